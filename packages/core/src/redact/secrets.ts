@@ -17,6 +17,10 @@ export class Secrets {
     this.#spellings = [...spellings].sort((a, b) => b.length - a.length);
   }
 
+  occursIn(text: string): boolean {
+    return this.#spellings.some((secret) => text.includes(secret));
+  }
+
   replaceIn(text: string, mask: () => string): string {
     return this.#spellings.reduce((rest, secret) => rest.replaceAll(secret, mask), text);
   }

@@ -7,6 +7,8 @@ import type { Toolbox } from "./toolbox.ts";
 export interface ServerHost {
   /** Masks a credential that no setting holds, such as one read from a profile. */
   addSecret(secret: string): void;
+  /** Whether the text holds a credential of this process, as it is, URL-encoded or JSON-escaped. */
+  holdsCredential(text: string): boolean;
   /**
    * Callers are other people, as over HTTP. A server must not let one see or rely on what another
    * left behind, nor choose credentials that the operator did not offer.

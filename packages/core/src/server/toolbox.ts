@@ -48,6 +48,7 @@ export class Toolbox {
       toolbox: this,
       isShared: this.settings.shared,
       addSecret: (secret) => this.addSecret(secret),
+      holdsCredential: (text) => this.#secrets.occursIn(text),
     };
     // Even a server that is left out registers its secrets.
     const all = servers.map((server) => new ServerInstance(server, source, host));
