@@ -55,6 +55,7 @@ export { type Execution, execute, type ToolResult } from "./pipeline/execute.ts"
 export { brief, callsFollowing, followWith } from "./pipeline/next-steps.ts";
 export { stripEscapes } from "./redact/escapes.ts";
 export { maskShapes } from "./redact/shapes.ts";
+export { hasUrlPassword } from "./redact/url-passwords.ts";
 export {
   type ConnectionCheck,
   type ConnectionReport,

@@ -15,7 +15,7 @@ const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME}|^authorization|^(?:set-)?cook
 
 /** These say that there is no secret, which is often the very bug. */
 const NO_VALUE =
-  /^(?:none|null|nil|undefined|true|false|b?''|\*+|\$\{.*|\{\{.*|<.*>|arn:.*|\[(?:redacted|filtered|object Object)\])$/i;
+  /^(?:none|null|nil|undefined|true|false|b?''|\*+|x{3,}|\.{3}|…|%s|%\(\w+\)s|\{\w*\}|\$\{.*|\$\(.*\)|\{\{.*|<.*>|arn:.*|\[(?:redacted|filtered|masked:[a-z-]+|object Object)\])$/i;
 /** In capitals only: a password may start with a dollar sign too. */
 const UNEXPANDED_VARIABLE = /^\$[A-Z_][A-Z\d_]*$/;
 
