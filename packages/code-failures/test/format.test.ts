@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
+import { decodeText } from "@faultline-mcp/core";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { composeBug, composeReference } from "../src/notes/compose.ts";
-import { decode } from "../src/notes/decode.ts";
 import { trimBlankLines } from "../src/notes/markdown.ts";
 import { parseNote, sectionText } from "../src/notes/note.ts";
 
 const fixture = (id) => readFileSync(new URL(`fixtures/format/${id}`, import.meta.url), "utf8");
-const read = (bytes, id = "note.md") => parseNote(id, decode(Buffer.from(bytes)));
+const read = async (bytes, id = "note.md") => parseNote(id, await decodeText(Buffer.from(bytes)));
 const texts = (note) => note.sections.map(({ heading, text }) => [heading, text]);
 
 // These files stand for notes that users already have. Add to them, and never change them.

@@ -53,7 +53,7 @@ async function readClue({ terminal }: CommandContext, words: string[]): Promise<
   const input = buffer(terminal.stdin);
   // Waiting for a paste must not outlast Ctrl-C.
   terminal.signal?.addEventListener("abort", () => terminal.stdin.destroy(), { once: true });
-  const pasted = decodeText(await input);
+  const pasted = await decodeText(await input);
   if (pasted.trim() === "")
     throw new FaultlineError("invalid_input", "There was no clue on stdin.");
   return pasted;

@@ -101,7 +101,7 @@ export class Mirror {
   async #update(id: string): Promise<void> {
     await this.#giveWay();
     const known = this.#files.get(id);
-    const reading = readNoteFile(this.#root, id, known?.stamp);
+    const reading = await readNoteFile(this.#root, id, known?.stamp);
     if (reading.state === "gone") this.#forget(id);
     if (reading.state === "skipped") this.#skip(id, reading.problem);
     if (reading.state !== "read") return;

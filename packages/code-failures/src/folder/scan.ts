@@ -1,7 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { errorCode, formatNumber, isFolder } from "@faultline-mcp/core";
-import { decode } from "../notes/decode.ts";
+import { decodeText, errorCode, formatNumber, isFolder } from "@faultline-mcp/core";
 import { targetInside } from "./links.ts";
 
 // These calls are synchronous because that is several times faster over thousands of small
@@ -67,7 +66,11 @@ type Reading =
   | { state: "skipped"; problem: string };
 
 /** Reads a note, unless it still has the stamp that an earlier reading gave. */
-export function readNoteFile(root: string, id: string, knownStamp: string | undefined): Reading {
+export async function readNoteFile(
+  root: string,
+  id: string,
+  knownStamp: string | undefined,
+): Promise<Reading> {
   let isLink = false;
   try {
     const named = join(root, id);
@@ -84,8 +87,8 @@ export function readNoteFile(root: string, id: string, knownStamp: string | unde
       };
     const stamp = `${isLink} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
     if (stamp === knownStamp) return { state: "unchanged" };
-    const text = decode(readFileSync(path));
-    if (text === undefined)
+    const text = await decodeText(readFileSync(path));
+    if (text.includes("\0"))
       return { state: "skipped", problem: "not text (it has NUL bytes); save it as UTF-8" };
     return {
       state: "read",

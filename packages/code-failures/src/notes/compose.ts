@@ -1,6 +1,5 @@
-import { plainText } from "./decode.ts";
 import { writeFrontMatter } from "./front-matter.ts";
-import { escapeStructure, trimBlankLines } from "./markdown.ts";
+import { escapeStructure, plainText, trimBlankLines } from "./markdown.ts";
 import { isReservedHeading, SECTION_TITLES, type SectionName } from "./sections.ts";
 
 interface Draft {

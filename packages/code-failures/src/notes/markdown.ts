@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from "node:util";
+
 export interface MarkdownLine {
   text: string;
   /** Whether it is part of a closed code fence, the fence's own lines included. */
@@ -73,4 +75,9 @@ export function unescapedText(lines: readonly MarkdownLine[]): string {
 /** Keeps the first line's indentation, which may be code. */
 export function trimBlankLines(text: string): string {
   return text.replace(/^\s*\n/, "").trimEnd();
+}
+
+/** With `\n` line ends, and without the colour codes that come with pasted terminal output. */
+export function plainText(text: string): string {
+  return stripVTControlCharacters(text).replace(/\r\r?\n|\r/g, "\n");
 }

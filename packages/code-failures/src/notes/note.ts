@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Properties, readFrontMatter, unquote } from "./front-matter.ts";
-import { trimBlankLines } from "./markdown.ts";
+import { plainText, trimBlankLines } from "./markdown.ts";
 import { outlineOf, type Section, type SectionName } from "./sections.ts";
 
 export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
@@ -23,7 +23,7 @@ export interface Note {
 }
 
 export async function parseNote(id: string, text: string): Promise<Note> {
-  const { properties, body } = await readFrontMatter(text);
+  const { properties, body } = await readFrontMatter(plainText(text));
   const property = (key: string): string | undefined =>
     properties.get(key)?.join(", ").trim() || undefined;
   const { title: heading, sections } = outlineOf(body);

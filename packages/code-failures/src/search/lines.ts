@@ -1,4 +1,4 @@
-import { plainText } from "../notes/decode.ts";
+import { plainText } from "../notes/markdown.ts";
 import { type Frame, readFrame } from "./frames.ts";
 
 /** A line of a note or a query, reduced to what stays the same from one failure to the next. */

@@ -36,7 +36,7 @@ export async function runCommandLine(product: Product, terminal: Terminal): Prom
       return 0;
     }
     if (line.rest.includes("--json")) line.flags.json = true;
-    const source = settingSources(line.flags, terminal.env);
+    const source = await settingSources(line.flags, terminal.env);
     toolbox = new Toolbox(product.servers, source, (message) =>
       printLine(terminal.stderr, `${product.name}: ${message}`),
     );

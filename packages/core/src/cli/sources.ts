@@ -21,11 +21,11 @@ export const binSettings = {
 } satisfies Settings;
 
 /** A flag beats the environment, which beats the `--dotenv` file. */
-export function settingSources(
+export async function settingSources(
   flags: Record<string, unknown>,
   env: NodeJS.Dict<string>,
-): SettingSource {
-  const file = typeof flags.dotenv === "string" ? readDotenv(flags.dotenv) : {};
+): Promise<SettingSource> {
+  const file = typeof flags.dotenv === "string" ? await readDotenv(flags.dotenv) : {};
   const source = firstOf(
     fromFlags({ ...flags, ...impliedBy(flags) }),
     fromVariables({ ...env }),
@@ -40,9 +40,9 @@ function impliedBy({ json, http }: Record<string, unknown>): Record<string, unkn
   return { ...(json ? { output: "json" } : {}), ...(http !== undefined && { shared: true }) };
 }
 
-function readDotenv(path: string): NodeJS.Dict<string> {
+async function readDotenv(path: string): Promise<NodeJS.Dict<string>> {
   try {
-    return parseEnv(decodeText(readFileSync(path)));
+    return parseEnv(await decodeText(readFileSync(path)));
   } catch (error) {
     throw new FaultlineError("not_configured", `Cannot read --dotenv ${path}: ${messageOf(error)}`);
   }

@@ -1,6 +1,20 @@
-/** A file's text: UTF-8, or UTF-16 with a byte order mark, as Windows tools save it. */
-export function decodeText(bytes: Uint8Array): string {
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
-  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
+/** UTF-8, UTF-16 and the commonest Windows code pages. Each further one causes wrong guesses. */
+const ENCODINGS = [
+  ...["utf-8", "utf-16", "utf-16-le", "utf-16-be"],
+  ...["cp1250", "cp1251", "cp1252", "cp932", "cp949", "gb18030"],
+];
+
+/** The text in a file's bytes, without its byte-order mark. */
+export async function decodeText(bytes: Uint8Array): Promise<string> {
+  const [{ chardet }, { default: iconv }] = await Promise.all([
+    import("jschardet"),
+    import("iconv-lite"),
+  ]);
+  const { encoding } = chardet.detect(bytes, {
+    includeEncodings: ENCODINGS,
+    maxBytes: Number.MAX_SAFE_INTEGER,
+    compatNames: false,
+  });
+  // No encoding is named for text with many control characters, such as a coloured log.
+  return iconv.decode(bytes, encoding ?? "utf-8");
 }

@@ -1,7 +1,13 @@
-import { type Call, code, FaultlineError, formatBytes, formatNumber } from "@faultline-mcp/core";
+import {
+  type Call,
+  code,
+  decodeText,
+  FaultlineError,
+  formatBytes,
+  formatNumber,
+} from "@faultline-mcp/core";
 import type { Attachment } from "../api/wire.ts";
 import type { Jira } from "../service.ts";
-import { textIn } from "./decode.ts";
 import { gunzipStart, isGzip } from "./gzip.ts";
 import { type AttachmentImage, imageIn } from "./image.ts";
 
@@ -18,6 +24,11 @@ const MAX_LINES = 1_000_000;
 const MAX_IMAGE_BYTES = 3.75 * 1024 * 1024;
 const MAX_IMAGE_SIDE = 8000;
 const NEVER_TEXT = /^(?:image|video|audio)\/|^application\/(?:pdf|zip|java-archive)/;
+const SAMPLE_SIZE = 8192;
+/** Compressed data has about 10%. A log may hold a stray one. */
+const MOST_CONTROL_CHARACTERS = 0.02;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what tells binary data
+const CONTROL = /[\x00-\x06\x0e-\x1a\x1c-\x1f]/g;
 const UNREADABLE = "Only text, gzipped text and PNG, JPEG, GIF or WebP images can be read";
 
 /** Downloads and decodes an attachment. `link` is where a person can open it. */
@@ -61,8 +72,8 @@ async function toText(downloaded: Buffer, statedSize: number): Promise<TextConte
   const { bytes, isBroken } = gzip
     ? await gunzipStart(downloaded, MAX_BYTES + 1)
     : { bytes: downloaded, isBroken: false };
-  const text = textIn(bytes);
-  if (text === undefined || (isBroken && text === "")) return undefined;
+  const text = await decodeText(bytes);
+  if (isBinary(text) || (isBroken && text === "")) return undefined;
   const end = endOfLine(text, MAX_LINES);
   if (end < text.length) {
     const partial = `Only the first ${formatNumber(MAX_LINES)} lines were read, which is the limit.`;
@@ -75,6 +86,16 @@ async function toText(downloaded: Buffer, statedSize: number): Promise<TextConte
       `Jira sent only ${formatNumber(downloaded.length)} of the file's ${formatNumber(statedSize)} bytes.`) ||
     (isBroken && "The gzip data is damaged or cut short, so only its start was read.");
   return partial ? { text: withoutBrokenEnd(text), gzip, partial } : { text, gzip };
+}
+
+function isBinary(text: string): boolean {
+  // A log that was rotated while it was open starts with zeros.
+  const start = Math.max(text.search(/[^\0]/), 0);
+  const sample = text.slice(start, start + SAMPLE_SIZE);
+  const controls = sample.match(CONTROL)?.length ?? 0;
+  return (
+    sample.startsWith("%PDF-") || controls > Math.max(1, sample.length * MOST_CONTROL_CHARACTERS)
+  );
 }
 
 function endOfLine(text: string, line: number): number {
