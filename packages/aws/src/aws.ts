@@ -36,7 +36,7 @@ export class Aws {
     return client as AwsClient<Operation>;
   }
 
-  /** Stops the queries that calls are still waiting for, which would otherwise run on. */
+  /** Stops the queries that calls are waiting for, and those that may not run on unwatched. */
   async close(): Promise<void> {
     const tasks = [...this.#clients.values()].flatMap((client) => [...client.beforeExit]);
     const finished = Promise.allSettled(tasks.map((task) => task()));

@@ -118,7 +118,7 @@ async function reasonAgainstInsights(
   const times = ranges.flatMap(({ start, end }) => [start, end]);
   const range = { start: Math.min(...times), end: Math.max(...times) };
   const query = { groups: [group], range, text: "fields @message" };
-  const estimate = await attempt(() => estimateScan(logs, call, query));
+  const estimate = await attempt(() => estimateScan(logs, call, query, budget));
   if (!estimate.ok) return estimate.failure.message;
   const { bytes, basis } = estimate.value;
   if (bytes <= budget.remainingBytes) return undefined;

@@ -83,12 +83,23 @@ function cost({ statistics, status }: InsightsResult): string {
 }
 
 function unfinishedReason(result: InsightsResult): string | undefined {
-  const failure = result.partial;
-  if (result.status === "Cancelled")
-    return "The query was cancelled, so rows and counts may be short.";
+  const { partial: failure, stop_reason: reason } = result;
+  if (result.status === "Cancelled") {
+    return reason
+      ? `The cost guard stopped the query: ${reason}. Rows and counts may be short. Shorten the time range or name fewer log groups.`
+      : "The query was cancelled, so rows and counts may be short.";
+  }
   if (!isUnderWay(result)) return failure && `The last rows could not be read. ${failure.message}`;
-  const why = failure && failure.kind !== "timeout" ? ` Polling failed: ${failure.message}` : "";
-  return `The query is still running, and is billed until it ends or is cancelled. Rows and counts will change.${why}`;
+  return [
+    "The query is still running, and is billed until it ends or is cancelled. Rows and counts will change.",
+    reason && `The cost guard is trying to stop it: ${reason}.`,
+    !reason &&
+      result.stops_at_exit &&
+      "It has no reliable estimate, so it is stopped when this process ends: at once after a call from a shell, where a longer --timeout lets it finish.",
+    failure && failure.kind !== "timeout" && `Polling failed: ${failure.message}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function rowTable(result: InsightsResult, fields: string[], offset: number): Block {

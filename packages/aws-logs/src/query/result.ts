@@ -8,6 +8,7 @@ import {
   readQuery,
   type ScanEstimate,
   scanCostUsd,
+  watchOf,
 } from "@faultline-mcp/aws";
 import {
   attempt,
@@ -30,6 +31,10 @@ export interface InsightsResult extends AwsTarget {
   total_rows?: number;
   /** Why a running query was not awaited, or why a complete one lacks its last rows. */
   partial?: Failure;
+  /** Why the cost guard stopped the query or, if it is still running, is trying to. */
+  stop_reason?: string;
+  /** The running query has no reliable estimate, so it is stopped when this process ends. */
+  stops_at_exit?: boolean;
   results: QueryRow[];
   /** The rest is known only to the call that started the query. */
   log_groups?: string[];
@@ -68,8 +73,16 @@ export async function toResult(
     approximate_cost_usd: bytesScanned === undefined ? undefined : scanCostUsd(bytesScanned),
     total_rows: status === "Complete" && !failure ? rows.length : undefined,
     partial: state.interrupted ?? failure,
+    stop_reason: stopReasonOf(state),
+    stops_at_exit: isUnderWay(state) ? watchOf(id)?.stopsAtExit : undefined,
     results: rows.slice(offset),
   };
+}
+
+/** A query may end by itself just before the guard's request reaches it. */
+export function stopReasonOf(query: Pick<QueryState, "id" | "status">): string | undefined {
+  const wasAffected = query.status === "Cancelled" || isUnderWay(query);
+  return wasAffected ? watchOf(query.id)?.stopReason : undefined;
 }
 
 /** The rows of a running query still change, so only its first page is read. */

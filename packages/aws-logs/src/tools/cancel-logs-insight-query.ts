@@ -16,13 +16,15 @@ import {
   type ToolContext,
 } from "@faultline-mcp/core";
 import * as z from "zod";
-import { aboutQuery } from "../query/result.ts";
+import { aboutQuery, stopReasonOf } from "../query/result.ts";
 
 export interface InsightsCancellation extends AwsTarget {
   query_id: string;
   /** False when the query had already ended. */
   cancelled: boolean;
   status: string;
+  /** Why the cost guard had already stopped it. */
+  stop_reason?: string;
 }
 
 export const cancelLogsInsightQuery = defineTool({
@@ -46,7 +48,8 @@ export const cancelLogsInsightQuery = defineTool({
       reason = ` ${error.message}`;
     }
     const { status } = await aboutQuery(logs, id, () => readQuery(logs, context, id));
-    if (!isUnderWay({ status })) return { ...query, cancelled: false, status };
+    if (!isUnderWay({ status }))
+      return { ...query, cancelled: false, status, stop_reason: stopReasonOf({ id, status }) };
     throw new FaultlineError(
       "upstream",
       `${logs.source} did not stop the query ${id}, which is still ${status}. Try again.${reason}`,
@@ -55,10 +58,11 @@ export const cancelLogsInsightQuery = defineTool({
 
   render(result) {
     const query = `${result.query_id} (${describeTarget(result)})`;
+    const why = result.stop_reason ? ` The cost guard stopped it: ${result.stop_reason}.` : "";
     return paragraph(
       result.cancelled
         ? `Cancelled query ${query}. What it had scanned is still billed.`
-        : `Query ${query} had already ended, with the status ${result.status}.`,
+        : `Query ${query} had already ended, with the status ${result.status}.${why}`,
     );
   },
 });

@@ -38,15 +38,13 @@ export class ScanBudget {
     return this.maxGb * GB - this.#usedBytes;
   }
 
-  /** Sets the bytes aside, or throws the refusal. */
-  reserve(estimate: ScanEstimate): void {
+  /** Sets the bytes aside for one query, or throws the refusal. */
+  reserve(estimate: ScanEstimate): QueryAllowance {
     if (estimate.bytes > this.remainingBytes) throw this.#refusal(estimate);
     this.#usedBytes += estimate.bytes;
-  }
-
-  /** Replaces a reservation with what was really scanned. */
-  settle({ bytes }: ScanEstimate, scannedBytes: number): void {
-    this.#usedBytes += scannedBytes - bytes;
+    return new QueryAllowance(this, estimate, (bytes) => {
+      this.#usedBytes += bytes;
+    });
   }
 
   #refusal({ bytes, basis }: ScanEstimate): FaultlineError {
@@ -63,5 +61,44 @@ export class ScanBudget {
         `${this.maxGb} GB${used}. ${narrow}; a filter or a limit does not reduce the scan. ` +
         `To allow it, start the server with --max-scan-gb ${needed}.`,
     );
+  }
+}
+
+/** One query's share of a budget: its estimate at first, and more if it scans more. */
+export class QueryAllowance {
+  readonly #budget: ScanBudget;
+  readonly #estimate: ScanEstimate;
+  readonly #charge: (bytes: number) => void;
+  #countedBytes: number;
+
+  constructor(budget: ScanBudget, estimate: ScanEstimate, charge: (bytes: number) => void) {
+    this.#budget = budget;
+    this.#estimate = estimate;
+    this.#charge = charge;
+    this.#countedBytes = estimate.bytes;
+  }
+
+  /** An estimate can prove low, and a stored size is that of compressed data. */
+  get isEstimateSound(): boolean {
+    return this.#estimate.basis === "estimate" && this.#countedBytes <= this.#estimate.bytes;
+  }
+
+  get isExceeded(): boolean {
+    return this.#countedBytes > this.#estimate.bytes && this.#budget.remainingBytes < 0;
+  }
+
+  /** Counts what a running query has scanned, so that the call's other queries cannot spend it. */
+  note(scannedBytes = 0): void {
+    this.settle(Math.max(scannedBytes, this.#countedBytes));
+  }
+
+  /** Replaces the reservation with what was really scanned. */
+  settle(scannedBytes = this.#countedBytes): void {
+    this.#charge(scannedBytes - this.#countedBytes);
+    this.#countedBytes = scannedBytes;
+  }
+
+  describeExcess(): string {
+    return `scanned ${describeScan(this.#countedBytes)}, more than expected and over the limit of ${this.#budget.maxGb} GB`;
   }
 }

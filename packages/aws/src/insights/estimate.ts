@@ -8,9 +8,9 @@ import {
 } from "@faultline-mcp/core";
 import { findLogGroup, type LogGroupRef, missingGroupMessage } from "../logs/groups.ts";
 import type { LogsClient } from "../logs/service.ts";
-import type { ScanEstimate } from "./budget.ts";
+import type { ScanBudget, ScanEstimate } from "./budget.ts";
 import { abandonQuery, startAndWait } from "./poll.ts";
-import { type InsightsQuery, isUnderWay } from "./query.ts";
+import { type InsightsQuery, isUnderWay, type QueryState } from "./query.ts";
 
 /** Reads every event, so no query on the same groups and range scans more. */
 const FULL_SCAN = "fields @message";
@@ -20,6 +20,7 @@ export async function estimateScan(
   logs: LogsClient,
   call: Call,
   query: InsightsQuery,
+  budget: ScanBudget,
 ): Promise<ScanEstimate> {
   const { groups, range, language = "CWLI" } = query;
   // Only CWLI has the command, and only the query itself can profit from a field index.
@@ -30,7 +31,7 @@ export async function estimateScan(
   let refusal = "";
   for (const probe of probes) {
     try {
-      const bytes = await askForEstimate(logs, call, probe);
+      const bytes = await askForEstimate(logs, call, probe, budget);
       if (bytes !== undefined) return { bytes, basis: "estimate" };
       break;
     } catch (error) {
@@ -52,9 +53,18 @@ async function askForEstimate(
   logs: LogsClient,
   call: Call,
   query: InsightsQuery,
+  budget: ScanBudget,
 ): Promise<number | undefined> {
   // On a line of its own, where a comment cannot swallow it.
-  const state = await startAndWait(logs, call, { ...query, text: `${query.text}\n| estimate` });
+  const probe = { ...query, text: `${query.text}\n| estimate` };
+  // A service that ignores the command runs the query, so the probe is held to the limit too.
+  const isOverBudget = ({ statistics: { bytesScanned = 0 } }: QueryState): boolean =>
+    bytesScanned > Math.max(0, budget.remainingBytes);
+  const state = await startAndWait(logs, call, probe, isOverBudget);
+  if (isUnderWay(state) && isOverBudget(state)) {
+    await abandonQuery(logs, state.id);
+    return state.statistics.bytesScanned;
+  }
   if (isUnderWay(state)) void abandonQuery(logs, state.id);
   if (state.interrupted) {
     const { kind, message } = state.interrupted;

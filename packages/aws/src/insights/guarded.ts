@@ -1,9 +1,10 @@
 import { type Call, FaultlineError } from "@faultline-mcp/core";
 import type { LogsClient } from "../logs/service.ts";
-import { describeScan, type ScanBudget, type ScanEstimate } from "./budget.ts";
+import type { QueryAllowance, ScanBudget, ScanEstimate } from "./budget.ts";
 import { estimateScan } from "./estimate.ts";
 import { abandonQuery, startAndWait, type Waited } from "./poll.ts";
 import { type InsightsQuery, isUnderWay, type QueryState } from "./query.ts";
+import { watchQuery } from "./watch.ts";
 
 export interface QueryRun extends Waited {
   estimate: ScanEstimate;
@@ -11,7 +12,7 @@ export interface QueryRun extends Waited {
 
 /**
  * Runs a billed query, if its estimate fits the budget; a refusal is an `invalid_input` error.
- * A query that outlasts the call is left running, so the caller must hand on its id.
+ * A query that outlasts the call runs on under a watch, so the caller must hand on its id.
  * `known` saves asking again for queries on the same groups and range.
  */
 export async function runQuery(
@@ -27,20 +28,24 @@ export async function runQuery(
       "Logs Insights queries are billed, and --max-scan-gb 0 forbids them.",
     );
   }
-  const estimate = known ?? (await estimateScan(logs, call, query));
-  budget.reserve(estimate);
-  // An estimate can be low, and a stored size is that of compressed data.
-  const isOverBudget = ({ statistics: { bytesScanned = 0 } }: QueryState): boolean =>
-    bytesScanned > estimate.bytes + Math.max(0, budget.remainingBytes);
+  const estimate = known ?? (await estimateScan(logs, call, query, budget));
+  const allowance = budget.reserve(estimate);
+  const isOverBudget = ({ statistics }: QueryState): boolean => {
+    allowance.note(statistics.bytesScanned);
+    return allowance.isExceeded;
+  };
   const state = await startAndWait(logs, call, query, isOverBudget).catch((error: unknown) => {
-    budget.settle(estimate, 0);
+    allowance.settle(0);
     throw error;
   });
-  const mustStop = isUnderWay(state) && isOverBudget(state);
-  if (mustStop || !isUnderWay(state)) {
-    budget.settle(estimate, state.statistics.bytesScanned ?? estimate.bytes);
+  if (!isUnderWay(state)) {
+    allowance.settle(state.statistics.bytesScanned);
+    return { ...state, estimate };
   }
-  if (mustStop) throw overrun(state, budget, await abandonQuery(logs, state.id));
+  const mustStop = isOverBudget(state);
+  const wasStopped = mustStop && (await abandonQuery(logs, state.id));
+  if (!wasStopped) watchQuery(logs, state, allowance);
+  if (mustStop) throw overrun(state, allowance, wasStopped);
   return { ...state, estimate };
 }
 
@@ -60,12 +65,17 @@ export async function runQueryToEnd(...args: Parameters<typeof runQuery>): Promi
   throw new FaultlineError(kind, `A Logs Insights query was given up unfinished. ${message}`);
 }
 
-function overrun(state: QueryState, { maxGb }: ScanBudget, wasStopped: boolean): FaultlineError {
-  const outcome = wasStopped ? "was stopped" : "could not be stopped, so it may still be running";
+function overrun(
+  state: QueryState,
+  allowance: QueryAllowance,
+  wasStopped: boolean,
+): FaultlineError {
+  const outcome = wasStopped
+    ? "was stopped"
+    : "could not be stopped yet, so it may still be running";
   return new FaultlineError(
     "invalid_input",
-    `The Logs Insights query ${state.id} scanned ${describeScan(state.statistics.bytesScanned ?? 0)}, ` +
-      `more than expected and over the limit of ${maxGb} GB. It ${outcome}. ` +
+    `The Logs Insights query ${state.id} ${allowance.describeExcess()}. It ${outcome}. ` +
       "Shorten the time range, name fewer log groups, or raise --max-scan-gb.",
   );
 }

@@ -20,3 +20,4 @@ export {
   stopQuery,
 } from "./query.ts";
 export { containsText, filterPatternConditions } from "./syntax.ts";
+export { watchOf } from "./watch.ts";
