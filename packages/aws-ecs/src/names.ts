@@ -76,7 +76,7 @@ export function parseDefinition(text: string): Reference {
 function parseConsoleLink(text: string): { route: string; region?: string } | undefined {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url?.hostname.includes("console.") || !url.pathname.startsWith("/ecs/")) return undefined;
-  const [, inHost] = /([a-z]+(?:-[a-z]+)+-\d)\.console\./.exec(url.hostname) ?? [];
+  const [, inHost] = /(?:^|\.)([a-z]+(?:-[a-z]+)+-\d)\.console\./.exec(url.hostname) ?? [];
   return { route: url.pathname + url.hash, region: url.searchParams.get("region") ?? inHost };
 }
 

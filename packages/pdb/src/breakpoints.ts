@@ -12,7 +12,7 @@ export interface SourceFiles {
 
 const PLACE = /^(?:(?<file>.+):)?(?:(?<line>[1-9]\d{0,8})|(?<name>[\p{L}_][\p{L}\p{N}_.]*))$/u;
 /** A file's name and a condition may hold commas too, so a place that names a .py file is tried first. */
-const WITH_CONDITION = /^(.+?\.py:[\p{L}\p{N}_.]+|[^,]*) *(?:,(.*))?$/su;
+const WITH_CONDITION = /^(.+?\.py:[\p{L}\p{N}_.]+ *|[^,]*)(?:,(.*))?$/su;
 
 /** Reads what pdb's `b` takes: `[FILE:]LINE` or `[FILE:]FUNCTION`, then `, CONDITION`. */
 export function parseBreakpoint(text: string, files: SourceFiles): NewBreakpoint {

@@ -5,7 +5,7 @@ import type { Variable } from "./model.ts";
 /** A shorter value, such as `postgres`, would be masked in every path and message that has it. */
 const SHORTEST_CREDENTIAL = 16;
 
-const LAST_NAME = /(\w+)["']?[\])]?\s*$/;
+const LAST_NAME = /\b(\w+)["']?[\])]?\s*$/;
 
 /** `password` for `user.password`, `row["password"]` and `os.getenv("password")`. */
 export function lastNameIn(expression: string): string {

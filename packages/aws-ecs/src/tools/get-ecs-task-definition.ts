@@ -103,7 +103,7 @@ function identify(definition: TaskDefinition, region: string): Identity {
 
 function baselineName(given: string, definition: TaskDefinition): string {
   const name = ecsName(definition.taskDefinitionArn);
-  if (/^\d+$/.test(given)) return name.replace(/\d+$/, given);
+  if (/^\d+$/.test(given)) return name.replace(/(?<!\d)\d+$/, given);
   if (given !== "previous") return given;
   const previous = previousRevision(name);
   if (previous) return previous;

@@ -92,7 +92,7 @@ function templatesOf(problems: Problem[]): Map<Problem, string> {
 function withCodes(template: string, title: string): string {
   return codesIn(title).reduce((text, code) => {
     if (text.includes(code)) return text;
-    const masked = code.replace(/-?\d+$/, "<*>");
+    const masked = code.replace(/-?(?<!\d)\d+$/, "<*>");
     return text.includes(masked) ? text.replace(masked, code) : `${text} (${code})`;
   }, template);
 }

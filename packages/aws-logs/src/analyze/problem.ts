@@ -17,7 +17,7 @@ export interface Problem {
 const LINE_END = /\r\n|[\n\r]/;
 const CODE =
   /\b(?:(?:status|response)(?:[ _]?code)?|HTTP(?: error)?)["':= ]{1,4}[1-5]\d\d\b|\b(?:(?:exit|error)[ _]?(?:code|status)|with code|errno|sqlstate)["':= ]{1,4}-?\d{1,5}\b|\bORA-\d{5}\b/gi;
-const CAUSE = /^(?:Caused by|\s+\[cause\]): (.+)/gm;
+const CAUSE = /^(?:Caused by|[ \t]+\[cause\]): (.+)/gm;
 
 export function problemIn({ first, head, rest }: JoinedRecord): Problem | undefined {
   if (head.level === "info") return undefined;

@@ -16,7 +16,7 @@ const LEVEL_WORD = new RegExp(
   String.raw`(?<![\w/="'?&-])(?:${LEVEL_NAMES.join("|")})(?![\w/="'.(-])`,
   "gi",
 );
-const BRACKETED = /\[[^\]]*\]|\([^)]*\)/g;
+const BRACKETED = /\[[^\]]{0,500}\]|\([^)]{0,500}\)/g;
 const TWO_WORDS = /(?<!\S)(?!(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|[AP]M|UTC) )[a-z]+ [a-z]+ /i;
 
 const LEADING_TIME = /^\[?\d{2,4}[-/:][\d\-/:.,TZ+ ]{5,32}\]?\s+/;

@@ -2,7 +2,7 @@ import type { ErrorClue } from "../clue.ts";
 import type { FoundError } from "./headline.ts";
 
 // A scan of tokens, not JSON.parse: log lines put text around their JSON, and often cut it short.
-const TOKEN = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"?([ \t]*:)?|[{}\n]/g;
+const TOKEN = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)(?:"([ \t]*:)?)?|[{}\n]/g;
 const TRACE_KEYS = ["stackTrace", "trace", "stack"];
 
 type Search = (text: string) => ErrorClue[];

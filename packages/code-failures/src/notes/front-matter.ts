@@ -1,9 +1,9 @@
 /** Values as they were written, so `1.10` stays `1.10`. A single value is a list of one. */
 export type Properties = Map<string, string[]>;
 
-const BLOCK = /^\s*---[ \t]*(\w*)[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
-const PAIR = /^([\w][\w -]*):(?:\s*(.*))?$/;
-const ITEM = /^\s*-\s+(.*)$/;
+const BLOCK = /^\s*---[ \t]*(?:(\w+)[ \t]*)?\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+const PAIR = /^([\w][\w -]*):\s*(\S.*)?$/;
+const ITEM = /^\s*-\s+(\S.*)?$/;
 /** A line that YAML and `readLines` read alike. */
 const PLAIN_LINE = /^(?:\w+: +| *- +)(?:\w[\w ./-]*|"[\w ./<>=-]*")$|^\w+:$|^$/;
 

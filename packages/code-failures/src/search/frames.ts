@@ -10,7 +10,7 @@ const JAVA_FRAME =
 const JAVA_RUNTIME = /^(?:javax?|jdk|sun|com\.sun|kotlin|scala)\./;
 const PYTHON_FRAME = /^File "([^"]+)", line \d+(?:, in (\S+))?/;
 const NODE_FRAME =
-  /^at (?:async |new )?(?:(\S+)(?: \[as \S+\])? \()?([^()]+?)(?::\d+:\d+\)?|(?<=<anonymous>|index \d+)\))[ {,]*$/;
+  /^at (?:async |new )?(?:(\S+)(?: \[as \S+\])? \()?([^()]+?)(?::\d+:\d+\)?|(?<=<anonymous>|index \d{1,9})\))[ {,]*$/;
 const GO_FUNCTION =
   /^(?:created by )?(?:[\w.-]+\/)*(\w+\.(?:\(\*?[\w[\].]+\)\.)?[\w.[\]]+)(?:\((?:[{.]|0x)[^()]*\)|\(\)| in goroutine \d+)$/;
 const GO_RUNTIME = /^(?:created by )?(?:runtime|testing|reflect|sync|net\/http)[./]/;

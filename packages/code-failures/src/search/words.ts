@@ -91,7 +91,7 @@ function isId(word: string): boolean {
 function stem(word: string): string {
   if (word.length < 4) return word;
   const singular = word.replace(/(?<=..)ie[sd]$/, "y").replace(/(?<![su])s$/, "");
-  const base = singular.replace(/(?<=[aeiouy].*)(?<=...)(?:ing|(?<!e)ed)$/, "");
+  const base = singular.replace(/(?<=[aeiouy].{0,30})(?<=...)(?:ing|(?<!e)ed)$/, "");
   const undoubled = base === singular ? base : base.replace(/(?<=..)([gmnpt])\1$/, "$1");
   return undoubled.length > 3 ? undoubled.replace(/e$/, "") : undoubled;
 }

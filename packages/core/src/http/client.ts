@@ -82,7 +82,7 @@ export class HttpClient {
     }
     const [method = "", template = ""] = operation.split(" ");
     const filled = template.replace(/:(\w+)/g, (_, name: string) => segment(name, path[name]));
-    const url = new URL(baseUrl.origin + baseUrl.pathname.replace(/\/+$/, "") + filled);
+    const url = new URL(baseUrl.origin + baseUrl.pathname.replace(/(?<!\/)\/+$/, "") + filled);
     for (const [name, values] of Object.entries(query)) {
       for (const value of [values].flat()) {
         if (value !== undefined) url.searchParams.append(name, String(value));

@@ -48,7 +48,7 @@ function explanationIn({ body }: HttpResponse): string {
   const masked = maskShapes(typeof said === "string" ? said : JSON.stringify(said), maskFor);
   const shown = abbreviate(masked, 500);
   // Cutting inside a word could leave the start of a credential, which no longer gets masked.
-  return shown.endsWith("…") ? shown.replace(/[\w+/=.%-]*…$/, "…") : shown;
+  return shown.endsWith("…") ? shown.replace(/(?<![\w+/=.%-])[\w+/=.%-]*…$/, "…") : shown;
 }
 
 function isHtml(text: string): boolean {

@@ -80,7 +80,7 @@ export function templateOf(line: string, words: readonly string[]): string {
 
 /** A run such as `10.0.0.1 (db.example.com` may open a bracket that is closed after it. */
 function maskKeepingBrackets(run: string): string {
-  const parts = run.split(/(\s*[()[\]{}"'][\s()[\]{}"']*)/);
+  const parts = run.split(/((?<!\s)\s*[()[\]{}"'][\s()[\]{}"']*)/);
   if (parts.length > 15) return VARIABLE;
   return parts
     .map((part, index) =>

@@ -14,7 +14,7 @@ const STATE_WORDS = new Set(STATES.split(/\s+/));
 const ERROR_TYPE =
   /(?:Error|Exception|Fault|Failure|Warning|Timeout|Denied)$|^(?:E[A-Z]{3,}|SIG[A-Z]+|ERR_\w+)$/;
 const TELLING_END = /^(?:[a-z]{3,}(?:ed|ing)|error)$/i;
-const LAST_PART = /(?:[A-Z]?[a-z]+|[A-Z]+)$/;
+const LAST_PART = /(?:[A-Z]?[a-z]{1,32}|[A-Z]{1,32})$/;
 
 /** An outcome or an error's type: never a variable, however many other words share its place. */
 export function namesOutcome(word: string): boolean {

@@ -1,7 +1,7 @@
 /** `1,234`. Intl would do this too, but loading it costs start-up time and memory. */
 export function formatNumber(value: number): string {
   const [whole = "", fraction] = String(value).split(".");
-  const grouped = whole.replace(/\B(?=(\d{3})+$)/g, ",");
+  const grouped = whole.replace(/\B(?=(\d{3}){1,7}$)/g, ",");
   return fraction === undefined ? grouped : `${grouped}.${fraction}`;
 }
 

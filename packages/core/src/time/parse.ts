@@ -54,7 +54,7 @@ function readAgo(input: string, now: number): number | undefined {
   const amounts = RELATIVE.exec(input)?.[1];
   if (amounts === undefined) return undefined;
   let ago = 0;
-  for (const [, amount, unit = ""] of amounts.matchAll(/([\d.]+) ?([a-z]+)/g)) {
+  for (const [, amount, unit = ""] of amounts.matchAll(/(?<![\d.])([\d.]+) ?([a-z]+)/g)) {
     const size = UNITS.find(([names]) => names.test(unit))?.[1];
     if (size === undefined) return undefined;
     ago += Number(amount) * size;

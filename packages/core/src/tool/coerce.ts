@@ -26,7 +26,7 @@ export function coerce(value: unknown, schema: z.core.$ZodType): unknown {
   if (base instanceof z.ZodString) return isExactNumber(value) ? String(value) : value;
   if (typeof value !== "string") return value;
   const word = value.trim().toLowerCase();
-  if (base instanceof z.ZodNumber) return /^[+-]?(\d+\.?\d*|\.\d+)$/.test(word) ? +word : value;
+  if (base instanceof z.ZodNumber) return /^[+-]?(\d+(\.\d*)?|\.\d+)$/.test(word) ? +word : value;
   if (base instanceof z.ZodBoolean) return BOOLEANS.get(word) ?? value;
   if (base instanceof z.ZodEnum) {
     return base.options.find((option) => String(option).toLowerCase() === word) ?? value;

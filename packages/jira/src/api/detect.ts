@@ -101,7 +101,7 @@ async function enterCloud(call: Call, { site, basic, gateway }: Access): Promise
       .catch((failure: unknown) => {
         throw isErrorOfKind(failure, "not_found") ? error : failure;
       });
-    const baseUrl = `${gatewayUrl.replace(/\/+$/, "")}/ex/jira/${cloudId}`;
+    const baseUrl = `${gatewayUrl.replace(/(?<!\/)\/+$/, "")}/ex/jira/${cloudId}`;
     return verified(call, new Connection("cloud-scoped", baseUrl, `Basic ${basic}`));
   }
 }

@@ -26,7 +26,7 @@ export function siteOf(text: string): string | undefined {
   if (isAtlassianHost(url)) return url.origin;
   // A context path may itself be named like a page, as in /issues/browse/PAY-1.
   const page = TICKET_PAGE.test(url.pathname) ? TICKET_PAGE : FIRST_PAGE_SEGMENT;
-  return url.origin + url.pathname.replace(page, "").replace(/\/+$/, "");
+  return url.origin + url.pathname.replace(page, "").replace(/(?<!\/)\/+$/, "");
 }
 
 /** The key in a ticket's key or link. The link is never fetched, and must be one of `site`. */

@@ -23,7 +23,7 @@ const PAGE_CHARACTERS = 100_000;
 
 /** Escapes go first, since a colour code in the middle of a phrase would hide it from a search. */
 export function linesOf(text: string): AttachmentLine[] {
-  const texts = stripEscapes(text).split(text.includes("\n") ? /\r*\n/ : "\r");
+  const texts = stripEscapes(text).split(text.includes("\n") ? /(?<!\r)\r*\n/ : "\r");
   if (texts.at(-1) === "") texts.pop();
   const lines: AttachmentLine[] = [];
   for (let index = 0; index < texts.length; index++) {

@@ -11,8 +11,9 @@ const CLOCK_TIME = /\d\d:\d\d:\d\d/;
 const REPORTS_FAILURE = /\b(?:error|fatal|critical|severe|panic|exception|fail(?:ed|ure)?)\b/i;
 const LOGGED_MESSAGE = /\b(?:msg|message|error|err)"?[=:] ?"((?:[^"\\]|\\.)+)"/g;
 const LOGGED_PAIR = /\b(?!(?:msg|message|error|err|reason|code|status)=)[\w.]+=[^\s,;]+/g;
-const PATH_OR_ADDRESS = /[^\s"'`,()[\]{}<>]*[/\\@][^\s"'`,()[\]{}<>]*|\barn:\S+/g;
-const CONTRACTION = /\p{L}+n['’]t\b/gu;
+const PATH_OR_ADDRESS =
+  /(?<![^\s"'`,()[\]{}<>])[^\s"'`,()[\]{}<>/\\@]*[/\\@][^\s"'`,()[\]{}<>]*|\barn:\S+/g;
+const CONTRACTION = /(?<!\p{L})\p{L}+n['’]t\b/gu;
 const NAME = /[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*/gu;
 const BEFORE_STATUS = /\b(?:status|code|http|error|errno)\W{1,3}$/i;
 /** Such as ORA-00942, TS2345 and E11000. */
@@ -43,7 +44,7 @@ function isTyped(text: string): boolean {
 function typedWords(text: string): string[] {
   return [...text.replace(CONTRACTION, " ").matchAll(NAME)]
     .flatMap(([name]) => name.split("-"))
-    .map((word) => word.replace(/\.+$/, ""));
+    .map((word) => word.replace(/(?<!\.)\.+$/, ""));
 }
 
 function loggedMessage(text: string): string {
@@ -62,7 +63,9 @@ function distinctiveWords(message: string): string[] {
     .replace(PATH_OR_ADDRESS, " ")
     .replace(CONTRACTION, " ");
   return [...prose.matchAll(NAME)]
-    .flatMap(({ 0: name, index }) => wordsOfName(name.replace(/[.-]+$/, ""), prose.slice(0, index)))
+    .flatMap(({ 0: name, index }) =>
+      wordsOfName(name.replace(/(?<![.-])[.-]+$/, ""), prose.slice(0, index)),
+    )
     .filter((word) => word.length > 1 && !isFiller(word));
 }
 

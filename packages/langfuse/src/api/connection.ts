@@ -41,7 +41,7 @@ export class Connection {
   constructor(baseUrl: string, credential: string) {
     const { host, origin, pathname } = new URL(baseUrl);
     this.host = host;
-    this.uiUrl = origin + pathname.replace(/(?:\/api\/public)?\/*$/, "");
+    this.uiUrl = origin + pathname.replace(/(?:\/api\/public)?(?<!\/)\/*$/, "");
     this.#http = new HttpClient({
       service: "Langfuse",
       baseUrl: new URL(`${this.uiUrl}/api/public`),

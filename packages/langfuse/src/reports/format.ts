@@ -4,7 +4,7 @@ import { formatCost } from "@faultline-mcp/traces";
 /** Null is a cost that Langfuse has no price for. */
 export function dollars(cost: number | null): string {
   if (cost === null) return "unpriced";
-  return formatCost(cost, 3).replace(/\d{4,}(?=\.)/, (whole) => formatNumber(Number(whole)));
+  return formatCost(cost, 3).replace(/(?<!\d)\d{4,}(?=\.)/, (whole) => formatNumber(Number(whole)));
 }
 
 /** To one decimal. A share of nothing, or of an unknown cost, is null. */

@@ -19,7 +19,7 @@ const WRONG_KEY =
 
 export function baseUrlOf(endpoint: string): URL {
   const url = new URL(endpoint);
-  url.pathname = url.pathname.replace(/(?:\/api(?:\/v[12])?)?\/*$/, "");
+  url.pathname = url.pathname.replace(/(?:\/api(?:\/v[12])?)?(?<!\/)\/*$/, "");
   return url;
 }
 

@@ -6,7 +6,8 @@ import { sendSignal } from "./process-tree.ts";
 
 const POLL_MS = 20;
 const MAX_POLLS = 25;
-const THREAD = /^(?:Current thread|Thread) (0x[\da-f]+)(?: \[(.*)\])?.*\n((?: {2}.*\n?)*)/gm;
+const THREAD =
+  /^(?:Current thread|Thread) (0x[\da-f]+)\b(?: \[(.*)\])?[^\]\n]*\n((?: {2}.*(?:\n|$))*)/gm;
 const FRAME = /^ {2}File "(.*)", line (\d+) in (.*)$/gm;
 
 /** Has faulthandler write every stack, which it can do while a C call holds the GIL. */

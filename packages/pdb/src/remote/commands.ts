@@ -57,7 +57,7 @@ export function editBreakpoints(
     return list.filter((item) => !cleared.includes(item));
   }
   const takesValue = name === "condition" || name === "ignore";
-  const [, first = "", value = ""] = /^(\S*)\s*(.*)$/.exec(argument) ?? [];
+  const [, first = "", value = ""] = /^(\S*)(?:\s+(\S.*)?)?$/.exec(argument) ?? [];
   const targets = chosen(list, takesValue ? first : argument);
   return list.map((item) => (targets.includes(item) ? changed(item, name, value) : item));
 }

@@ -85,13 +85,15 @@ export class PathMap {
       .sort((a, b) => b.prefix.length - a.prefix.length);
     if (!best) return undefined;
     const separator = /^(?:[A-Za-z]:)?\\/.test(best.root) ? "\\" : "/";
-    return [best.root.replace(/[\\/]+$/, ""), ...parts.slice(best.prefix.length)].join(separator);
+    return [best.root.replace(/(?<![\\/])[\\/]+$/, ""), ...parts.slice(best.prefix.length)].join(
+      separator,
+    );
   }
 }
 
 /** The first part of an absolute POSIX path is empty. */
 function partsOf(path: string): string[] {
-  return path.replace(/[\\/]+$/, "").split(/[\\/]+/);
+  return path.replace(/(?<![\\/])[\\/]+$/, "").split(/[\\/]+/);
 }
 
 function pythonLine(file: string, line: number): string | undefined {

@@ -126,5 +126,5 @@ function shifts(all: readonly TraceShift[]): Blocks {
 
 /** Two costs side by side need more digits than one alone. */
 function closeCost(usd: number): string {
-  return formatCost(usd, 4).replace(/(\.\d{2,}?)0+$/, "$1");
+  return formatCost(usd, 4).replace(/(\.\d\d(?:\d*[1-9])?)0+$/, "$1");
 }

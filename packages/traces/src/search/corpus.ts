@@ -94,7 +94,7 @@ export function distinct(entries: readonly Entry[]): Entry[] {
 function exactTest(query: string): (item: Item) => boolean {
   const pattern = literal(query);
   const pair = literal(
-    query.replace(/^\s*["']?([\w.-]+)["']?\s*[:=]\s*["']?(.+?)["']?$/, "$1: $2"),
+    query.replace(/^\s*["']?([\w.-]+)["']?\s*[:=]\s*(?!\s)["']?(.+?)["']?$/, "$1: $2"),
   );
   return (item) => {
     const text = searchableText(item);

@@ -22,7 +22,7 @@ export async function route(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const path = request.url?.replace(/\/?(?:\?.*)?$/, "");
+  const path = request.url?.split("?", 1)[0]?.replace(/\/$/, "");
   if (path === HEALTH_PATH) {
     // Open to all: a probe has no token, and names the replica by its address.
     requireMethod(request, "GET", "HEAD");
