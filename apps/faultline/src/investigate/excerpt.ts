@@ -56,7 +56,7 @@ function shorten(line: string, maxChars: number): string {
 /** Cuts between words and never within inline code, which would let upstream text out of it. */
 export function clipSummary(summary: string, maxChars = LONGEST_SUMMARY): string {
   let kept = "";
-  for (const [piece] of oneLine(summary).matchAll(/(`+).*?\1|[^\s`]+|./g)) {
+  for (const [piece] of oneLine(summary).matchAll(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|[^\s`]+|./g)) {
     if (kept.length + piece.length > maxChars) return `${kept.trimEnd()} …`;
     kept += piece;
   }

@@ -24,12 +24,12 @@ export type EcsStopCause = keyof typeof STOP_CAUSES;
 /** The first match wins: one message can name several things, such as "secrets or registry auth". */
 const CAUSES_BY_REASON: [RegExp, EcsStopCause][] = [
   [/OutOfMemoryError/, "out_of_memory"],
-  [/CannotPull\w*Error/, "image_pull"],
+  [/CannotPull\w{0,40}Error/, "image_pull"],
   [/failed (?:ELB|container|\w+ \w+) health checks/i, "health_check"],
   [/Spot Task was interrupted|SpotInterruption/i, "spot_interruption"],
   [/Scaling activity initiated|(?:Zone|AZ) rebalanc/i, "scaling"],
   [/performing maintenance|DRAINING state|task retirement/i, "maintenance"],
-  [/Host EC2 .*(?:stopped|terminated)|instance deregistration/i, "host"],
+  [/Host EC2 .{0,200}(?:stopped|terminated)|instance deregistration/i, "host"],
   [/EFS (?:utils|volume)|CannotCreateVolume|EBS volume|Amazon EBS/, "volume"],
   [
     /connection issue|i\/o timeout|dial tcp|network interface|(?<!:)\bENI\b|FreeAddresses/i,
@@ -44,7 +44,7 @@ const CAUSES_BY_REASON: [RegExp, EcsStopCause][] = [
     "no_capacity",
   ],
   [
-    /ResourceInitializationError|Cannot(?:Start|Create)\w*Error|transition to (?:start|creat|run)/,
+    /ResourceInitializationError|Cannot(?:Start|Create)\w{0,40}Error|transition to (?:start|creat|run)/,
     "start_failure",
   ],
 ];

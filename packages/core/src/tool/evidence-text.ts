@@ -5,7 +5,7 @@ import { abbreviate, oneLine } from "../text/slice.ts";
 import type { Lead } from "./evidence.ts";
 
 const LINE_CHARS = 200;
-const CODE_OR_BOLD = /(`+).*?\1|\*\*/g;
+const CODE_OR_BOLD = /(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|\*\*/g;
 const PYTHON_FRAME = /^File ".*", line \d/;
 
 /** A sentence of a tool's own text as a summary: on one line, and without its emphasis. */

@@ -10,7 +10,7 @@ const MAX_MESSAGE_LENGTH = 2000;
 const CLOCK_TIME = /\d\d:\d\d:\d\d/;
 const REPORTS_FAILURE = /\b(?:error|fatal|critical|severe|panic|exception|fail(?:ed|ure)?)\b/i;
 const LOGGED_MESSAGE = /\b(?:msg|message|error|err)"?[=:] ?"((?:[^"\\]|\\.)+)"/g;
-const LOGGED_PAIR = /\b(?!(?:msg|message|error|err|reason|code|status)=)[\w.]+=[^\s,;]+/g;
+const LOGGED_PAIR = /\b(?!(?:msg|message|error|err|reason|code|status)=)[\w.]{1,100}=[^\s,;]+/g;
 const PATH_OR_ADDRESS =
   /(?<![^\s"'`,()[\]{}<>])[^\s"'`,()[\]{}<>/\\@]*[/\\@][^\s"'`,()[\]{}<>]*|\barn:\S+/g;
 const CONTRACTION = /(?<!\p{L})\p{L}+n['’]t\b/gu;

@@ -47,7 +47,7 @@ export function evidenceLink(id: number): Markup {
 /** A summary sets upstream words in Markdown's code spans. Nothing else in it is read as markup. */
 export function prose(text: string): Content {
   // The pieces repeat as: plain text, the span's backticks, what it holds.
-  return text.split(/(`+)(.+?)\1/).map((piece, index) => {
+  return text.split(/(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/).map((piece, index) => {
     if (index % 3 === 0) return piece;
     return index % 3 === 2 && html`<code>${piece.trim()}</code>`;
   });
