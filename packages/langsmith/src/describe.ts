@@ -35,6 +35,7 @@ export function usageOf(usage: Usage = {}): LangSmithUsage {
   };
 }
 
+/** It goes first, so that nobody takes what follows for the environment that they named. */
 export function renderOrigin({ environment_note }: LangSmithOrigin): Blocks {
   return environment_note && paragraph(environment_note);
 }

@@ -17,7 +17,7 @@ import type { Profile } from "./profiles.ts";
 /** How every result says whose runs it shows. */
 export interface LangSmithOrigin {
   environment: string;
-  /** Set when `environment` names no profile, so that the default key was used. */
+  /** Set when `environment` names no profile, to say what was read instead. */
   environment_note?: string;
 }
 
@@ -32,8 +32,8 @@ export interface LoadedRun extends LoadedTrace {
 /** One profile, under the label that a call gave. */
 export class Environment {
   readonly api: LangSmithApi;
-  readonly origin: LangSmithOrigin;
   readonly defaultProject: string;
+  readonly #label: string;
   readonly #profile: Profile;
   readonly #cache: TraceCache<LoadedTrace>;
 
@@ -42,8 +42,16 @@ export class Environment {
     this.defaultProject = profile.project ?? DEFAULT_PROJECT;
     this.#profile = profile;
     this.#cache = cache;
-    const note = `No profiles are configured, so ${code(label)} is only a label: this used the default key at ${api.host}.`;
-    this.origin = { environment: label, ...(label !== profile.name && { environment_note: note }) };
+    this.#label = label;
+  }
+
+  /** For a result that read this project, or no project in particular. */
+  origin(project?: Project): LangSmithOrigin {
+    const environment = this.#label;
+    if (environment === this.#profile.name) return { environment };
+    const place = project ? `project ${code(project.name)} at ${this.api.host}` : this.api.host;
+    const why = `no profiles are configured, so ${code(environment)} is only a label`;
+    return { environment, environment_note: `Read ${place} with the default key: ${why}.` };
   }
 
   project(call: Call, reference: string | undefined): Promise<Project> {

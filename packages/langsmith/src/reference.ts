@@ -27,7 +27,7 @@ export async function resolveRun(
   const loaded = await environment.load(context, run, options);
   return {
     ...loaded,
-    origin: environment.origin,
+    origin: environment.origin(loaded.project),
     scope: { trace: loaded.trace, names: FIELD_NAMES, stepId: loaded.step.id },
     linkTo: (runId) => environment.api.linkTo(loaded.project, runId),
   };

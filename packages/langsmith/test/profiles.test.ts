@@ -14,11 +14,24 @@ async function withProfiles() {
 }
 
 describe("environment", () => {
-  it("is only a label without profiles, and the result says so", async () => {
-    const { text } = await setUp();
-    expect(await text.text("list_langsmith_runs", { environment: "prod" })).toContain(
-      "`prod` is only a label: this used the default key",
-    );
+  it("is only a label without profiles, and the first line says what was read", async () => {
+    const { api, text } = await setUp();
+    const { id } = api.store.addTrace("shop", agentRun({ error: "ValueError: no stock" }));
+    const [environment, reference_id] = ["prod", `prod:${id}`];
+    const calls = {
+      list_langsmith_runs: { environment },
+      summarize_langsmith_errors: { environment },
+      search_langsmith_runs: { environment, search_text: "stock" },
+      get_langsmith_run_details: { environment, run_id: id },
+      get_run_field: { reference_id, field_path: "name" },
+      search_run_content: { reference_id, query: "stock" },
+      compare_langsmith_runs: { environment, run_id_a: id, run_id_b: id },
+    };
+    for (const [tool, args] of Object.entries(calls)) {
+      expect(await text.text(tool, args), tool).toMatch(
+        /^Read project `shop` at \S+ with the default key: .* `prod` is only a label\.\n/,
+      );
+    }
     expect(await text.text("list_langsmith_runs")).not.toContain("label");
   });
 

@@ -36,12 +36,12 @@ export const compareLangSmithRuns = defineTool({
   render(diff) {
     const { a, b } = diff.origins;
     return [
+      renderOrigin(a),
+      b.environment_note !== a.environment_note && renderOrigin(b),
       renderDiff(diff, {
         field: (side, stepId, path) => readRunField(diff.origins[side], stepId, path),
         resume: (offset) => again({ offset }),
       }),
-      renderOrigin(a),
-      b.environment !== a.environment && renderOrigin(b),
     ];
   },
 

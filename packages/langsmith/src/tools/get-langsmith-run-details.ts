@@ -96,11 +96,11 @@ export const getLangSmithRunDetails = defineTool({
   render(details) {
     const links = linksOf(details);
     return [
+      renderOrigin(details),
       "step" in details ? renderStep(details, links) : renderOutline(details, links),
       section("The children's content", renderChildren(details)),
       fields({ Project: code(details.project), Link: details.summary.link }),
       paragraph(`reference_id for search_run_content and get_run_field: ${details.reference_id}`),
-      renderOrigin(details),
     ];
   },
 

@@ -79,7 +79,7 @@ export const getLangSmithThread = defineTool({
       offset: args.offset,
     });
     return {
-      ...environment.origin,
+      ...environment.origin(project),
       project: project.name,
       thread_id: threadId,
       turn_count: roots.length,
@@ -92,11 +92,11 @@ export const getLangSmithThread = defineTool({
   },
 
   render: (thread, { offset }) => [
+    renderOrigin(thread),
     paragraph(headline(thread)),
     thread.older_turns_unread && partial("Its older turns were not read, and are not counted."),
     thread.turns.length === 0 && paragraph(`Nothing at offset ${offset}.`),
     thread.usage_failure && failed("tokens and cost", thread.usage_failure),
-    renderOrigin(thread),
     thread.turns.some(({ input, output }) => input?.shortened || output?.shortened) &&
       paragraph(
         "A turn shows what it added, and long text is shortened. get_run_field reads its inputs " +

@@ -35,5 +35,5 @@ export const getRunField = defineTool({
     };
   },
 
-  render: (field) => [renderField(field, fieldCalls(field.reference_id)), renderOrigin(field)],
+  render: (field) => [renderOrigin(field), renderField(field, fieldCalls(field.reference_id))],
 });

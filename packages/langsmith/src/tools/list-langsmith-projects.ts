@@ -41,10 +41,11 @@ export const listLangSmithProjects = defineTool({
 
   async run(args, context: ToolContext<LangSmith>): Promise<LangSmithProjectList> {
     const { limit, offset, name_contains: nameContains } = args;
-    const { api, origin, defaultProject } = context.service.environment(args.environment);
+    const environment = context.service.environment(args.environment);
+    const { api, defaultProject } = environment;
     const { projects, hasMore } = await api.projects.list(context, { limit, offset, nameContains });
     return {
-      ...origin,
+      ...environment.origin(),
       projects: projects.map((project) => ({
         name: project.name,
         id: project.id,
@@ -65,11 +66,11 @@ export const listLangSmithProjects = defineTool({
     const none = `No ${offset > 0 ? "more " : ""}projects`;
     const named = name_contains ? ` with ${code(name_contains)} in the name` : "";
     return [
+      renderOrigin(list),
       paragraph(
         `${list.count > 0 ? some : none}${named} at ${list.host}. ` +
           `A call without project_name uses ${code(list.default_project)}.`,
       ),
-      renderOrigin(list),
       table(list.projects, {
         noun: "projects",
         fenced: true,

@@ -66,7 +66,7 @@ export const listLangSmithRuns = defineTool({
     const read = await readRuns(context, environment.api, query, { from, limit });
     const { rows, usageFailure } = await rowsOf(context, environment.api, project, read.runs);
     return {
-      ...environment.origin,
+      ...environment.origin(project),
       project: project.name,
       count: rows.length,
       filters: { run_type: run_type ?? null, is_root, error_only, hours_back },
@@ -80,8 +80,8 @@ export const listLangSmithRuns = defineTool({
   },
 
   render: (list, { cursor }) => [
-    paragraph(headline(list, cursor !== undefined)),
     renderOrigin(list),
+    paragraph(headline(list, cursor !== undefined)),
     list.runs_failure && failed("the older runs", list.runs_failure),
     list.usage_failure && failed("tokens and cost", list.usage_failure),
     renderRuns(list),

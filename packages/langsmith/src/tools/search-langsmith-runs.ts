@@ -50,7 +50,7 @@ export const searchLangSmithRuns = defineTool({
 
   async run(args, context: ToolContext<LangSmith>): Promise<LangSmithRunSearch> {
     const environment = context.service.environment(args.environment);
-    const { api, origin } = environment;
+    const { api } = environment;
     const { from, shown } = args.cursor
       ? searchPositionOf(args.cursor)
       : { from: { roots: { range: lastHours(context, args.hours_back), skip: 0 } }, shown: 0 };
@@ -65,7 +65,7 @@ export const searchLangSmithRuns = defineTool({
     if (search.next && isFirstPage(from)) await search.askService(from);
     const matches = search.matches.list((id) => api.linkTo(project, id));
     return {
-      ...origin,
+      ...environment.origin(project),
       project: project.name,
       range: toIsoRange(from.roots.range),
       search_text: args.search_text,
@@ -82,8 +82,8 @@ export const searchLangSmithRuns = defineTool({
     const found = search.match_count > 0 ? countOf(search.match_count, "trace") : "no trace";
     const text = code(abbreviate(search.search_text, 200));
     return [
-      paragraph(`Found ${found} with ${text} ${describeWindow(search)}.`),
       renderOrigin(search),
+      paragraph(`Found ${found} with ${text} ${describeWindow(search)}.`),
       describeCoverage(search, { includeChildren, isContinued: !isFirstPage(from) }),
       cards(search.matches, {
         noun: "matches",

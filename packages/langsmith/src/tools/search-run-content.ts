@@ -34,6 +34,6 @@ export const searchRunContent = defineTool({
     return { ...origin, reference_id: referenceTo(origin, step.id), ...search };
   },
 
-  render: (search) => [renderSearch(search, fieldCalls(search.reference_id)), renderOrigin(search)],
+  render: (search) => [renderOrigin(search), renderSearch(search, fieldCalls(search.reference_id))],
   found: ({ results }) => results,
 });

@@ -68,7 +68,7 @@ export const summarizeLangSmithErrors = defineTool({
     });
     const { next_offset, ...errors } = groupErrors(traces, skip);
     return {
-      ...environment.origin,
+      ...environment.origin(project),
       project: project.name,
       range: toIsoRange(range),
       ...errors,
@@ -87,6 +87,7 @@ export const summarizeLangSmithErrors = defineTool({
     const where = describeWindow(summary);
     const next_offset = summary.next_cursor ? summary.offset + summary.groups.length : undefined;
     return [
+      renderOrigin(summary),
       failure_count === 0 && paragraph(`No failed runs at any depth ${where}.`),
       read_back_to !== undefined &&
         partial(
@@ -108,7 +109,6 @@ export const summarizeLangSmithErrors = defineTool({
           `In ${countOf(summary.unchecked_trace_count, "trace")} a step failed with other words than the step beneath it. ` +
             "That is counted as one failure, which is a guess; fewer hours_back has them checked.",
         ),
-      renderOrigin(summary),
     ];
   },
 
