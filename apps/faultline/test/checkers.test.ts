@@ -30,8 +30,13 @@ describeSuite("the protocol's own checkers", node24Missing(), () => {
       args: ["--servers", chosen.map(({ name }) => name).join(), ...flags],
       env: { BRAIN_PATH: join(REPOSITORY, "examples/knowledge-base") },
     });
-  // The conformance suite cannot send the token that pdb needs.
-  const open = forSuite(() => serve(servers.filter(({ name }) => name !== "pdb")));
+  // The conformance suite cannot send a token, and pdb needs one.
+  const open = forSuite(() =>
+    serve(
+      servers.filter(({ name }) => name !== "pdb"),
+      "--no-http-token",
+    ),
+  );
   const whole = forSuite(() => serve(servers, "--http-token", TOKEN));
 
   /** Neither checker supports Node 20. It throws if the checker exits with an error. */

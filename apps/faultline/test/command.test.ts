@@ -91,6 +91,15 @@ it("reads a pasted stack trace from stdin", async () => {
   });
 });
 
+it("refuses stdin at the limit, without waiting for its end", async () => {
+  const args = [binPath("faultline"), "investigate", "-"];
+  const child = spawn(process.execPath, args, { env: sealedEnv(env()) });
+  child.stdin.on("error", () => undefined).write("x".repeat(1024 * 1024 + 1));
+  const [stderr, [exitCode]] = await Promise.all([text(child.stderr), once(child, "exit")]);
+  expect(stderr).toBe("faultline-mcp: The clue on stdin is over the limit of 1 MB.\n");
+  expect(exitCode).toBe(2);
+});
+
 it.each([
   ["missing/page.html", "its folder does not exist"],
   [".", "it is a folder"],

@@ -20,8 +20,9 @@ const QUERY = { query: "can't compare offset-naive and offset-aware datetimes" }
 const SEARCH = { log_group_names: ["/app/web"], limit: 25 };
 
 const serve = (env, ...args) =>
-  serveBinOverHttp("faultline", { env: { BRAIN_PATH, ...env }, args });
-const clientOf = async ({ url }, options = {}) => forTest(await connectOverHttp(url, options));
+  serveBinOverHttp("faultline", { env: { BRAIN_PATH, FAULTLINE_HTTP_TOKEN: token, ...env }, args });
+const clientOf = async ({ url }, options = {}) =>
+  forTest(await connectOverHttp(url, { token, ...options }));
 const envOf = ({ url }) => ({ AWS_ENDPOINT_URL: url, AWS_REGION: "us-east-1" });
 
 async function startAws() {
@@ -72,8 +73,8 @@ describe("two replicas", () => {
 
 it("finishes its calls and ends its children on SIGTERM", async () => {
   const aws = forTest(await startAws());
-  const server = forTest(await serve(envOf(aws), "--pdb", "--http-token", token));
-  const client = await clientOf(server, { token });
+  const server = forTest(await serve(envOf(aws), "--pdb"));
+  const client = await clientOf(server);
   const file_path = join(REPOSITORY, "examples/demo/checkout.py");
   const session_id = /^Session (\d+):/m.exec(await client.text("start_debug", { file_path }))[1];
   const command = "p 'pid', __import__('os').getpid()";

@@ -15,10 +15,8 @@ import { loginAdvice } from "./profiles.ts";
 import { requestHandler } from "./request-handler.ts";
 import type { AwsSdk, AwsService, SdkClient } from "./service.ts";
 import type { AwsHost } from "./settings.ts";
+import { isRealSecret } from "./static-keys.ts";
 import { type AwsTarget, describeTarget } from "./target.ts";
-
-/** Emulators take keys such as "test", and masking those would shred the results. */
-const SHORTEST_REAL_SECRET = 16;
 
 const ASK_OPERATOR = "Ask the server's operator to renew its credentials.";
 
@@ -125,7 +123,7 @@ export class AwsClient<Operation extends string = string> {
         signal,
       );
       for (const secret of [secretAccessKey, sessionToken]) {
-        if (secret.length >= SHORTEST_REAL_SECRET) this.#host.addSecret(secret);
+        if (isRealSecret(secret)) this.#host.addSecret(secret);
       }
       return client;
     } catch (error) {

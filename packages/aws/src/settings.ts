@@ -1,5 +1,6 @@
-import type { ServerHost, Settings, SettingValues } from "@faultline-mcp/core";
+import type { Given, ServerHost, Settings, SettingValues } from "@faultline-mcp/core";
 import * as z from "zod";
+import { CREDENTIAL_VARIABLES, staticKeys } from "./static-keys.ts";
 
 export const awsSettings = {
   awsRegion: {
@@ -13,6 +14,8 @@ export const awsSettings = {
     schema: z.string().optional(),
     env: ["AWS_PROFILE"],
     placeholder: "NAME",
+    credentialEnv: CREDENTIAL_VARIABLES,
+    credentials: (given: Given) => staticKeys(given),
   },
   awsProfiles: {
     description:

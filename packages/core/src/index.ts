@@ -1,6 +1,7 @@
 export { labelRequests } from "./call-log/scope.ts";
 export { runBin } from "./cli/bin.ts";
 export { type Command, defineCommand } from "./cli/command.ts";
+export { readInput } from "./cli/input.ts";
 export { productOf } from "./cli/product.ts";
 export { runCommandLine } from "./cli/run.ts";
 export { runTool } from "./cli/run-tool.ts";
@@ -56,6 +57,7 @@ export { brief, callsFollowing, followWith } from "./pipeline/next-steps.ts";
 export { stripEscapes } from "./redact/escapes.ts";
 export { maskShapes } from "./redact/shapes.ts";
 export { hasUrlPassword } from "./redact/url-passwords.ts";
+export { basicCredential, basicCredentials } from "./server/credentials.ts";
 export {
   type ConnectionCheck,
   type ConnectionReport,
@@ -64,7 +66,7 @@ export {
 } from "./server/doctor.ts";
 export { defineServer, type Product, type Server, type ServerHost } from "./server/server.ts";
 export type { Toolbox } from "./server/toolbox.ts";
-export type { Setting, Settings, SettingValues } from "./settings/setting.ts";
+export type { Given, Setting, Settings, SettingValues } from "./settings/setting.ts";
 export { decodeText } from "./text/decode.ts";
 export { escapeRegex } from "./text/escape-regex.ts";
 export { countOf, formatBytes, formatDuration, formatNumber } from "./text/format.ts";

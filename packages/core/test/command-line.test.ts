@@ -91,6 +91,79 @@ it.each(["utf8", "utf16le"])(
   },
 );
 
+describe("--dotenv", () => {
+  function toolsWith(text) {
+    const file = join(forTest(tempFolder()).path, ".env");
+    writeFileSync(file, text);
+    return run(`--dotenv ${file} tools`);
+  }
+
+  it.each([
+    "   ",
+    "\t",
+    "  # indented",
+    "[section]",
+    "; as in an INI file",
+    "EMPTY=",
+    'PEM="-----BEGIN\nabc def\n-----END" # a key',
+    'QUOTED="a#b" # a comment',
+  ])("keeps the setting after %j", async (line) => {
+    const { stdout, stderr } = await toolsWith(`A=1\n${line}\nFAULTLINE_READ_ONLY=1\n`);
+    expect(stdout).toContain("echo");
+    expect(stdout).not.toContain("save");
+    expect(stderr).toBe("");
+  });
+
+  it.each([
+    "FAULTLINE_READ_ONLY",
+    "FAULTLINE_READ_ONLY true",
+    "set FAULTLINE_READ_ONLY=1",
+    '$env:FAULTLINE_READ_ONLY = "1"',
+    '"FAULTLINE_READ_ONLY": "1",',
+  ])("refuses to start without the setting that `%s` meant", async (line) => {
+    expect(await toolsWith(`A=1\n${line}\n`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/Line 2 of .* does not set FAULTLINE_READ_ONLY/),
+    });
+  });
+
+  it.each([
+    ["a-pasted-hunter2", /Line 1 of .* is not NAME=value/],
+    ["TRACKER_KEY=hunter2#rest", /Line 1 of .*TRACKER_KEY ends at the #/],
+    ["FAULTLINE_READONLY=hunter2", /Did you mean FAULTLINE_READ_ONLY\?/],
+    ["hunter2".repeat(200_000), /over the limit of 1 MB/],
+  ])("reports what it loses, without the text (%#)", async (line, message) => {
+    const { stderr } = await toolsWith(line);
+    expect(stderr).toMatch(message);
+    expect(stderr).not.toContain("hunter2");
+  });
+});
+
+describe("a FAULTLINE_ variable that nothing reads", () => {
+  it.each([
+    ["FAULTLINE_TIMOUT", "Did you mean FAULTLINE_TIMEOUT?"],
+    ["faultline_read_only", "Did you mean FAULTLINE_READ_ONLY?"],
+    ["FAULTLINE_TRACKER_HOST", "Did you mean TRACKER_HOST?"],
+    ["FAULTLINE_NO_REDACT", "Did you mean --no-redact?"],
+    ["FAULTLINE_ZEBRA", "See --help."],
+  ])("is reported: %s", async (name, advice) => {
+    expect(await run("tools", { env: { [name]: "1" } })).toMatchObject({
+      code: 0,
+      stderr: `demo: ${name} is not a setting, and is ignored. ${advice}\n`,
+    });
+  });
+
+  it("is not reported when the test suite or Kubernetes set it", async () => {
+    const env = {
+      FAULTLINE_REQUIRE_SUITES: "1",
+      FAULTLINE_SERVICE_HOST: "127.0.0.1",
+      FAULTLINE_PORT: "tcp://127.0.0.1:80",
+      FAULTLINE_PORT_80_TCP_PROTO: "tcp",
+    };
+    expect((await run("tools", { env })).stderr).toBe("");
+  });
+});
+
 describe("several servers", () => {
   it("turn on what is configured and selected", async () => {
     const env = TRACKER_ENV;

@@ -25,6 +25,7 @@ const MIB = 1024 * 1024;
 const PATIENT = { timeout: 10_000 };
 
 const serve = async (...args) => forTest(await serveOverHttp(sampleServer, { args }));
+const serveOpenly = (...args) => serve("--no-http-token", ...args);
 const clientOf = async ({ url }, options = {}) => forTest(await connectOverHttp(url, options));
 const callOf = (name, args, id = 1) => ({
   jsonrpc: "2.0",
@@ -56,7 +57,7 @@ beforeEach(() => void Object.assign(world, { stopped: 0, closed: 0 }));
 
 describe.each(["2025", "2026"])("a %s client", (era) => {
   it("gets the tools, results and errors that it gets on stdio", async () => {
-    const overHttp = await clientOf(await serve(), { era });
+    const overHttp = await clientOf(await serveOpenly(), { era });
     const onStdio = forTest(await connect(sampleServer, { era }));
     expect(await overHttp.tools()).toEqual(await onStdio.tools());
     expect(overHttp.instructions).toBe("Use the sample.");
@@ -67,7 +68,7 @@ describe.each(["2025", "2026"])("a %s client", (era) => {
   });
 
   it("hears progress, is refused past the cap, and frees its slot by disconnecting", async () => {
-    const server = await serve("--max-concurrent-calls", "1");
+    const server = await serveOpenly("--max-concurrent-calls", "1");
     const [first, second] = [await clientOf(server, { era }), await clientOf(server, { era })];
     await startWaiting(first);
     await expect(second.call("echo", { text: "x" })).rejects.toThrow(/at most 1 call at once/);
@@ -80,7 +81,7 @@ describe.each(["2025", "2026"])("a %s client", (era) => {
   });
 
   it("gets its answer through a stop, while new work is refused", async () => {
-    const server = await serve("--timeout", "3");
+    const server = await serveOpenly("--timeout", "3");
     const { result } = await startWaiting(await clientOf(server, { era }));
     const stopped = server.close();
     const health = await send(server, { method: "GET", path: "/health" });
@@ -113,7 +114,7 @@ describe.each(["2025", "2026"])("a %s client", (era) => {
 });
 
 describe("a request that is not a call", () => {
-  const server = forSuite(() => serveOverHttp(sampleServer));
+  const server = forSuite(() => serveOverHttp(sampleServer, { args: ["--no-http-token"] }));
   const big = JSON.stringify(callOf("echo", { text: "x".repeat(5 * MIB) }));
   const cancel = '{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}';
 
@@ -145,7 +146,7 @@ describe("a request that is not a call", () => {
 
 describe("the cap", () => {
   it("counts each call of a batch", async () => {
-    const server = await serve("--max-concurrent-calls", "2");
+    const server = await serveOpenly("--max-concurrent-calls", "2");
     const batch = (...ids) => JSON.stringify(ids.map((id) => callOf("echo", { text: "x" }, id)));
     expect((await send(server, { body: batch(1, 2) })).body.match(/"result"/g)).toHaveLength(2);
     const client = await clientOf(server);
@@ -155,7 +156,7 @@ describe("the cap", () => {
   });
 
   it("does not ask for a retry of a batch that can never fit", async () => {
-    const server = await serve("--max-concurrent-calls", "1");
+    const server = await serveOpenly("--max-concurrent-calls", "1");
     const body = JSON.stringify([1, 2].map((id) => callOf("echo", { text: "x" }, id)));
     const reply = await send(server, { body });
     expect(reply.status).toBe(413);
@@ -164,7 +165,7 @@ describe("the cap", () => {
   });
 
   it("gets back the slots of pipelined calls whose client has gone", async () => {
-    const server = await serve("--max-concurrent-calls", "2");
+    const server = await serveOpenly("--max-concurrent-calls", "2");
     const body = JSON.stringify(callOf("misbehave", { how: "wait" }));
     const headers = Object.entries({
       ...HEADERS,
@@ -179,6 +180,23 @@ describe("the cap", () => {
     socket.destroy();
     await expect.poll(() => world.stopped, PATIENT).toBe(2);
     expect((await send(server, { body: `[${ECHO},${ECHO.replace("1", "2")}]` })).status).toBe(200);
+  });
+});
+
+describe("with no token given", () => {
+  it("makes a new one for each run, and prints it once, in a client's configuration", async () => {
+    const [server, other] = [await serve(), await serve()];
+    const { mcpServers } = JSON.parse(/\{.*\}/.exec(server.stderr())[0]);
+    expect(mcpServers.test).toEqual({
+      type: "http",
+      url: server.url,
+      headers: { Authorization: expect.stringMatching(/^Bearer [\da-f]{64}$/) },
+    });
+    const { headers } = mcpServers.test;
+    expect((await send(server)).status).toBe(401);
+    expect((await send(other, { headers })).status).toBe(401);
+    const body = JSON.stringify(callOf("echo", { text: `it is ${server.token}` }));
+    expect((await send(server, { headers, body })).body).toContain("it is [masked:credential]");
   });
 });
 
@@ -214,25 +232,33 @@ describe("with a token", () => {
 
 describe("the command line", () => {
   it.each([
-    ["--host 0.0.0.0", /other machines.*--http-token \(or FAULTLINE_HTTP_TOKEN\)/],
-    ["--host 127.evil.test", /other machines.*--http-token/],
-    ["--allowed-hosts mcp.team.test", /--allowed-hosts lets a proxy.*--http-token/],
+    ["--no-http-token --host 0.0.0.0", /other machines.*Leave out --no-http-token/],
+    ["--no-http-token --host 127.evil.test", /other machines.*--no-http-token/],
+    [
+      "--no-http-token --allowed-hosts mcp.team.test",
+      /--allowed-hosts lets a proxy.*--no-http-token/,
+    ],
+    [`--no-http-token --http-token ${TOKEN}`, /not both/],
+    [
+      "--http-token 15-characters-x",
+      /--http-token \(or FAULTLINE_HTTP_TOKEN\) is under 16 characters/,
+    ],
     ["--allowed-hosts https://mcp.team.test", /without scheme, port/],
     ["--http-token naïve", /--http-token is not valid\.\n$/],
     ["--http-token=", /--http-token is empty/],
-    ["--host [::]", /--host :: can be reached/],
+    ["--no-http-token --host [::]", /--host :: can be reached/],
     ["--http 65536", /--http must be at most 65,?535/],
     ["--http eighty", /--http must be/],
     ["tools", /cannot go with "tools"/],
     // Getting as far as this complaint shows that a bare --http took no value.
-    ["--http --host 0.0.0.0", /--host 0.0.0.0 can be reached/],
-    ["--host 0.0.0.0 --http", /--host 0.0.0.0 can be reached/],
+    ["--no-http-token --http --host 0.0.0.0", /--host 0.0.0.0 can be reached/],
+    ["--no-http-token --host 0.0.0.0 --http", /--host 0.0.0.0 can be reached/],
   ])("refuses %s", async (flags, message) => {
     await expect(serve(...flags.split(" "))).rejects.toThrow(message);
   });
 
   it("says that a port is in use", async () => {
-    const { port } = new URL((await serve()).url);
+    const { port } = new URL((await serveOpenly()).url);
     await expect(serve("--http", port)).rejects.toThrow(
       `Exit code 2: test: Cannot listen on 127.0.0.1:${port}: the port is in use.`,
     );

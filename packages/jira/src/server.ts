@@ -19,8 +19,6 @@ export const jiraServer = defineServer({
     "get_jira_ticket, given a key or link, shows what they found.",
   settings: jiraSettings,
   requires: ["jiraHost", "jiraToken"],
-  // Connecting sends nothing, and has the Basic credential masked in every server's results.
-  connectEarly: true,
   tools: [searchJiraTickets, getJiraTicket, getJiraTicketActivity, readJiraAttachment],
   connect: (settings, host) => new Jira(settings, host),
   async check(context) {

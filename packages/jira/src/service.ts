@@ -1,4 +1,4 @@
-import { ByteCache, maskShapes, type ServerHost } from "@faultline-mcp/core";
+import { ByteCache, basicCredential, maskShapes, type ServerHost } from "@faultline-mcp/core";
 import { JiraApi } from "./api/api.ts";
 import { parseTicketKey, siteOf } from "./api/site.ts";
 import type { TextContent } from "./attachments/content.ts";
@@ -16,8 +16,7 @@ export class Jira {
 
   constructor(settings: JiraSettings, host: ServerHost) {
     const { jiraHost = "", jiraEmail, jiraToken: token = "", jiraGatewayUrl: gateway } = settings;
-    const basic = jiraEmail && Buffer.from(`${jiraEmail}:${token}`).toString("base64");
-    if (basic) host.addSecret(basic);
+    const basic = jiraEmail && basicCredential(jiraEmail, token);
     this.#host = host;
     this.site = siteOf(jiraHost) ?? jiraHost;
     this.defaultProject = settings.jiraProject;

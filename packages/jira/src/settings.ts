@@ -1,4 +1,9 @@
-import type { Settings, SettingValues } from "@faultline-mcp/core";
+import {
+  basicCredentials,
+  type Given,
+  type Settings,
+  type SettingValues,
+} from "@faultline-mcp/core";
 import * as z from "zod";
 import { siteOf } from "./api/site.ts";
 
@@ -24,6 +29,7 @@ export const jiraSettings = {
     env: ["JIRA_API_TOKEN"],
     placeholder: "TOKEN",
     secret: true,
+    credentials: (given: Given) => basicCredentials(given, "jiraEmail", "jiraToken"),
   },
   jiraProject: {
     description: "Key of the Jira project that searches look in, unless they name another.",

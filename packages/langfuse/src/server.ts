@@ -20,8 +20,6 @@ export const langfuseServer = defineServer({
     "summarize_langfuse_errors; for spending, get_cost_analysis.",
   settings: langfuseSettings,
   requires: ["langfusePublicKey", "langfuseSecretKey"],
-  // Connecting sends nothing, and has the Basic credential masked in every server's results.
-  connectEarly: true,
   tools: [
     ...traceTools,
     getTraces,
@@ -35,7 +33,7 @@ export const langfuseServer = defineServer({
     getProjects,
     getHealthStatus,
   ],
-  connect: (settings, host) => new Langfuse(settings, host),
+  connect: (settings) => new Langfuse(settings),
   async check(context) {
     const { api } = context.service;
     const [{ name }, generation] = await Promise.all([

@@ -1,4 +1,4 @@
-import type { ServerHost } from "@faultline-mcp/core";
+import { basicCredential } from "@faultline-mcp/core";
 import { connectEmbeddings, type Embeddings } from "@faultline-mcp/traces";
 import { LangfuseApi } from "./api/index.ts";
 import { Metrics } from "./metrics/metrics.ts";
@@ -12,11 +12,9 @@ export class Langfuse {
   readonly metrics: Metrics;
   readonly traces: TraceLoader;
 
-  constructor(settings: LangfuseSettings, host: ServerHost) {
-    const credential = Buffer.from(
-      `${settings.langfusePublicKey}:${settings.langfuseSecretKey}`,
-    ).toString("base64");
-    host.addSecret(credential);
+  constructor(settings: LangfuseSettings) {
+    const { langfusePublicKey = "", langfuseSecretKey = "" } = settings;
+    const credential = basicCredential(langfusePublicKey, langfuseSecretKey);
     this.api = new LangfuseApi(settings.langfuseBaseUrl, credential, settings.langfuseApi);
     this.embeddings = connectEmbeddings(settings);
     this.metrics = new Metrics(this.api);

@@ -1,4 +1,9 @@
-import type { Settings, SettingValues } from "@faultline-mcp/core";
+import {
+  basicCredentials,
+  type Given,
+  type Settings,
+  type SettingValues,
+} from "@faultline-mcp/core";
 import { embeddingsSettings } from "@faultline-mcp/traces";
 import * as z from "zod";
 
@@ -15,6 +20,8 @@ export const langfuseSettings = {
     env: ["LANGFUSE_SECRET_KEY"],
     placeholder: "KEY",
     secret: true,
+    credentials: (given: Given) =>
+      basicCredentials(given, "langfusePublicKey", "langfuseSecretKey"),
   },
   langfuseBaseUrl: {
     description: "Langfuse of your region, or your self-hosted server.",

@@ -29,7 +29,7 @@ export const langSmithServer = defineServer({
     compareLangSmithRuns,
     getLangSmithThread,
   ],
-  connect: (settings, host) => new LangSmith(settings, host),
+  connect: (settings) => new LangSmith(settings),
   async check(context) {
     const reached = context.service.profiles.all.map(async ({ name }) => {
       const { api } = context.service.environment(name);

@@ -1,4 +1,3 @@
-import type { ServerHost } from "@faultline-mcp/core";
 import { connectEmbeddings, type Embeddings, TraceCache } from "@faultline-mcp/traces";
 import { LangSmithApi } from "./api/index.ts";
 import { Environment, type LoadedTrace } from "./environment.ts";
@@ -12,10 +11,8 @@ export class LangSmith {
   readonly #cache = new TraceCache<LoadedTrace>();
   readonly #apis = new Map<Profile, LangSmithApi>();
 
-  constructor(settings: LangSmithSettings, host: ServerHost) {
+  constructor(settings: LangSmithSettings) {
     this.profiles = new Profiles(settings);
-    // JSON may spell a key with escapes, and a service echoes it without them.
-    for (const { apiKey } of this.profiles.all) host.addSecret(apiKey);
     this.embeddings = connectEmbeddings(settings);
   }
 

@@ -1,4 +1,4 @@
-import type { Settings, SettingValues } from "@faultline-mcp/core";
+import { type Given, parseJson, type Settings, type SettingValues } from "@faultline-mcp/core";
 import { embeddingsSettings } from "@faultline-mcp/traces";
 import * as z from "zod";
 
@@ -6,7 +6,9 @@ export const endpointSchema = z.url({ protocol: /^https?$/ });
 
 /** By pattern, so that the keys are found in profiles that are malformed too. */
 function keysIn(profiles: string): string[] {
-  return [...profiles.matchAll(/"api_key"\s*:\s*"([^"]*)"/g)].map(([, key = ""]) => key.trim());
+  const fields = profiles.matchAll(/api_?key["']?\s*:\s*["']?((?:\\.|[^"'\\,}])*)/gi);
+  // JSON may spell a key with escapes, and a service echoes it without them.
+  return [...fields].map(([, key = ""]) => String(parseJson(`"${key}"`) ?? key).trim());
 }
 
 export const langSmithSettings = {
@@ -41,7 +43,7 @@ export const langSmithSettings = {
     env: ["LANGSMITH_PROFILES"],
     placeholder: "JSON",
     secret: true,
-    secretsIn: keysIn,
+    credentials: (given: Given) => given.setting("langsmithProfiles").flatMap(keysIn),
   },
   ...embeddingsSettings,
 } satisfies Settings;

@@ -22,7 +22,9 @@ const idIn = (text) => Number(/^Session (\d{15}):/m.exec(text)?.[1]);
 afterEach(() => void vi.useRealTimers());
 
 it("is not served over HTTP without a token", async () => {
-  await expect(serveOverHttp(pdbServer)).rejects.toThrow(/pdb server runs code.*--http-token/);
+  await expect(serveOverHttp(pdbServer, { args: ["--no-http-token"] })).rejects.toThrow(
+    /pdb server runs code.*--no-http-token/,
+  );
 });
 
 it("shows a session only to a caller who names it", async () => {

@@ -10,6 +10,8 @@ import { type ClientEra, TestClient, testProduct } from "./client.ts";
 export interface HttpServer {
   /** Of the MCP route, on loopback. */
   url: string;
+  /** The token that it made and printed, if it was given none. */
+  token: string | undefined;
   stderr(): string;
   /** Tells it to stop, and gives its exit code once it has. */
   close(): Promise<number | null>;
@@ -71,7 +73,9 @@ function whenServing(
     stream.on("data", (chunk) => {
       stderr += chunk;
       const [, port] = /Serving MCP at http:\S+:(\d+)\/mcp/.exec(stderr) ?? [];
-      if (port) resolve({ url: `http://127.0.0.1:${port}/mcp`, stderr: () => stderr, close });
+      const [, token] = /"Bearer (\w+)"/.exec(stderr) ?? [];
+      if (port)
+        resolve({ url: `http://127.0.0.1:${port}/mcp`, token, stderr: () => stderr, close });
     });
     // A stream in this process delivers its last words a tick later.
     const refuse = (code: number | null): void => reject(new Error(`Exit code ${code}: ${stderr}`));

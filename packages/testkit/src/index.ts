@@ -6,7 +6,7 @@ export { connect, connectToBin, TestClient } from "./client.ts";
 export { CondaEnvironment, INSTALL_TIMEOUT_MS } from "./conda.ts";
 export { describeContract, type Fixture } from "./contract/contract.ts";
 export { schemaProblems } from "./contract/schema-rules.ts";
-export { REPOSITORY, tempFolder } from "./environment.ts";
+export { REPOSITORY, SEALED_ENV, tempFolder } from "./environment.ts";
 export { evidenceFrom } from "./evidence.ts";
 export { describeFaults } from "./faults/faults.ts";
 export { describeStopping, itStopsWhile } from "./faults/stopping.ts";

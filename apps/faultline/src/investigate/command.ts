@@ -1,13 +1,12 @@
 import { open } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
 import {
   type CommandContext,
-  decodeText,
   defineCommand,
   errorCode,
   FaultlineError,
   formatTime,
   messageOf,
+  readInput,
   runTool,
   warn,
 } from "@faultline-mcp/core";
@@ -50,10 +49,9 @@ export const investigateCommand = defineCommand({
 async function readClue({ terminal }: CommandContext, words: string[]): Promise<string> {
   const clue = words.join(" ");
   if (clue !== "-") return clue;
-  const input = buffer(terminal.stdin);
   // Waiting for a paste must not outlast Ctrl-C.
   terminal.signal?.addEventListener("abort", () => terminal.stdin.destroy(), { once: true });
-  const pasted = await decodeText(await input);
+  const pasted = await readInput(terminal.stdin, "The clue on stdin");
   if (pasted.trim() === "")
     throw new FaultlineError("invalid_input", "There was no clue on stdin.");
   return pasted;

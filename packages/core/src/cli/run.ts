@@ -1,5 +1,5 @@
 import { toFailure } from "../errors/error.ts";
-import type { Product } from "../server/server.ts";
+import { isUmbrella, type Product } from "../server/server.ts";
 import { Toolbox } from "../server/toolbox.ts";
 import { settingsOf } from "../settings/common.ts";
 import { httpSettings } from "../settings/http.ts";
@@ -16,14 +16,17 @@ import {
 import { serve } from "./commands/serve.ts";
 import { commandsOf } from "./commands/table.ts";
 import { productHelp } from "./help.ts";
-import { binSettings, settingSources } from "./sources.ts";
+import { binSettings, readConfiguration } from "./sources.ts";
 import { type CommandContext, printLine, type Terminal } from "./terminal.ts";
+import { unknownVariables } from "./unknown-variables.ts";
 
 const USAGE_EXIT_CODE = 2;
 
 /** Runs a command line. It returns 0, 1 when the tool or a check failed, or 2 for bad usage. */
 export async function runCommandLine(product: Product, terminal: Terminal): Promise<number> {
   let toolbox: Toolbox | undefined;
+  const warn = (message: string): void =>
+    printLine(terminal.stderr, `${product.name}: ${toolbox?.redactor().text(message) ?? message}`);
   try {
     const settings = { ...settingsOf(product.servers), ...binSettings };
     const commands = commandsOf(product);
@@ -36,18 +39,17 @@ export async function runCommandLine(product: Product, terminal: Terminal): Prom
       return 0;
     }
     if (line.rest.includes("--json")) line.flags.json = true;
-    const source = await settingSources(line.flags, terminal.env);
-    toolbox = new Toolbox(product.servers, source, (message) =>
-      printLine(terminal.stderr, `${product.name}: ${message}`),
-    );
+    const configuration = await readConfiguration(settings, line.flags, terminal.env, warn);
+    const hasEveryServer = isUmbrella(product.servers);
+    for (const each of unknownVariables(terminal.env, settings, { hasEveryServer })) warn(each);
+    toolbox = new Toolbox(product.servers, configuration, warn);
     const context = { product, toolbox, terminal };
     if (!asksForHttp(line)) return await runCommand(context, commands, line);
     const { serveHttp } = await import("./commands/serve-http.ts");
-    return await serveHttp(context, resolveSettings(httpSettings, source));
+    return await serveHttp(context, resolveSettings(httpSettings, configuration.source));
   } catch (error) {
     if (terminal.signal?.aborted) return 0;
-    const { message } = toFailure(error);
-    printLine(terminal.stderr, `${product.name}: ${toolbox?.redactor().text(message) ?? message}`);
+    warn(toFailure(error).message);
     return USAGE_EXIT_CODE;
   } finally {
     await toolbox?.close();

@@ -1,11 +1,8 @@
-import { readFileSync } from "node:fs";
-import { parseEnv } from "node:util";
 import * as z from "zod";
-import { FaultlineError, messageOf } from "../errors/error.ts";
 import { httpSettings } from "../settings/http.ts";
-import { firstOf, fromFlags, fromVariables, type SettingSource } from "../settings/resolve.ts";
+import { type Configuration, fromFlags, fromVariables, inOrder } from "../settings/resolve.ts";
 import type { Settings } from "../settings/setting.ts";
-import { decodeText } from "../text/decode.ts";
+import { variablesOf } from "./unknown-variables.ts";
 
 /** Flags that only a bin has. */
 export const binSettings = {
@@ -21,29 +18,29 @@ export const binSettings = {
 } satisfies Settings;
 
 /** A flag beats the environment, which beats the `--dotenv` file. */
-export async function settingSources(
+export async function readConfiguration(
+  settings: Settings,
   flags: Record<string, unknown>,
   env: NodeJS.Dict<string>,
-): Promise<SettingSource> {
-  const file = typeof flags.dotenv === "string" ? await readDotenv(flags.dotenv) : {};
-  const source = firstOf(
-    fromFlags({ ...flags, ...impliedBy(flags) }),
-    fromVariables({ ...env }),
-    fromVariables(file),
-  );
+  warn: (message: string) => void,
+): Promise<Configuration> {
+  const inherited = { ...env };
+  let dotenv: Record<string, string> = {};
+  if (typeof flags.dotenv === "string") {
+    const { readDotenv } = await import("./dotenv.ts");
+    const known = variablesOf(settings);
+    dotenv = await readDotenv(flags.dotenv, (name) => known.includes(name), warn);
+  }
   // Vendor SDKs and the proxy rules read the environment themselves.
-  for (const [name, value] of Object.entries(file)) env[name] ||= value;
-  return source;
+  for (const [name, value] of Object.entries(dotenv)) env[name] ||= value;
+  const source = inOrder(
+    fromFlags({ ...flags, ...impliedBy(flags) }),
+    fromVariables(inherited),
+    fromVariables(dotenv),
+  );
+  return { source, variables: { inherited, dotenv } };
 }
 
 function impliedBy({ json, http }: Record<string, unknown>): Record<string, unknown> {
   return { ...(json ? { output: "json" } : {}), ...(http !== undefined && { shared: true }) };
-}
-
-async function readDotenv(path: string): Promise<NodeJS.Dict<string>> {
-  try {
-    return parseEnv(await decodeText(readFileSync(path)));
-  } catch (error) {
-    throw new FaultlineError("not_configured", `Cannot read --dotenv ${path}: ${messageOf(error)}`);
-  }
 }

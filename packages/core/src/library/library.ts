@@ -51,7 +51,9 @@ export function createLibrary<S extends Server>(
     "tools" in serverOrServers ? [serverOrServers] : serverOrServers;
   const given = { ...options };
   checkOptionNames(Object.keys(given), Object.keys(settingsOf(servers)));
-  const toolbox = new Toolbox(servers, fromOptions(given));
+  // Vendor SDKs and the proxy rules still find credentials there, and those must be masked.
+  const variables = { inherited: process.env, dotenv: {} };
+  const toolbox = new Toolbox(servers, { source: fromOptions(given), variables });
   const functions = servers
     .flatMap(({ tools }) => tools)
     .map(({ name }) => [

@@ -1,6 +1,6 @@
 import { FaultlineError, isErrorOfKind } from "../errors/error.ts";
 import { resolveSettings, type SettingSource } from "../settings/resolve.ts";
-import { howToSet, type Settings, type SettingValues } from "../settings/setting.ts";
+import { howToSet, type Setting, type Settings, type SettingValues } from "../settings/setting.ts";
 import type { Server, ServerHost } from "./server.ts";
 
 /** One server with its settings, and its service once something has needed it. */
@@ -17,14 +17,9 @@ export class ServerInstance {
   constructor(server: Server, source: SettingSource, host: ServerHost) {
     this.server = server;
     this.#host = host;
-    const given = new Map<string, unknown>();
-    for (const [key, setting] of Object.entries(server.settings)) {
-      const value = source(key, setting)?.value;
-      if (value !== undefined && value !== false) given.set(key, value);
-      if (!setting.secret || typeof value !== "string") continue;
-      for (const secret of [value, ...(setting.secretsIn?.(value) ?? [])]) host.addSecret(secret);
-    }
-    this.isWanted = this.#switches.length === 0 || this.#switches.some((key) => given.has(key));
+    const isGiven = ([key, setting]: [string, Setting]): boolean =>
+      this.#switches.includes(key) && (source(key, setting)[0]?.value ?? false) !== false;
+    this.isWanted = this.#switches.length === 0 || Object.entries(server.settings).some(isGiven);
     try {
       this.#settings = resolveSettings(server.settings, source);
       this.#checkRequired();

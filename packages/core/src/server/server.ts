@@ -5,10 +5,12 @@ import type { Toolbox } from "./toolbox.ts";
 
 /** What core offers a server while it runs. */
 export interface ServerHost {
-  /** Masks a credential that no setting holds, such as one read from a profile. */
+  /** Masks a credential that no setting holds, such as one fetched from a login service. */
   addSecret(secret: string): void;
   /** Whether the text holds a credential of this process, as it is, URL-encoded or JSON-escaped. */
   holdsCredential(text: string): boolean;
+  /** The variables that no program may inherit: those of `--dotenv`, and our credentials. */
+  privateVariables(env: NodeJS.Dict<string>): string[];
   /**
    * Callers are other people, as over HTTP. A server must not let one see or rely on what another
    * left behind, nor choose credentials that the operator did not offer.

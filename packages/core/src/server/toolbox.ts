@@ -2,13 +2,19 @@ import { resolve } from "node:path";
 import type { CallLog } from "../call-log/write/call-log.ts";
 import { FaultlineError } from "../errors/error.ts";
 import { Redactor } from "../redact/redactor.ts";
-import { Secrets } from "../redact/secrets.ts";
-import { type CommonSettings, commonSettings, selectionSettings } from "../settings/common.ts";
-import { resolveSettings, type SettingSource } from "../settings/resolve.ts";
+import {
+  type CommonSettings,
+  commonSettings,
+  selectionSettings,
+  settingsOf,
+} from "../settings/common.ts";
+import { httpSettings } from "../settings/http.ts";
+import { type Configuration, resolveSettings } from "../settings/resolve.ts";
 import { didYouMean } from "../text/near-names.ts";
 import { abbreviate } from "../text/slice.ts";
 import { listingOf, type ToolListing } from "../tool/listing.ts";
 import type { Tool } from "../tool/tool.ts";
+import { Credentials } from "./credentials.ts";
 import { ServerInstance } from "./instance.ts";
 import { isUmbrella, type Server, type ServerHost } from "./server.ts";
 
@@ -25,17 +31,20 @@ export class Toolbox {
   /** The tools on offer, by name. */
   readonly tools = new Map<string, ToolEntry>();
   readonly #whyHidden = new Map<string, string>();
-  readonly #secrets = new Secrets();
+  readonly #credentials: Credentials;
   readonly #forcedOn: boolean;
   #listing: ToolListing[] | undefined;
   readonly #warn: (message: string) => void;
   #callLog: Promise<CallLog> | undefined;
 
-  constructor(servers: readonly Server[], source: SettingSource, warn = warnOnStderr) {
+  constructor(servers: readonly Server[], configuration: Configuration, warn = warnOnStderr) {
+    const { source } = configuration;
     this.#warn = warn;
     this.settings = resolveSettings(commonSettings, source);
+    const declared = { ...settingsOf(servers), ...httpSettings };
+    this.#credentials = new Credentials(declared, configuration, { byShape: this.settings.redact });
     const umbrella = isUmbrella(servers);
-    const selection = resolveSettings(selectionSettings, umbrella ? source : () => undefined);
+    const selection = resolveSettings(selectionSettings, umbrella ? source : () => []);
     checkNames("server", selection.servers, servers);
     checkNames(
       "tool",
@@ -48,9 +57,9 @@ export class Toolbox {
       toolbox: this,
       isShared: this.settings.shared,
       addSecret: (secret) => this.addSecret(secret),
-      holdsCredential: (text) => this.#secrets.occursIn(text),
+      holdsCredential: (text) => this.#credentials.secrets().occursIn(text),
+      privateVariables: (env) => this.#credentials.privateVariables(env),
     };
-    // Even a server that is left out registers its secrets.
     const all = servers.map((server) => new ServerInstance(server, source, host));
     this.instances = all.filter(
       ({ server }) => server.builtIn || (selection.servers?.includes(server.name) ?? true),
@@ -94,11 +103,11 @@ export class Toolbox {
   }
 
   addSecret(secret: string): void {
-    this.#secrets.add(secret);
+    this.#credentials.add(secret);
   }
 
   redactor({ ownText = false }: { ownText?: boolean } = {}): Redactor {
-    return new Redactor(this.#secrets, { byShape: this.settings.redact && !ownText });
+    return new Redactor(this.#credentials.secrets(), { byShape: this.settings.redact && !ownText });
   }
 
   /** Opens the call log on first use. There is none while it is off. */
@@ -106,7 +115,7 @@ export class Toolbox {
     if (!this.settings.debug) return undefined;
     this.#callLog ??= import("../call-log/write/call-log.ts").then(({ CallLog }) => {
       // A log outlives the reason for --no-redact, and gets passed around.
-      const redactor = new Redactor(this.#secrets, { byShape: true });
+      const redactor = new Redactor(this.#credentials.secrets(), { byShape: true });
       const warn = (message: string): void => this.#warn(redactor.text(message));
       const { debugDir, redact } = this.settings;
       return new CallLog({ folder: resolve(debugDir), redactor, areResultsMasked: redact, warn });

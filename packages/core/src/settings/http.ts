@@ -11,7 +11,7 @@ export const httpSettings = {
     whenBare: "3000",
   },
   host: {
-    description: "The address that --http listens on. Beyond loopback it needs --http-token.",
+    description: "The address that --http listens on.",
     // An IPv6 address may come in the brackets that it has in a URL.
     schema: z
       .string()
@@ -21,7 +21,8 @@ export const httpSettings = {
     placeholder: "ADDRESS",
   },
   httpToken: {
-    description: "The bearer token that HTTP callers must send.",
+    description:
+      "The bearer token that HTTP callers must send, of 16 characters or more. Without it, one is made and printed.",
     // What a header can carry as one word.
     schema: z
       .string()
@@ -31,8 +32,13 @@ export const httpSettings = {
     placeholder: "TOKEN",
     secret: true,
   },
+  noHttpToken: {
+    description:
+      "Let every user of this machine call without a token. Only on loopback, without pdb.",
+    schema: z.boolean().default(false),
+  },
   allowedHosts: {
-    description: "The names that HTTP callers reach this server by. It needs --http-token.",
+    description: "The names that HTTP callers reach this server by.",
     schema: z
       .array(
         z

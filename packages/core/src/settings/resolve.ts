@@ -9,7 +9,8 @@ interface Found {
   origin: string;
 }
 
-export type SettingSource = (key: string, setting: Setting) => Found | undefined;
+/** Every value that was given for a setting. The first one wins. */
+export type SettingSource = (key: string, setting: Setting) => Found[];
 
 export function fromOptions(options: Readonly<Record<string, unknown>>): SettingSource {
   return (key) => found(options[key], key);
@@ -21,18 +22,17 @@ export function fromFlags(flags: Readonly<Record<string, unknown>>): SettingSour
 }
 
 export function fromVariables(variables: NodeJS.Dict<string>): SettingSource {
-  return (_key, { env = [] }) => env.map((name) => found(variables[name], name)).find(Boolean);
+  return (_key, { env = [] }) => env.flatMap((name) => found(variables[name], name));
 }
 
-/** The first source that has a value wins. */
-export function firstOf(...sources: SettingSource[]): SettingSource {
-  return (key, setting) => sources.map((source) => source(key, setting)).find(Boolean);
+export function inOrder(...sources: SettingSource[]): SettingSource {
+  return (key, setting) => sources.flatMap((source) => source(key, setting));
 }
 
-function found(value: unknown, origin: string): Found | undefined {
+function found(value: unknown, origin: string): Found[] {
   // A pasted value often brings a space or a line end with it.
   const trimmed = typeof value === "string" ? value.trim() : value;
-  return (trimmed ?? "") === "" ? undefined : { value: trimmed, origin };
+  return (trimmed ?? "") === "" ? [] : [{ value: trimmed, origin }];
 }
 
 export function resolveSettings<Declared extends Settings>(
@@ -41,7 +41,7 @@ export function resolveSettings<Declared extends Settings>(
 ): SettingValues<Declared> {
   const values = Object.entries(declared).map(([key, setting]) => [
     key,
-    parseSetting(setting, source(key, setting) ?? { value: undefined, origin: key }),
+    parseSetting(setting, source(key, setting)[0] ?? { value: undefined, origin: key }),
   ]);
   return Object.fromEntries(values);
 }
@@ -53,4 +53,16 @@ function parseSetting(setting: Setting, { value, origin }: Found): unknown {
   if (result.success) return result.data;
   const problems = setting.secret ? ["is not valid"] : result.error.issues.map(describeIssue);
   throw new FaultlineError("not_configured", `${origin} ${problems.join("; ")}.`);
+}
+
+/** A process's variables: those that it was started with, and those of its `--dotenv` file. */
+export interface Variables {
+  inherited: NodeJS.Dict<string>;
+  dotenv: Record<string, string>;
+}
+
+/** All that a process was configured with. */
+export interface Configuration {
+  source: SettingSource;
+  variables: Variables;
 }

@@ -14,8 +14,19 @@ export interface Setting {
   whenBare?: string;
   /** The value is masked wherever it appears. */
   secret?: boolean;
-  /** The credentials inside a secret value, which are masked on their own too. */
-  secretsIn?(value: string): string[];
+  /** Variables with credentials that the vendor's SDK reads by itself. No program inherits them. */
+  credentialEnv?: readonly string[];
+  /**
+   * Further credentials that go with it: inside its value, made from it, or in the vendor's files.
+   * This runs before every call, even while the server is off, so it must be quick and not throw.
+   */
+  credentials?(given: Given): string[];
+}
+
+/** What the user gave, unchecked, with the values that lost to another. The winner comes first. */
+export interface Given {
+  setting(key: string): string[];
+  variable(name: string): string[];
 }
 
 /** Keyed by the library's option name. `brainPath` is the flag `--brain-path`. */

@@ -9,7 +9,7 @@ import { coerce } from "./coerce.ts";
 import { describeIssue, REPORT_INPUT } from "./issues.ts";
 import type { Tool } from "./tool.ts";
 
-const MAX_ARGUMENT_BYTES = 1024 * 1024;
+export const MAX_ARGUMENT_BYTES = 1024 * 1024;
 
 const schemas = new WeakMap<Tool, z.ZodObject>();
 

@@ -5,6 +5,8 @@ import { FaultlineError, messageOf } from "../../errors/error.ts";
 import { parseJson } from "../../text/json.ts";
 
 const CHUNK_BYTES = 256 * 1024;
+/** Far more than any call writes. */
+const LONGEST_LINE = 64 * 1024 * 1024;
 
 /** A field that another release left out, or wrote in another form, is read as absent. */
 function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
@@ -67,6 +69,7 @@ async function* textLines(file: FileHandle, { waitForMore }: ReadOptions): Async
     const lines = decoder.write(buffer.subarray(0, bytesRead)).split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
+    if (unfinished.length > LONGEST_LINE) throw new Error("a line is over the limit of 64 MB.");
     yield* lines;
   }
   yield unfinished;

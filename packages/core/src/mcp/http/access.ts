@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { isIPv4, isIPv6 } from "node:net";
 import {
@@ -12,27 +12,29 @@ import { type HttpSettings, httpSettings } from "../../settings/http.ts";
 import { howToSet } from "../../settings/setting.ts";
 import { Refusal } from "./refusal.ts";
 
+const SHORTEST_TOKEN = 16;
+
 /** Decides who may call. It cannot be made with settings that would let strangers in. */
 export class Access {
+  /** The token that was made because none was given. Callers have yet to be told it. */
+  readonly madeToken: string | undefined;
   readonly #names: string[];
   readonly #acceptsAnyHost: boolean;
   readonly #tokenDigest: Buffer | undefined;
 
   constructor(settings: HttpSettings, toolbox: Toolbox) {
-    const { host, httpToken, allowedHosts } = settings;
-    const exposure = exposureOf(settings, toolbox);
-    if (exposure && httpToken === undefined) {
-      throw new FaultlineError(
-        "not_configured",
-        `${exposure}, so callers must send a token. ` +
-          `Set ${howToSet("httpToken", httpSettings.httpToken)} to a long random one.`,
-      );
+    const { host, httpToken, noHttpToken, allowedHosts } = settings;
+    checkTokenSettings(settings, toolbox);
+    if (httpToken === undefined && !noHttpToken) {
+      this.madeToken = randomBytes(32).toString("hex");
+      toolbox.addSecret(this.madeToken);
     }
     const bound = isLoopback(host) ? [hostInUrl(host)] : [];
     this.#names = [...localhostAllowedHostnames(), ...bound, ...(allowedHosts ?? [])];
     // Its names on the network are unknown, and a page that rebinds DNS does not have the token.
     this.#acceptsAnyHost = !isLoopback(host) && allowedHosts === undefined;
-    this.#tokenDigest = httpToken === undefined ? undefined : digest(httpToken);
+    const token = httpToken ?? this.madeToken;
+    this.#tokenDigest = token === undefined ? undefined : digest(token);
   }
 
   check({ host, origin, authorization }: IncomingHttpHeaders): void {
@@ -51,6 +53,28 @@ export class Access {
 
 export function hostInUrl(host: string): string {
   return isIPv6(host) ? `[${host}]` : host;
+}
+
+function checkTokenSettings(settings: HttpSettings, toolbox: Toolbox): void {
+  const { httpToken, noHttpToken } = settings;
+  const tokenSetting = howToSet("httpToken", httpSettings.httpToken);
+  if (httpToken !== undefined && noHttpToken) {
+    throw notConfigured(`Give ${tokenSetting} or --no-http-token, not both.`);
+  }
+  if (httpToken !== undefined && httpToken.length < SHORTEST_TOKEN) {
+    throw notConfigured(
+      `${tokenSetting} is under ${SHORTEST_TOKEN} characters, so it could be guessed. ` +
+        "Use `openssl rand -hex 32`, or leave it out to have one made.",
+    );
+  }
+  const exposure = noHttpToken && exposureOf(settings, toolbox);
+  if (exposure) {
+    throw notConfigured(`${exposure}, so callers must send a token. Leave out --no-http-token.`);
+  }
+}
+
+function notConfigured(message: string): FaultlineError {
+  return new FaultlineError("not_configured", message);
 }
 
 /** Why being on this machine is not proof enough of a caller, if it is not. */

@@ -20,6 +20,8 @@ const DELIVERY_MS = 2 * SECOND;
 
 export interface HttpService {
   url: string;
+  /** The token that was made because none was given. */
+  madeToken: string | undefined;
   /** Fails the health check, refuses new work, and waits for the calls in flight. */
   stop(): Promise<void>;
 }
@@ -45,6 +47,7 @@ export async function startHttpService(
   server.on("error", onerror);
   return {
     url: `http://${hostInUrl(settings.host)}:${port}${MCP_PATH}`,
+    madeToken: endpoint.access.madeToken,
     async stop(): Promise<void> {
       const longestMs = Math.ceil(toolbox.settings.timeout * SECOND) + DELIVERY_MS;
       await untilAborted(endpoint.admission.stop(), AbortSignal.timeout(longestMs)).catch(onerror);
