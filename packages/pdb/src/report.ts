@@ -25,6 +25,8 @@ export type DebugReport = SessionFacts &
   NewOutput & {
     /** The step stayed in one frame, so its locals say how they changed. */
     same_frame?: boolean | undefined;
+    /** At the start: the server's variables that the program did not get. */
+    withheld_variables?: string[] | undefined;
     /** Once the program has exited. */
     unhit_breakpoints?: Breakpoint[] | undefined;
   };

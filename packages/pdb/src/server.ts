@@ -1,6 +1,7 @@
 import { defineServer, printLine } from "@faultline-mcp/core";
 import * as z from "zod";
 import { checkInProject } from "./local/check-breakpoints.ts";
+import { programVariables } from "./project/variables.ts";
 import { pythonFolder } from "./python-folder.ts";
 import { maskInheritedCredentials } from "./secrets.ts";
 import { Sessions } from "./sessions.ts";
@@ -60,7 +61,10 @@ export const pdbServer = defineServer({
   },
   connect({ python }, host): Sessions {
     maskInheritedCredentials(host);
-    return new Sessions(python, host.isShared);
+    return new Sessions(
+      { chosen: python, variables: (requested) => programVariables(host, requested) },
+      host.isShared,
+    );
   },
   async check(context): Promise<string> {
     const { path, origin } = await checkInProject(context, context.service.python, []);

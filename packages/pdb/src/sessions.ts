@@ -5,7 +5,7 @@ import {
   withBreakpoints,
   withoutHits,
 } from "./breakpoints.ts";
-import { checkInProject } from "./local/check-breakpoints.ts";
+import { checkInProject, type PythonSetup } from "./local/check-breakpoints.ts";
 import type { Breakpoint } from "./model.ts";
 import { requirePath } from "./project/files.ts";
 import type { DebugReport } from "./report.ts";
@@ -36,9 +36,9 @@ class WaitingBreakpoints implements BreakpointHolder {
     resolve: (path: string) => requirePath(path, ownFolders()),
   };
   breakpoints: readonly Breakpoint[] = [];
-  readonly #python: string | undefined;
+  readonly #python: PythonSetup;
 
-  constructor(python: string | undefined) {
+  constructor(python: PythonSetup) {
     this.#python = python;
   }
 
@@ -62,8 +62,7 @@ class WaitingBreakpoints implements BreakpointHolder {
  * id is then the key to it, and nothing of one session shows in another.
  */
 export class Sessions {
-  /** The interpreter of `--python`. */
-  readonly python: string | undefined;
+  readonly python: PythonSetup;
   readonly #open = new Map<number, DebugSession>();
   readonly #waiting: WaitingBreakpoints;
   readonly #isShared: boolean;
@@ -71,7 +70,7 @@ export class Sessions {
   #lastId = 0;
   #isClosed = false;
 
-  constructor(python: string | undefined, isShared: boolean) {
+  constructor(python: PythonSetup, isShared: boolean) {
     this.python = python;
     this.#isShared = isShared;
     this.#waiting = new WaitingBreakpoints(python);

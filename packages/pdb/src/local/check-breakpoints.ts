@@ -3,6 +3,7 @@ import type { Breakpoint } from "../model.ts";
 import { projectRootOf } from "../project/files.ts";
 import { findInterpreter, type Interpreter } from "../project/interpreter.ts";
 import { folderOf } from "../project/program.ts";
+import type { ProgramVariables } from "../project/variables.ts";
 import type { Runtime } from "./program-process.ts";
 import { checkResult } from "./protocol.ts";
 
@@ -26,14 +27,21 @@ export async function checkBreakpoints(
   if (verdict.error) throw new FaultlineError("invalid_input", verdict.error);
 }
 
+/** What the server's configuration says of the interpreter and its surroundings. */
+export interface PythonSetup {
+  /** The interpreter of `--python`. */
+  chosen: string | undefined;
+  variables(requested?: readonly string[]): ProgramVariables;
+}
+
 /** The same before any program is named, with the interpreter of the breakpoints' project. */
 export async function checkInProject(
   call: Call,
-  chosen: string | undefined,
+  { chosen, variables }: PythonSetup,
   breakpoints: readonly Breakpoint[],
 ): Promise<Interpreter> {
   const root = projectRootOf(folderOf(breakpoints[0]?.file ?? process.cwd()));
-  const { env } = process;
+  const { env } = variables();
   const interpreter = await findInterpreter({ root, env, chosen }, call.signal);
   await checkBreakpoints(call, { interpreter, cwd: root, env }, breakpoints);
   return interpreter;

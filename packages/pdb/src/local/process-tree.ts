@@ -19,6 +19,8 @@ export function watchOver(group: number, file: string): () => void {
   if (!HAS_PROCESS_GROUPS) return () => undefined;
   const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "faultline-pdb", String(group), file], {
     detached: true,
+    // It needs none of our credentials, and may outlive us.
+    env: { PATH: process.env.PATH },
     stdio: ["pipe", "ignore", "ignore"],
   });
   for (const emitter of [watchdog, watchdog.stdin]) emitter.on("error", () => undefined);

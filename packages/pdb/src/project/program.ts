@@ -5,6 +5,7 @@ import { shortPath } from "../render/paths.ts";
 import { absolutePath, projectRootOf, requirePath } from "./files.ts";
 import { findInterpreter, type Interpreter } from "./interpreter.ts";
 import { splitArguments } from "./split-arguments.ts";
+import type { ProgramVariables } from "./variables.ts";
 
 export interface ProgramRequest {
   file_path?: string | undefined;
@@ -12,12 +13,11 @@ export interface ProgramRequest {
   use_pytest: boolean;
   args: string;
   cwd?: string | undefined;
-  env?: string[] | undefined;
   python?: string | undefined;
 }
 
 /** Everything that it takes to run a program, and to run it again. */
-export interface Program {
+export interface Program extends ProgramVariables {
   kind: "script" | "module" | "pytest";
   /** A path, a module's name, or a test id. Without one, pytest collects by itself. */
   target: string | undefined;
@@ -26,12 +26,12 @@ export interface Program {
   args: string[];
   cwd: string;
   root: string;
-  env: NodeJS.ProcessEnv;
   interpreter: Interpreter;
 }
 
 export async function resolveProgram(
   request: ProgramRequest,
+  { env, withheld }: ProgramVariables,
   signal: AbortSignal,
 ): Promise<Program> {
   const kind = kindOf(request);
@@ -41,7 +41,6 @@ export async function resolveProgram(
   const [file, ...testId] = request.file_path?.split("::") ?? [];
   const path = file ? requirePath(file, [base, projectRootOf(base)]) : undefined;
   const root = projectRootOf(path ? folderOf(path) : base);
-  const env = { ...process.env, ...variablesOf(request.env ?? []) };
   const interpreter = await findInterpreter({ root, env, chosen: request.python }, signal);
   return {
     kind,
@@ -51,6 +50,7 @@ export async function resolveProgram(
     cwd: givenCwd || (path ? root : base),
     root,
     env: { ...env, ...interpreter.activation },
+    withheld,
     interpreter,
   };
 }
@@ -81,17 +81,6 @@ function workingFolder(cwd: string): string {
   const folder = absolutePath(cwd);
   if (isFolder(folder)) return realpathSync(folder);
   throw new FaultlineError("not_found", `cwd is not a folder: ${abbreviate(folder, 300)}`);
-}
-
-function variablesOf(assignments: readonly string[]): Record<string, string> {
-  return Object.fromEntries(
-    assignments.map((assignment, index) => {
-      const split = assignment.indexOf("=");
-      // The item is not quoted back, since it may be a secret that lost its name.
-      if (split < 1) throw invalid(`Item ${index + 1} of env must have the form NAME=value.`);
-      return [assignment.slice(0, split), assignment.slice(split + 1)];
-    }),
-  );
 }
 
 function invalid(message: string): FaultlineError {

@@ -9,11 +9,18 @@ export function renderReport(report: DebugReport): Blocks {
 
 /** A report that also says what is being debugged, and with what. */
 export function renderIntroduction(report: DebugReport): Blocks {
-  const { session_id, target, cwd, caveman_mode } = report;
+  const { session_id, target, cwd, caveman_mode, withheld_variables: withheld } = report;
   const folder = caveman_mode ? "" : `, in ${cwd}`;
   // A remote debugger's description has its address already.
   const subject = cwd ? `${target}${folder}, on ` : "";
-  return [renderReport(report), paragraph(`Session ${session_id}: ${subject}${report.debugger}.`)];
+  return [
+    renderReport(report),
+    paragraph(`Session ${session_id}: ${subject}${report.debugger}.`),
+    withheld &&
+      paragraph(
+        `Withheld from the program: ${withheld.join(", ")}. To pass one on, give its name in env.`,
+      ),
+  ];
 }
 
 export function renderOutput(

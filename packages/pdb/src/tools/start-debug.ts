@@ -21,7 +21,11 @@ export const startDebug = defineTool({
     breakpoints: breakpointTexts,
     stop_on_entry: z.boolean().optional(),
     cwd: z.string().optional().describe("Default: the project's root."),
-    env: z.array(z.string()).max(200).optional().describe("Each NAME=value."),
+    env: z
+      .array(z.string())
+      .max(200)
+      .optional()
+      .describe("Each NAME=value, or a NAME to pass on a withheld variable."),
     python: z.string().optional().describe("An interpreter, or an environment's folder."),
     wait_seconds: waitSeconds(),
     caveman_mode: cavemanMode,
@@ -29,17 +33,22 @@ export const startDebug = defineTool({
   async run(args, context: ToolContext<Sessions>): Promise<DebugReport> {
     const { service, signal } = context;
     const program = await resolveProgram(
-      { ...args, python: args.python ?? service.python },
+      { ...args, python: args.python ?? service.python.chosen },
+      service.python.variables(args.env),
       signal,
     );
     const target = localTarget(program);
     const files = { current: target.mainFile, resolve: target.resolveFile };
     const breakpoints = args.breakpoints.map((text) => parseBreakpoint(text, files));
-    return service.start(context, target, breakpoints, {
+    const report = await service.start(context, target, breakpoints, {
       stopOnEntry: args.stop_on_entry ?? (program.kind !== "pytest" && breakpoints.length === 0),
       cavemanMode: args.caveman_mode,
       waitSeconds: args.wait_seconds,
     });
+    return {
+      ...report,
+      ...(program.withheld.length > 0 && { withheld_variables: program.withheld }),
+    };
   },
   render: renderIntroduction,
   clues: errorClues,
