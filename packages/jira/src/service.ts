@@ -1,7 +1,7 @@
 import { ByteCache, basicCredential, maskShapes, type ServerHost } from "@faultline-mcp/core";
-import { JiraApi } from "./api/api.ts";
-import { parseTicketKey, siteOf } from "./api/site.ts";
 import type { TextContent } from "./attachments/content.ts";
+import { JiraApi } from "./client/api.ts";
+import { parseTicketKey, siteOf } from "./client/site.ts";
 import type { JiraSettings } from "./settings.ts";
 
 /** What the tools share: one site's client. */

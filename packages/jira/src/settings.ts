@@ -5,7 +5,7 @@ import {
   type SettingValues,
 } from "@faultline-mcp/core";
 import * as z from "zod";
-import { siteOf } from "./api/site.ts";
+import { siteOf } from "./client/site.ts";
 
 export const jiraSettings = {
   jiraHost: {

@@ -1,6 +1,6 @@
 import { forTest, startStandIn } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
-import { parseTicketKey, siteOf } from "../src/api/site.ts";
+import { parseTicketKey, siteOf } from "../src/client/site.ts";
 import { KINDS, open, setUp } from "./support.ts";
 
 const SEARCH = ["search_jira_tickets", { query: "ledger" }] as const;

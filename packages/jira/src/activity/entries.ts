@@ -1,6 +1,6 @@
 import { decodeCursor, encodeCursor } from "@faultline-mcp/core";
 import * as z from "zod";
-import type { Change, Comment } from "../api/wire.ts";
+import type { Change, Comment } from "../client/wire.ts";
 import { toMarkdown } from "../rich-text/markdown.ts";
 import { at, listAt, personAt, textAt } from "../ticket/values.ts";
 

@@ -1,5 +1,5 @@
 import type { Call } from "@faultline-mcp/core";
-import type { JiraApi } from "../api/api.ts";
+import type { JiraApi } from "../client/api.ts";
 import { type JiraChange, type JiraComment, toChange, toComment } from "./entries.ts";
 
 type ReadPage<Item> = (span: {

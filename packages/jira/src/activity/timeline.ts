@@ -8,7 +8,7 @@ import {
   FaultlineError,
   toError,
 } from "@faultline-mcp/core";
-import type { JiraApi } from "../api/api.ts";
+import type { JiraApi } from "../client/api.ts";
 import { cursorAfter, inOrder, type JiraActivityEntry, nameOf, textOf } from "./entries.ts";
 import { readChanges, readComments } from "./read.ts";
 import { byline } from "./render.ts";

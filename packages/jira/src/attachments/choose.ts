@@ -1,5 +1,5 @@
 import { abbreviate, code, FaultlineError, formatBytes } from "@faultline-mcp/core";
-import type { Attachment } from "../api/wire.ts";
+import type { Attachment } from "../client/wire.ts";
 
 const ID_IN_LINK =
   /^https?:\/\/\S*?(?:\/(?:attachment(?:\/content|\/thumbnail)?|thumbnail)\/|[?&]attachmentId=)(\d+)/i;

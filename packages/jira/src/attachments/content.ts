@@ -6,7 +6,7 @@ import {
   formatBytes,
   formatNumber,
 } from "@faultline-mcp/core";
-import type { Attachment } from "../api/wire.ts";
+import type { Attachment } from "../client/wire.ts";
 import type { Jira } from "../service.ts";
 import { gunzipStart, isGzip } from "./gzip.ts";
 import { type AttachmentImage, imageIn } from "./image.ts";

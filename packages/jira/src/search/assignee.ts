@@ -1,6 +1,6 @@
 import { abbreviate, type Call, code, FaultlineError } from "@faultline-mcp/core";
-import type { JiraApi } from "../api/api.ts";
-import type { User } from "../api/wire.ts";
+import type { JiraApi } from "../client/api.ts";
+import type { User } from "../client/wire.ts";
 import { quoted } from "./jql.ts";
 
 const ACCOUNT_ID = /^(?:[\da-f]{24}|\w+:[\da-f-]{36})$/;

@@ -1,5 +1,5 @@
 import { isRecord, sumBy } from "@faultline-mcp/core";
-import type { Issue } from "../api/wire.ts";
+import type { Issue } from "../client/wire.ts";
 import { weightOf } from "./words.ts";
 
 /** Puts first the tickets that hold most of the words, above all in their summary. Ties keep Jira's order. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Issue } from "../api/wire.ts";
+import type { Issue } from "../client/wire.ts";
 
 export interface JiraSearchRow {
   key: string;

@@ -1,6 +1,6 @@
 import { attempt, type Call, type Failure, toError } from "@faultline-mcp/core";
-import type { JiraApi } from "../api/api.ts";
-import type { Issue } from "../api/wire.ts";
+import type { JiraApi } from "../client/api.ts";
+import type { Issue } from "../client/wire.ts";
 import { isByRelevance, jqlOf, type Query } from "./jql.ts";
 import type { Position } from "./position.ts";
 import { bestFirst } from "./rank.ts";

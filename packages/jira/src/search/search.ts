@@ -1,5 +1,5 @@
 import { attempt, type Call, type Failure } from "@faultline-mcp/core";
-import type { JiraApi } from "../api/api.ts";
+import type { JiraApi } from "../client/api.ts";
 import { conditionOf, jqlOf, type Query } from "./jql.ts";
 import { cursorAt, type Position } from "./position.ts";
 import { groupsAt, LEVELS, type Level } from "./relax.ts";

@@ -1,5 +1,5 @@
 import { isRecord } from "@faultline-mcp/core";
-import type { Issue } from "../api/wire.ts";
+import type { Issue } from "../client/wire.ts";
 import { toMarkdown } from "../rich-text/markdown.ts";
 import type { JiraCustomField } from "./model.ts";
 import { at, listAt, textAt } from "./values.ts";

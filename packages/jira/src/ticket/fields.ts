@@ -1,4 +1,4 @@
-import type { Issue } from "../api/wire.ts";
+import type { Issue } from "../client/wire.ts";
 import { toMarkdown } from "../rich-text/markdown.ts";
 import { customFieldsOf } from "./custom-fields.ts";
 import type {

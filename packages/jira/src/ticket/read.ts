@@ -1,8 +1,8 @@
 import { attempt, type Call } from "@faultline-mcp/core";
 import { inOrder, type JiraComment, toComment } from "../activity/entries.ts";
 import { readComments } from "../activity/read.ts";
-import type { JiraApi } from "../api/api.ts";
-import type { Issue } from "../api/wire.ts";
+import type { JiraApi } from "../client/api.ts";
+import type { Issue } from "../client/wire.ts";
 import type { Jira } from "../service.ts";
 import { customFieldsOf } from "./custom-fields.ts";
 import { fieldsOf, toRelated } from "./fields.ts";

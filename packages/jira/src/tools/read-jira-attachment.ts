@@ -9,13 +9,13 @@ import {
   type ToolContext,
 } from "@faultline-mcp/core";
 import * as z from "zod";
-import { attachmentSchema } from "../api/wire.ts";
 import { chooseAttachment } from "../attachments/choose.ts";
 import { readContent } from "../attachments/content.ts";
 import type { AttachmentImage } from "../attachments/image.ts";
 import { type ReadCall, renderText } from "../attachments/render.ts";
 import { patternOf } from "../attachments/search.ts";
 import { type AttachmentText, viewOf } from "../attachments/view.ts";
+import { attachmentSchema } from "../client/wire.ts";
 import type { Jira } from "../service.ts";
 import { issueKeyInput } from "../ticket/input.ts";
 

@@ -1,9 +1,9 @@
 import { type Call, FaultlineError, isErrorOfKind, Once } from "@faultline-mcp/core";
 import * as z from "zod";
-import type { Connection, Deployment, Request } from "./connection.ts";
+import type { Connection, Deployment } from "./connection.ts";
 import { type Access, detect, readMyself } from "./detect.ts";
 import { download } from "./download.ts";
-import { requestOf } from "./request.ts";
+import type { Endpoint, Request } from "./jira-js.ts";
 import {
   type Attachment,
   type Change,
@@ -85,9 +85,8 @@ export class JiraApi {
     key: string,
     span: Span & { orderBy: "created" | "-created" },
   ): Promise<Page<Comment>> {
-    const request = await requestOf((jira, client) =>
-      jira.getComments(client, { issueIdOrKey: ":key", ...span, expand: "properties" }),
-    );
+    const request: Endpoint = (jira, client) =>
+      jira.getComments(client, { issueIdOrKey: ":key", ...span, expand: "properties" });
     const { comments, total } = await this.#ofTicket(call, key, request, commentsSchema);
     return { items: comments, total };
   }
@@ -99,9 +98,8 @@ export class JiraApi {
       const { histories } = (await this.#issue(call, key, parts, expandedChangesSchema)).changelog;
       return { items: histories.slice(span.startAt), total: histories.length };
     }
-    const request = await requestOf((jira, client) =>
-      jira.getChangeLogs(client, { issueIdOrKey: ":key", ...span }),
-    );
+    const request: Endpoint = (jira, client) =>
+      jira.getChangeLogs(client, { issueIdOrKey: ":key", ...span });
     const { values, total } = await this.#ofTicket(call, key, request, changesSchema);
     return { items: values, total };
   }
@@ -109,9 +107,8 @@ export class JiraApi {
   /** One page, which may be short or empty although more follow. */
   async search(call: Call, { token, ...search }: Search): Promise<SearchPage> {
     if (await this.#isCloud(call)) {
-      const request = await requestOf((jira, client) =>
-        jira.searchIssues(client, { ...search, nextPageToken: token }),
-      );
+      const request: Endpoint = (jira, client) =>
+        jira.searchIssues(client, { ...search, nextPageToken: token });
       const { issues, nextPageToken } = await this.#json(call, request, searchSchema);
       return { issues, next: nextPageToken ?? undefined };
     }
@@ -126,16 +123,15 @@ export class JiraApi {
   /** Cloud's estimate. Data Center has none: each page of a search has the exact `total`. */
   async approximateCount(call: Call, jql: string): Promise<number | undefined> {
     if (!(await this.#isCloud(call))) return undefined;
-    const request = await requestOf((jira, client) => jira.countIssues(client, { jql }));
+    const request: Endpoint = (jira, client) => jira.countIssues(client, { jql });
     return (await this.#json(call, request, z.object({ count: z.number() }))).count;
   }
 
   /** People whose name or e-mail address starts like this. */
   async users(call: Call, text: string): Promise<User[]> {
     const by = (await this.#isCloud(call)) ? { query: text } : { username: text };
-    const request = await requestOf((jira, client) =>
-      jira.findUsers(client, { ...by, maxResults: MAX_USERS }),
-    );
+    const request: Endpoint = (jira, client) =>
+      jira.findUsers(client, { ...by, maxResults: MAX_USERS });
     return this.#json(call, request, z.array(userSchema));
   }
 
@@ -148,30 +144,33 @@ export class JiraApi {
     return (await this.#connection.get(call)).isCloud;
   }
 
-  async #json<Reply>(call: Call, request: Request, schema: z.ZodType<Reply>): Promise<Reply> {
+  async #json<Reply>(
+    call: Call,
+    request: Request | Endpoint,
+    schema: z.ZodType<Reply>,
+  ): Promise<Reply> {
     return (await this.#connection.get(call)).json(call, request, schema);
   }
 
-  async #issue<Reply>(
+  #issue<Reply>(
     call: Call,
     key: string,
     parts: { fields?: string[]; expand?: string[] },
     schema: z.ZodType<Reply>,
   ): Promise<Reply> {
-    const request = await requestOf((jira, client) =>
-      jira.getIssue(client, { issueIdOrKey: ":key", ...parts }),
-    );
+    const request: Endpoint = (jira, client) =>
+      jira.getIssue(client, { issueIdOrKey: ":key", ...parts });
     return this.#ofTicket(call, key, request, schema);
   }
 
   async #ofTicket<Reply>(
     call: Call,
     key: string,
-    request: Request,
+    request: Endpoint,
     schema: z.ZodType<Reply>,
   ): Promise<Reply> {
     try {
-      return await this.#json(call, { ...request, path: { key } }, schema);
+      return await (await this.#connection.get(call)).json(call, request, schema, { key });
     } catch (error) {
       if (!isErrorOfKind(error, "not_found")) throw error;
       throw new FaultlineError(

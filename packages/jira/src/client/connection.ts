@@ -1,18 +1,7 @@
-import {
-  type Call,
-  HttpClient,
-  type HttpResponse,
-  jsonOf,
-  type OperationInput,
-  parseReply,
-} from "@faultline-mcp/core";
+import { type Call, HttpClient, type HttpResponse, jsonOf, parseReply } from "@faultline-mcp/core";
 import type * as z from "zod";
+import { callEndpoint, type Endpoint, type Request } from "./jira-js.ts";
 import { inspectReply, isWebPage, loginPage } from "./refusals.ts";
-
-export interface Request extends OperationInput {
-  /** Such as `GET /rest/api/3/issue/:key`. */
-  operation: string;
-}
 
 export type Deployment = "cloud" | "cloud-scoped" | "data-center";
 
@@ -67,9 +56,19 @@ export class Connection {
     return this.#http.send(call, own, input);
   }
 
-  async json<Reply>(call: Call, request: Request, schema: z.ZodType<Reply>): Promise<Reply> {
-    const reply = await this.send(call, request);
-    if (isWebPage(reply)) throw loginPage(this.source);
-    return parseReply(this.source, jsonOf(this.source, reply), schema);
+  /** Sends a request, or has jira.js send one, and checks the reply. `path` fills `:name` segments. */
+  async json<Reply>(
+    call: Call,
+    request: Request | Endpoint,
+    schema: z.ZodType<Reply>,
+    path?: Request["path"],
+  ): Promise<Reply> {
+    const send = async (request: Request): Promise<unknown> => {
+      const reply = await this.send(call, { path, ...request });
+      if (isWebPage(reply)) throw loginPage(this.source);
+      return jsonOf(this.source, reply);
+    };
+    const sent = typeof request === "function" ? callEndpoint(request, send) : send(request);
+    return parseReply(this.source, await sent, schema);
   }
 }

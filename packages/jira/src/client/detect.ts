@@ -2,7 +2,6 @@ import { type Call, FaultlineError, HttpClient, isErrorOfKind } from "@faultline
 import * as z from "zod";
 import { Connection } from "./connection.ts";
 import { isMissingScope } from "./refusals.ts";
-import { requestOf } from "./request.ts";
 import { isAtlassianHost } from "./site.ts";
 import { type User, userSchema } from "./wire.ts";
 
@@ -37,9 +36,8 @@ export async function detect(call: Call, access: Access): Promise<Connection> {
   }
 }
 
-export async function readMyself(call: Call, connection: Connection): Promise<User> {
-  const request = await requestOf((jira, client) => jira.getCurrentUser(client));
-  return connection.json(call, request, userSchema);
+export function readMyself(call: Call, connection: Connection): Promise<User> {
+  return connection.json(call, (jira, client) => jira.getCurrentUser(client), userSchema);
 }
 
 function asVisitor(site: string): HttpClient {
