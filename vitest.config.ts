@@ -5,7 +5,13 @@ const packages = fileURLToPath(new URL("packages", import.meta.url));
 
 export default defineConfig({
   resolve: {
-    alias: [{ find: /^@faultline-mcp\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` }],
+    alias: [
+      {
+        find: /^@faultline-mcp\/([\w-]+)\/internal$/,
+        replacement: `${packages}/$1/src/internal.ts`,
+      },
+      { find: /^@faultline-mcp\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
+    ],
   },
   test: {
     include: ["{packages,apps}/*/test/**/*.test.ts", "examples/**/*.test.ts", "test/*.test.ts"],

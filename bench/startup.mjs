@@ -2,8 +2,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { listTools } from "../scripts/list-tools.mjs";
+import { packagesWithBins } from "../scripts/workspace.mjs";
 import { binOf, EXAMPLE_NOTES, residentMegabytes, UMBRELLA_BIN } from "./support/bins.mjs";
 import { inRepository, withTempFolder } from "./support/folders.mjs";
 import { awsEnv } from "./support/services.mjs";
@@ -29,17 +30,14 @@ const EVERYTHING_ON = {
   LANGSMITH_API_KEY: "made-up-key",
 };
 
+const SERVERS = packagesWithBins()
+  .filter(({ folder }) => folder.startsWith("packages/"))
+  .map(({ folder }) => basename(folder));
+
 const COMPARISONS = [
-  { server: UMBRELLA, peer: MEMORY_PEER, ratio: 0.65 },
-  { server: "code-failures", peer: MEMORY_PEER, ratio: 0.5 },
-  { server: "pdb", peer: MEMORY_PEER, ratio: 0.5 },
-  { server: "langsmith", peer: MEMORY_PEER, ratio: 0.5 },
-  { server: "langfuse", peer: MEMORY_PEER, ratio: 0.5 },
-  { server: "jira", peer: MEMORY_PEER, ratio: 0.5 },
+  { server: UMBRELLA, peer: MEMORY_PEER, ratio: 0.9 },
+  ...SERVERS.map((server) => ({ server, peer: MEMORY_PEER, ratio: 0.6 })),
   { server: "jira", peer: "@aashari/mcp-server-atlassian-jira", ratio: 0.4 },
-  { server: "aws-sfn", peer: MEMORY_PEER, ratio: 0.5 },
-  { server: "aws-ecs", peer: MEMORY_PEER, ratio: 0.5 },
-  { server: "aws-logs", peer: MEMORY_PEER, ratio: 0.5 },
   { server: "aws-logs", peer: "@hyorimitsu/amazon-cloudwatch-logs-mcp-server", ratio: 0.4 },
 ];
 

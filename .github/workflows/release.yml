@@ -32,7 +32,6 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
-          # The bins' code cache serves only the Node that builds it. Later ones keep their own.
           node-version: 20
           package-manager-cache: false
       - run: npm run setup

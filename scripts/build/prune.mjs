@@ -24,9 +24,10 @@ export function keepReachable(files, entries) {
 }
 
 /** Private modules may name the types of inlined packages, which a user does not have. */
-export function keepPublicTypes(outdir) {
+export function keepPublicTypes(outdir, entryNames) {
   const declarations = readdirSync(outdir, { recursive: true })
     .filter((file) => file.endsWith(".d.ts"))
     .map((file) => join(outdir, file));
-  keepReachable(declarations, [join(outdir, "index.d.ts")]);
+  const entries = entryNames.map((name) => join(outdir, `${name}.d.ts`));
+  keepReachable(declarations, entries);
 }

@@ -85,11 +85,13 @@ describe.each([...manifests.values()])("$name, installed", ({ name, bin, depende
     return;
   }
 
-  async function expectAnswersFrom(command: string[]) {
+  async function expectAnswersFrom(command: string[], extraEnv = {}) {
     const flags = name === UMBRELLA ? ["--pdb"] : [];
     for (const stage of SCENARIOS[name]) {
       const { tool, input, answer, env } = await stage(project().path);
-      const client = forTest(await launch(project().path, [...command, ...flags], env));
+      const client = forTest(
+        await launch(project().path, [...command, ...flags], { ...env, ...extraEnv }),
+      );
       expect(await client.text(tool, input)).toContain(answer);
     }
   }
@@ -134,12 +136,15 @@ describe.each([...manifests.values()])("$name, installed", ({ name, bin, depende
 
   describeSuite("on Node 24", node24Missing(), () => {
     it("answers", async () => expectAnswersFrom([await node24(), installed("dist/bin/cli.js")]));
-  });
 
-  it("answers when V8 refuses the code cache", async () => {
-    const caches = filesUnder(installed("dist/bin")).filter((file) => file.endsWith(".bin"));
-    expect(caches).not.toEqual([]);
-    for (const cache of caches) writeFileSync(cache, "from another build of Node");
-    await expectAnswersFrom([process.execPath, installed("dist/bin/cli.js")]);
+    it("answers when Node's compile cache is damaged", async () => {
+      const command = [await node24(), installed("dist/bin/cli.js")];
+      const TMPDIR = forTest(tempFolder()).path;
+      await run(project().path, [...command, "--version"], { TMPDIR });
+      const caches = filesUnder(TMPDIR);
+      expect(caches).not.toEqual([]);
+      for (const cache of caches) writeFileSync(cache, readFileSync(cache).fill(0xff, 64));
+      await expectAnswersFrom(command, { TMPDIR });
+    });
   });
 });

@@ -2,4 +2,4 @@ import { productOf, runBin } from "@faultline-mcp/core";
 import manifest from "../package.json" with { type: "json" };
 import { servers } from "./servers.ts";
 
-void runBin(productOf(manifest, ...servers));
+await runBin(productOf(manifest, ...servers));

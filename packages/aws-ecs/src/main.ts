@@ -2,4 +2,4 @@ import { productOf, runBin } from "@faultline-mcp/core";
 import manifest from "../package.json" with { type: "json" };
 import { awsEcsServer } from "./server.ts";
 
-void runBin(productOf(manifest, awsEcsServer));
+await runBin(productOf(manifest, awsEcsServer));

@@ -2,4 +2,4 @@ import { productOf, runBin } from "@faultline-mcp/core";
 import manifest from "../package.json" with { type: "json" };
 import { awsSfnServer } from "./server.ts";
 
-void runBin(productOf(manifest, awsSfnServer));
+await runBin(productOf(manifest, awsSfnServer));

@@ -2,4 +2,4 @@ import { productOf, runBin } from "@faultline-mcp/core";
 import manifest from "../package.json" with { type: "json" };
 import { codeFailuresServer } from "./server.ts";
 
-void runBin(productOf(manifest, codeFailuresServer));
+await runBin(productOf(manifest, codeFailuresServer));

@@ -2,4 +2,4 @@ import { productOf, runBin } from "@faultline-mcp/core";
 import manifest from "../package.json" with { type: "json" };
 import { langfuseServer } from "./server.ts";
 
-void runBin(productOf(manifest, langfuseServer));
+await runBin(productOf(manifest, langfuseServer));

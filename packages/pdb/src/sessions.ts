@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { type Call, FaultlineError, formatDuration, HOUR } from "@faultline-mcp/core";
 import {
   type NewBreakpoint,
@@ -183,5 +184,5 @@ export const NO_SESSION =
   "No debug session is open. Start one with start_debug or connect_remote_debug.";
 
 function unguessableId(): number {
-  return process.getBuiltinModule("node:crypto").randomInt(...SHARED_IDS);
+  return randomInt(...SHARED_IDS);
 }

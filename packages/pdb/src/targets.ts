@@ -2,11 +2,13 @@ import { isAbsolute } from "node:path";
 import { type Call, FaultlineError } from "@faultline-mcp/core";
 import type { Debugger } from "./debugger.ts";
 import { checkBreakpoints } from "./local/check-breakpoints.ts";
+import { launch } from "./local/launch.ts";
 import type { Breakpoint } from "./model.ts";
 import { absolutePath, locate, projectRootOf, requirePath } from "./project/files.ts";
 import { describeProgram, type Program } from "./project/program.ts";
 import { splitArguments } from "./project/split-arguments.ts";
 import type { RemoteOptions } from "./remote/index.ts";
+import { connectRemote } from "./remote/index.ts";
 
 /** What a debug session debugs. It outlives each run or connection. */
 export interface Target {
@@ -17,7 +19,6 @@ export interface Target {
   /** The file meant by a line number alone, before there is a stop. */
   mainFile: string | undefined;
   resolveFile(path: string): string;
-  /** Loads its debugger on first use, which keeps it out of the server's start-up. */
   open(call: Call, breakpoints: readonly Breakpoint[], stopOnEntry: boolean): Promise<Debugger>;
   /** The same program with other arguments. */
   withArguments(args: string): Target;
@@ -38,10 +39,7 @@ export function localTarget(program: Program): Target {
     cwd,
     mainFile: path,
     resolveFile: (file) => requirePath(file, [cwd, root, ...beside, ...ownFolders()]),
-    async open(call, breakpoints, stopOnEntry) {
-      const { launch } = await import("./local/launch.ts");
-      return launch(call, program, { breakpoints, stopOnEntry });
-    },
+    open: (call, breakpoints, stopOnEntry) => launch(call, program, { breakpoints, stopOnEntry }),
     withArguments: (args) => localTarget({ ...program, args: splitArguments(args) }),
     check: (call, breakpoints) => checkBreakpoints(call, program, breakpoints),
   };
@@ -56,10 +54,7 @@ export function remoteTarget(options: Omit<RemoteOptions, "breakpoints">): Targe
     mainFile: undefined,
     // A file may exist only on the other side.
     resolveFile: (file) => (isAbsolute(file) ? file : (locate(file, folders) ?? file)),
-    async open(call, breakpoints) {
-      const { connectRemote } = await import("./remote/index.ts");
-      return connectRemote(call, { ...options, breakpoints });
-    },
+    open: (call, breakpoints) => connectRemote(call, { ...options, breakpoints }),
     withArguments(): never {
       throw new FaultlineError("invalid_input", "A remote program's arguments cannot be changed.");
     },

@@ -12,6 +12,7 @@ import {
 } from "@faultline-mcp/core";
 import * as z from "zod";
 import { investigate } from "../tools/investigate.ts";
+import { renderPage } from "./html/page.ts";
 import type { Investigation } from "./report.ts";
 
 const OWNER_ONLY = 0o600;
@@ -63,7 +64,6 @@ async function savePage(
   report: Investigation,
   path: string,
 ): Promise<number> {
-  const { renderPage } = await import("./html/page.ts");
   const { name, version } = context.product;
   const chain = report.chain.map((link, index) =>
     link.steps ? { ...link, steps_left_out: 0, ...report.evidence_only?.[index] } : link,

@@ -1,5 +1,6 @@
 import { currentScope } from "../call-log/scope.ts";
 import { messageOf } from "../errors/error.ts";
+import { exchange } from "./exchange.ts";
 import type { HttpRequest, HttpResponse } from "./message.ts";
 
 /**
@@ -7,8 +8,6 @@ import type { HttpRequest, HttpResponse } from "./message.ts";
  * through here, so proxies, the size limit, cancellation and the call log hold for vendor SDKs too.
  */
 export async function sendHttp(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
-  // Node's HTTP, TLS and zlib modules would slow every start.
-  const { exchange } = await import("./exchange.ts");
   const startedAt = performance.now();
   try {
     const reply = await exchange(request, signal);

@@ -1,8 +1,11 @@
-/** `1,234`. Intl would do this too, but loading it costs start-up time and memory. */
+const NUMBER = new Intl.NumberFormat("en-US", {
+  maximumFractionDigits: 20,
+  signDisplay: "negative",
+});
+
+/** `1,234.5`, never rounded. */
 export function formatNumber(value: number): string {
-  const [whole = "", fraction] = String(value).split(".");
-  const grouped = whole.replace(/\B(?=(\d{3}){1,7}$)/g, ",");
-  return fraction === undefined ? grouped : `${grouped}.${fraction}`;
+  return NUMBER.format(value);
 }
 
 /** `1 event`, `1,234 events`. */

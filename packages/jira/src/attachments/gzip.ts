@@ -1,3 +1,5 @@
+import { createGunzip } from "node:zlib";
+
 export interface Unpacked {
   bytes: Buffer;
   /** The data ends early or is corrupt, and `bytes` is what came before that. */
@@ -10,8 +12,7 @@ export function isGzip(bytes: Buffer): boolean {
 
 /** Unpacks the first `maxBytes`, and does no work beyond them. */
 export async function gunzipStart(packed: Buffer, maxBytes: number): Promise<Unpacked> {
-  // zlib would slow every start.
-  const stream = (await import("node:zlib")).createGunzip({ chunkSize: 256 * 1024 });
+  const stream = createGunzip({ chunkSize: 256 * 1024 });
   const chunks: Buffer[] = [];
   let size = 0;
   const isBroken = await new Promise<boolean>((resolve) => {

@@ -5,6 +5,7 @@ import { findInterpreter, type Interpreter } from "../project/interpreter.ts";
 import { folderOf } from "../project/program.ts";
 import type { ProgramVariables } from "../project/variables.ts";
 import type { Runtime } from "./program-process.ts";
+import { engineFailure, ProgramProcess } from "./program-process.ts";
 import { checkResult } from "./protocol.ts";
 
 /** Throws for a breakpoint that a start would refuse. None of the program runs. */
@@ -13,7 +14,6 @@ export async function checkBreakpoints(
   runtime: Runtime,
   breakpoints: readonly Breakpoint[],
 ): Promise<void> {
-  const { engineFailure, ProgramProcess } = await import("./program-process.ts");
   const engine = await ProgramProcess.start(runtime, ["check"]);
   engine.write(JSON.stringify(breakpoints));
   engine.closeInput();

@@ -1,5 +1,6 @@
 import { defineTool, FaultlineError, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
+import { LocalDebugger } from "../local/local-debugger.ts";
 import { renderReport } from "../render/report.ts";
 import { type DebugReport, errorClues, nextCalls } from "../report.ts";
 import type { Sessions } from "../sessions.ts";
@@ -22,7 +23,6 @@ export const sendProgramInput = defineTool({
   ): Promise<DebugReport> {
     const session = context.service.get(session_id);
     await session.requireAlive(context);
-    const { LocalDebugger } = await import("../local/local-debugger.ts");
     const { debugger: program } = session;
     if (!(program instanceof LocalDebugger)) {
       throw new FaultlineError(

@@ -1,8 +1,8 @@
+import { createHash } from "node:crypto";
 import type { TraceValue } from "../fields/index.ts";
 import { isContainer, walk } from "../fields/leaves.ts";
 import { formatPath } from "../fields/path.ts";
 import { fieldsOf } from "../fields/steps.ts";
-import { newHash } from "../hash.ts";
 import type { FieldNames, Step } from "../model.ts";
 import type { TraceChange } from "./types.ts";
 
@@ -96,7 +96,7 @@ function aspectOf(keys: readonly string[], step: Step, names: FieldNames): Aspec
 }
 
 export function fingerprintOf(step: Step, names: FieldNames): Fingerprint {
-  const [given, result] = [newHash(), newHash()];
+  const [given, result] = [createHash("sha256"), createHash("sha256")];
   const leaves = [...leavesOf(step, names).values()].sort((a, b) => (a.path < b.path ? -1 : 1));
   for (const { aspect, path, text } of leaves) {
     (isResult(aspect) ? result : given).update(`${path}\n${text}\n`);

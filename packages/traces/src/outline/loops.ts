@@ -1,5 +1,5 @@
+import { createHash } from "node:crypto";
 import { type Group, groupBy, isRecord } from "@faultline-mcp/core";
-import { newHash } from "../hash.ts";
 import { decode } from "../payload/decode.ts";
 import { readPayload } from "../payload/index.ts";
 import { withSortedKeys } from "../payload/sorted-keys.ts";
@@ -58,5 +58,5 @@ function fingerprint(payload: unknown, wrapped: "args" | "content"): string {
     (isWrapped ? value[wrapped] : undefined) ?? value ?? null,
     withSortedKeys,
   );
-  return newHash().update(json).digest("base64");
+  return createHash("sha256").update(json).digest("base64");
 }

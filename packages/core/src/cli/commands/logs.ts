@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { showLog } from "../../call-log/read/show.ts";
 import { defineCommand } from "../command.ts";
 import { usageError } from "../command-line.ts";
 
@@ -14,7 +15,6 @@ export const logs = defineCommand({
   },
   async run(context, { operands: [file], flags }): Promise<number> {
     if (flags.follow && flags.summary) throw usageError("Give --follow or --summary, not both.");
-    const { showLog } = await import("../../call-log/read/show.ts");
     return showLog(context, file, { ...flags, json: context.toolbox.settings.output === "json" });
   },
 });
