@@ -12,6 +12,13 @@ const usual = (n: number) =>
   n % 50 === 0 ? `ERROR upstream timed out after ${n} ms` : `INFO served request ${n}`;
 const isBefore = ({ input }) => input.startTime < ELEVEN - MINUTE;
 
+test("finds the cause below 80,000 blank lines", async () => {
+  const { store, client } = await setUp();
+  const message = `ERROR sync failed${"\n".repeat(80_000)}see below\n  [cause]: disk is full`;
+  store.add("/app", burst(ELEVEN + MINUTE, [message]));
+  expect(await client.text(TOOL, ASKED)).toContain("**New error** `disk is full`");
+});
+
 describe("what changed", () => {
   test("a rare new error comes first among 100,000 events in each window", LARGE, async () => {
     const { aws, store, client } = await setUp();

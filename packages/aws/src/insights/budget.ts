@@ -99,6 +99,8 @@ export class QueryAllowance {
   }
 
   describeExcess(): string {
-    return `scanned ${describeScan(this.#countedBytes)}, more than expected and over the limit of ${this.#budget.maxGb} GB`;
+    const { maxGb } = this.#budget;
+    const shared = this.#countedBytes > maxGb * GB ? "" : ", with the call's other queries,";
+    return `scanned ${describeScan(this.#countedBytes)}, more than expected and${shared} over the limit of ${maxGb} GB`;
   }
 }
