@@ -1,57 +1,39 @@
-interface Entry<Value> {
-  value: Value;
-  bytes: number;
-  expiresAt: number;
-}
+import { LRUCache } from "lru-cache";
 
 /** What a value costs beyond its text. */
 const OVERHEAD_BYTES = 16;
 
 /** A cache of JSON-like values, bounded in bytes. The least recently used go first. */
-export class ByteCache<Value> {
-  readonly #entries = new Map<string, Entry<Value>>();
-  readonly #maxBytes: number;
-  #bytes = 0;
+export class ByteCache<Value extends NonNullable<unknown>> {
+  readonly #values: LRUCache<string, Value>;
 
   constructor(maxBytes: number) {
-    this.#maxBytes = maxBytes;
+    this.#values = new LRUCache({
+      maxSize: maxBytes,
+      sizeCalculation: (value, key) => key.length + bytesOf(value),
+      // The default clock stops while a laptop sleeps, and old values would pass for fresh.
+      perf: { now: () => Date.now() },
+      ttlResolution: 0,
+    });
   }
 
   get(key: string): Value | undefined {
-    const entry = this.#entries.get(key);
-    if (!entry) return undefined;
-    this.delete(key);
-    if (entry.expiresAt <= Date.now()) return undefined;
-    this.#add(key, entry);
-    return entry.value;
+    return this.#values.get(key);
   }
 
   /** Looks at every value, so it suits a cache of few, large ones. */
   find(matches: (value: Value) => boolean): Value | undefined {
-    const [key] = [...this.#entries].find(([, { value }]) => matches(value)) ?? [];
-    return key === undefined ? undefined : this.get(key);
+    return this.#values.find(matches);
   }
 
-  /** Replaces an earlier value. One that is larger than the whole cache is not kept. */
+  /** Replaces an earlier value. One with no lifetime, or larger than the cache, is not kept. */
   set(key: string, value: Value, lifetimeMs = Number.POSITIVE_INFINITY): void {
-    this.delete(key);
-    const bytes = key.length + bytesOf(value);
-    if (bytes > this.#maxBytes) return;
-    this.#add(key, { value, bytes, expiresAt: Date.now() + lifetimeMs });
-    for (const oldest of this.#entries.keys()) {
-      if (this.#bytes <= this.#maxBytes) break;
-      this.delete(oldest);
-    }
+    if (lifetimeMs > 0) this.#values.set(key, value, { ttl: lifetimeMs });
+    else this.delete(key);
   }
 
   delete(key: string): void {
-    this.#bytes -= this.#entries.get(key)?.bytes ?? 0;
-    this.#entries.delete(key);
-  }
-
-  #add(key: string, entry: Entry<Value>): void {
-    this.#entries.set(key, entry);
-    this.#bytes += entry.bytes;
+    this.#values.delete(key);
   }
 }
 
