@@ -170,44 +170,37 @@ function openFile(maxBytes?: number, folder = forTest(tempFolder()).path) {
   return { folder, said, file: new LogFile(folder, (message) => said.push(message), maxBytes) };
 }
 
-it("warns once when the disk fails later", async () => {
+it("warns once when the disk fails later", () => {
   const { folder, said, file } = openFile();
   const [{ path }] = logsIn(folder);
   rmSync(path);
   mkdirSync(path);
   for (const line of ["{}\n", "{}\n"]) {
     file.append(line);
-    await file.flush();
   }
   expect(said.slice(1)).toEqual([expect.stringContaining("Cannot write the call log")]);
 });
 
-it("ends a full file with a line that says so", async () => {
+it("ends a full file with a line that says so", () => {
   const { folder, said, file } = openFile(1000);
   for (let line = 0; line < 500; line++) file.append("{}\n");
-  await file.flush();
   expect(textIn(folder)).toMatch(/^(\{\}\n)+.*"log_full".*\n$/);
   expect(textIn(folder).length).toBeLessThanOrEqual(1000);
   expect(said).toHaveLength(2);
 });
 
-it("writes each line once when the process ends during a write", async () => {
+it("has each line on disk, once, before the process can end", () => {
   const { folder, file } = openFile();
   file.append("1\n");
-  const writing = file.flush();
-  await Promise.resolve();
+  expect(textIn(folder)).toBe("1\n");
   file.append("2\n");
-  file.flushNow();
-  await writing;
   expect(textIn(folder)).toBe("1\n2\n");
-  await file.flush();
 });
 
-it("starts a new file when its own was removed", async () => {
+it("starts a new file when its own was removed", () => {
   const { folder, file } = openFile();
   rmSync(folder, { recursive: true });
   file.append("1\n");
-  await file.flush();
   expect(textIn(folder)).toBe("1\n");
 });
 

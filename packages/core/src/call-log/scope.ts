@@ -1,5 +1,4 @@
-// The only part of the call log that is loaded while it is off.
-import type { AsyncLocalStorage } from "node:async_hooks";
+import { AsyncLocalStorage } from "node:async_hooks";
 import type { Call } from "../tool/call.ts";
 
 /** The logged call that the running code is part of. */
@@ -15,15 +14,15 @@ interface RequestLabels {
   retry?: number;
 }
 
-// Set by the first log, since tracking costs a little for every promise in the process.
-let scopes: AsyncLocalStorage<CallScope> | undefined;
+const scopes = new AsyncLocalStorage<CallScope>();
 
-export function trackScopesIn(storage: AsyncLocalStorage<CallScope>): void {
-  scopes = storage;
+/** Ties the requests and nested calls of `work` to a logged call. */
+export function runInScope<Result>(scope: CallScope, work: () => Result): Result {
+  return scopes.run(scope, work);
 }
 
 export function currentScope(): CallScope | undefined {
-  return scopes?.getStore();
+  return scopes.getStore();
 }
 
 /** Writes an event under the current call. It does nothing when the log is off. */
@@ -34,7 +33,7 @@ export function currentLog(): Call["log"] {
 /** Adds to what the call log says of each request that `work` sends. */
 export function labelRequests<Result>(labels: RequestLabels, work: () => Result): Result {
   const scope = currentScope();
-  if (!scopes || !scope) return work();
+  if (!scope) return work();
   return scopes.run({ ...scope, request: { ...scope.request, ...labels } }, work);
 }
 

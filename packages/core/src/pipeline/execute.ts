@@ -54,7 +54,7 @@ export async function executeThen<Answer extends Outcome>(
   };
   const callLog = toolbox.callLog();
   if (!callLog) return work();
-  return (await callLog).record(
+  return callLog.record(
     { name, entry: toolbox.tools.get(name), input, signal: options.signal },
     work,
   );

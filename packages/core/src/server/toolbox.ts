@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { CallLog } from "../call-log/write/call-log.ts";
+import { CallLog } from "../call-log/write/call-log.ts";
 import { FaultlineError } from "../errors/error.ts";
 import { Redactor } from "../redact/redactor.ts";
 import {
@@ -35,7 +35,7 @@ export class Toolbox {
   readonly #forcedOn: boolean;
   #listing: ToolListing[] | undefined;
   readonly #warn: (message: string) => void;
-  #callLog: Promise<CallLog> | undefined;
+  #callLog: CallLog | undefined;
 
   constructor(servers: readonly Server[], configuration: Configuration, warn = warnOnStderr) {
     const { source } = configuration;
@@ -111,14 +111,18 @@ export class Toolbox {
   }
 
   /** Opens the call log on first use. There is none while it is off. */
-  callLog(): Promise<CallLog> | undefined {
+  callLog(): CallLog | undefined {
     if (!this.settings.debug) return undefined;
-    this.#callLog ??= import("../call-log/write/call-log.ts").then(({ CallLog }) => {
-      // A log outlives the reason for --no-redact, and gets passed around.
-      const redactor = new Redactor(this.#credentials.secrets(), { byShape: true });
-      const warn = (message: string): void => this.#warn(redactor.text(message));
-      const { debugDir, redact } = this.settings;
-      return new CallLog({ folder: resolve(debugDir), redactor, areResultsMasked: redact, warn });
+    if (this.#callLog) return this.#callLog;
+    // A log outlives the reason for --no-redact, and gets passed around.
+    const redactor = new Redactor(this.#credentials.secrets(), { byShape: true });
+    const warn = (message: string): void => this.#warn(redactor.text(message));
+    const { debugDir, redact } = this.settings;
+    this.#callLog = new CallLog({
+      folder: resolve(debugDir),
+      redactor,
+      areResultsMasked: redact,
+      warn,
     });
     return this.#callLog;
   }
@@ -131,7 +135,6 @@ export class Toolbox {
 
   async close(): Promise<void> {
     await Promise.allSettled(this.instances.map((instance) => instance.close()));
-    await (await this.#callLog)?.flush();
   }
 
   #add(entry: ToolEntry, selected: string[] | undefined): void {

@@ -1,9 +1,8 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import { messageOf, toFailure } from "../../errors/error.ts";
 import type { Redactor } from "../../redact/redactor.ts";
 import type { ToolEntry } from "../../server/toolbox.ts";
 import { abbreviate } from "../../text/slice.ts";
-import { type CallScope, trackScopesIn } from "../scope.ts";
+import { type CallScope, currentScope, runInScope } from "../scope.ts";
 import { lineOf, withoutBytes } from "./line.ts";
 import { LogFile } from "./log-file.ts";
 import { summarizeError, summarizeResult } from "./result-summary.ts";
@@ -11,9 +10,6 @@ import { summarizeError, summarizeResult } from "./result-summary.ts";
 const FORMAT_VERSION = 1;
 const MAX_NAME_CHARS = 100;
 const CANCELLED = { kind: "cancelled", message: "The caller cancelled the call." };
-
-const scopes = new AsyncLocalStorage<CallScope>();
-trackScopesIn(scopes);
 
 interface LoggedCall {
   name: string;
@@ -64,31 +60,23 @@ export class CallLog {
   ): Promise<Result> {
     const id = `${process.pid}-${++this.#calls}`;
     const tool = call.entry ? call.name : this.#name(call.name);
-    const ids = { call_id: id, parent_call_id: scopes.getStore()?.id, tool };
+    const ids = { call_id: id, parent_call_id: currentScope()?.id, tool };
     this.#write("tool_call_start", ids, () => this.#masked({ parameters: call.input ?? {} }));
     const log: CallScope["log"] = (event, fields) =>
       this.#write(this.#name(event), { call_id: id }, () => this.#masked(fields));
     const startedAt = performance.now();
-    const finish = (entry: () => Entry): (() => string) => {
+    const finish = (entry: () => Entry): void => {
       const duration_ms = Math.round((performance.now() - startedAt) * 100) / 100;
-      return this.#lineMaker("tool_call_finish", Object.assign({}, ids, { duration_ms }), entry);
+      this.#write("tool_call_finish", { ...ids, duration_ms }, entry);
     };
     try {
-      const outcome = await (needsScope(call) ? scopes.run({ id, log }, work, log) : work(log));
-      const makeLine = finish(() => this.#success(call, outcome));
-      // A caller that gets the data itself may change it before the line is made.
-      if (outcome.text === undefined) this.#append(makeLine);
-      else if (this.#file.isOpen) this.#file.appendSoon(makeLine);
+      const outcome = await runInScope({ id, log }, () => work(log));
+      finish(() => this.#success(call, outcome));
       return outcome;
     } catch (error) {
-      const failure = call.signal?.aborted ? CANCELLED : toFailure(error);
-      this.#append(finish(() => this.#failure(failure)));
+      finish(() => this.#failure(call.signal?.aborted ? CANCELLED : toFailure(error)));
       throw error;
     }
-  }
-
-  flush(): Promise<void> {
-    return this.#file.flush();
   }
 
   #success({ entry }: LoggedCall, { data, text }: Outcome): Entry {
@@ -121,32 +109,14 @@ export class CallLog {
   }
 
   #write(event: string, known: object, entry: () => Entry): void {
-    this.#append(this.#lineMaker(event, known, entry));
+    if (!this.#file.isOpen) return;
+    const first = { timestamp: new Date().toISOString(), event, ...known };
+    try {
+      const { head, body } = entry();
+      this.#file.append(lineOf({ ...first, ...head }, body));
+    } catch (error) {
+      // A library's caller can pass what JSON cannot hold, such as a cycle.
+      this.#file.append(lineOf(first, { unserializable: this.#name(messageOf(error)) }));
+    }
   }
-
-  #append(makeLine: () => string): void {
-    if (this.#file.isOpen) this.#file.append(makeLine());
-  }
-
-  /** The line has the present time, whenever it is made. */
-  #lineMaker(event: string, known: object, entry: () => Entry): () => string {
-    const now = new Date();
-    return () => {
-      // On Node 20, Object.assign is faster than spreading objects of many shapes.
-      const first = Object.assign({ timestamp: now.toISOString(), event }, known);
-      try {
-        const { head, body } = entry();
-        return lineOf(Object.assign({}, first, head), body);
-      } catch (error) {
-        // A library's caller can pass what JSON cannot hold, such as a cycle.
-        return lineOf(first, { unserializable: this.#name(messageOf(error)) });
-      }
-    };
-  }
-}
-
-/** A scope ties requests and nested calls to their call, and slows every promise before Node 24. */
-function needsScope({ entry }: LoggedCall): boolean {
-  const server = entry?.instance.server;
-  return server !== undefined && (!server.local || server.builtIn === true);
 }

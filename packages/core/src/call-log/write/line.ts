@@ -18,8 +18,7 @@ const TIGHTER_LIMITS: Limits[] = [
 /** One line of the log. `head` stays whole, and `fields` are cut until the line fits. */
 export function lineOf(head: object, fields: object = {}): string {
   // The head goes first, and wins over a field of the same name.
-  const encode = (body: object): string =>
-    `${JSON.stringify(Object.assign({}, head, body, head))}\n`;
+  const encode = (body: object): string => `${JSON.stringify({ ...head, ...body, ...head })}\n`;
   const whole = encode(fields);
   if (fits(whole)) return whole;
   const note = { truncated: { original_bytes: Buffer.byteLength(whole) } };

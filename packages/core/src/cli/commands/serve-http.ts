@@ -16,7 +16,7 @@ export async function serveHttp(context: CommandContext, settings: HttpSettings)
     warn(context, messageOf(error)),
   );
   // Opened before any call, so that `logs --follow` finds it.
-  await toolbox.callLog();
+  toolbox.callLog();
   // Not masked: this is the one place that shows a token which we made.
   printLine(terminal.stderr, announcement(product.name, service));
   toolbox.connectEarly();

@@ -8,7 +8,7 @@ export async function serve(context: CommandContext): Promise<number> {
   const { product, toolbox, terminal } = context;
   reportProblems(context);
   // Opened before any call, so that `logs --follow` finds it.
-  await toolbox.callLog();
+  toolbox.callLog();
   if (terminal.stdin.isTTY) printLine(terminal.stderr, banner(context));
   const serving = serveOnStreams(product, toolbox, terminal, (error) =>
     warn(context, error.message),
