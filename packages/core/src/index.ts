@@ -22,6 +22,7 @@ export {
   toFailure,
 } from "./errors/error.ts";
 export { expandHome, isFolder } from "./files/paths.ts";
+export { createFile, replaceFile } from "./files/write.ts";
 export { HttpClient, type HttpClientOptions, type OperationInput } from "./http/client.ts";
 export type { HttpRequest, HttpResponse } from "./http/message.ts";
 export { Once } from "./http/once.ts";

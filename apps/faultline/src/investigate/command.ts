@@ -1,4 +1,3 @@
-import { open } from "node:fs/promises";
 import {
   type CommandContext,
   defineCommand,
@@ -7,6 +6,7 @@ import {
   formatTime,
   messageOf,
   readInput,
+  replaceFile,
   runTool,
   warn,
 } from "@faultline-mcp/core";
@@ -73,7 +73,7 @@ async function savePage(
     `Written by ${name} ${version} at ${formatTime(Date.now())}.`,
   );
   try {
-    await writePrivately(path, page);
+    await replaceFile(path, page, OWNER_ONLY);
   } catch (error) {
     const why = WHY_UNWRITABLE[errorCode(error) ?? ""] ?? messageOf(error);
     warn(context, `Cannot write the page to ${path}: ${why}.`);
@@ -81,15 +81,4 @@ async function savePage(
   }
   warn(context, `Wrote ${path}`);
   return 0;
-}
-
-async function writePrivately(path: string, text: string): Promise<void> {
-  const file = await open(path, "w", OWNER_ONLY);
-  try {
-    // An older file would keep its mode. A pipe or a device is not ours to change.
-    if ((await file.stat()).isFile()) await file.chmod(OWNER_ONLY);
-    await file.writeFile(text);
-  } finally {
-    await file.close();
-  }
 }
