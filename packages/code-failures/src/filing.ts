@@ -3,12 +3,16 @@ import {
   type Blocks,
   bullets,
   countOf,
+  FaultlineError,
+  hasUrlPassword,
   paragraph,
   section,
   type ToolContext,
 } from "@faultline-mcp/core";
 import * as z from "zod";
+import type { NoteWrite } from "./folder/write.ts";
 import type { KnowledgeBase } from "./knowledge-base.ts";
+import { plainText } from "./notes/markdown.ts";
 import { isBug, type Note, parseNote, sectionText } from "./notes/note.ts";
 import { type NoteSummary, summaryOf } from "./results.ts";
 
@@ -29,20 +33,36 @@ export const requiredText = z.string().refine((text) => text.trim() !== "", "mus
 
 export const filingInput = {
   tags: z.array(z.string()).optional(),
-  overwrite: z.boolean().default(false).describe("Replace a note of the same name"),
+  overwrite: z
+    .boolean()
+    .default(false)
+    .describe("Update a note of the same name, keeping what is not given"),
 };
+
+/** Teams commit their notes, so a secret in one would be published. */
+export function refuseSecrets(base: KnowledgeBase, fields: Record<string, unknown>): void {
+  const found = Object.entries(fields).flatMap(([field, value]) => {
+    const text = plainText([value].flat().join("\n"));
+    if (base.holdsCredential(text)) return `${field} holds a credential of this server`;
+    return hasUrlPassword(text) ? `${field} holds a URL with a password` : [];
+  });
+  if (found.length === 0) return;
+  throw new FaultlineError(
+    "invalid_input",
+    `${found.join(", and ")}. Nothing was written. Put a placeholder such as <password> in its place.`,
+  );
+}
 
 export async function fileNote(
   { service, signal }: ToolContext<KnowledgeBase>,
-  id: string,
-  text: string,
-  overwrite: boolean,
+  note: NoteWrite,
 ): Promise<FiledNote> {
-  await service.refresh();
+  const { id, text } = note;
+  await service.refreshForWriting();
   const duplicates = await likelyDuplicates(service, id, text);
   // A caller who was told that the call timed out must not find the note written.
   signal.throwIfAborted();
-  const replaced = await service.save(id, text, overwrite);
+  const replaced = await service.save(note);
   const path = join(service.root, id);
   return { id, path, replaced, total: service.notes.length, likely_duplicates: duplicates };
 }

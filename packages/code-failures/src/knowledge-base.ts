@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import { isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { errorCode, FaultlineError } from "@faultline-mcp/core";
 import { Mirror, type SkippedFile } from "./folder/mirror.ts";
-import { writeNoteFile } from "./folder/write.ts";
+import { type NoteWrite, writeNoteFile } from "./folder/write.ts";
 import { leavesRoot, nearIds } from "./notes/ids.ts";
 import { isBug, type Note, parseNote } from "./notes/note.ts";
 import { SECTION_TITLES } from "./notes/sections.ts";
@@ -19,14 +20,25 @@ const BOOSTS = {
   fileName: 0.3,
 };
 
+interface Options {
+  root: string;
+  /** Whether the user named the folder, so that a missing one may be a typo. */
+  isNamed: boolean;
+  holdsCredential(text: string): boolean;
+}
+
 /** The notes under one folder. Reads see the folder as it was at the last `refresh`. */
 export class KnowledgeBase {
   readonly root: string;
+  readonly holdsCredential: Options["holdsCredential"];
+  readonly #isNamed: boolean;
   readonly #notes = new Map<string, Note>();
   readonly #index = new SearchIndex<Note>();
   readonly #mirror: Mirror;
 
-  constructor(root: string) {
+  constructor({ root, isNamed, holdsCredential }: Options) {
+    this.holdsCredential = holdsCredential;
+    this.#isNamed = isNamed;
     this.root = resolve(root);
     this.#mirror = new Mirror(this.root, {
       set: async (id, text) => {
@@ -49,7 +61,19 @@ export class KnowledgeBase {
     return this.#mirror.skipped;
   }
 
-  async refresh(alsoChanged?: readonly string[]): Promise<void> {
+  /** Picks up changes before a read. A named folder that is missing must not pass for an empty one. */
+  async refresh(): Promise<void> {
+    await this.refreshForWriting();
+    if (this.#isNamed && !existsSync(this.root)) {
+      throw new FaultlineError(
+        "not_configured",
+        `The knowledge base ${this.root} does not exist. Check --brain-path or BRAIN_PATH. To start a new one there, create the folder or file a note.`,
+      );
+    }
+  }
+
+  /** The first write creates the folder, so here it may be missing. */
+  async refreshForWriting(alsoChanged?: readonly string[]): Promise<void> {
     try {
       await this.#mirror.sync(alsoChanged);
     } catch (error) {
@@ -89,14 +113,14 @@ export class KnowledgeBase {
   }
 
   /** Writes a note and indexes it. Returns whether it replaced one. */
-  async save(id: string, text: string, overwrite: boolean): Promise<boolean> {
-    const replaced = await writeNoteFile(this.root, id, text, overwrite);
-    await this.refresh([id]);
+  async save(note: NoteWrite): Promise<boolean> {
+    const replaced = await writeNoteFile(this.root, note);
+    await this.refreshForWriting([note.id]);
     return replaced;
   }
 
-  close(): void {
-    this.#mirror.close();
+  close(): Promise<void> {
+    return this.#mirror.close();
   }
 }
 

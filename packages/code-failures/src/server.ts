@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { countOf, defineServer, expandHome } from "@faultline-mcp/core";
+import { countOf, defineServer, expandHome, isFolder } from "@faultline-mcp/core";
 import * as z from "zod";
+import { walk } from "./folder/scan.ts";
 import { KnowledgeBase } from "./knowledge-base.ts";
 import { fileBug } from "./tools/file-bug.ts";
 import { fileReference } from "./tools/file-reference.ts";
@@ -21,7 +22,7 @@ export const codeFailuresServer = defineServer({
   settings: {
     brainPath: {
       description:
-        "The folder of notes. Default: ./code_failures if it exists, else ~/.faultline/code_failures",
+        "The folder of notes. Default: ./code_failures if it has notes, else ~/.faultline/code_failures",
       schema: z.string().optional(),
       env: ["BRAIN_PATH", "CODE_FAILURES_PATH"],
       placeholder: "FOLDER",
@@ -39,8 +40,12 @@ export const codeFailuresServer = defineServer({
     fileBug,
     fileReference,
   ],
-  connect({ brainPath }): KnowledgeBase {
-    const base = new KnowledgeBase(rootOf(brainPath));
+  connect({ brainPath }, host): KnowledgeBase {
+    const base = new KnowledgeBase({
+      root: brainPath ? expandHome(brainPath) : defaultRoot(),
+      isNamed: Boolean(brainPath),
+      holdsCredential: (text) => host.holdsCredential(text),
+    });
     // This only gets ahead of the first call, which refreshes again and reports any failure.
     base.refresh().catch(() => undefined);
     return base;
@@ -58,7 +63,18 @@ export const codeFailuresServer = defineServer({
   close: (base) => base.close(),
 });
 
-function rootOf(brainPath: string | undefined): string {
-  if (brainPath) return expandHome(brainPath);
-  return existsSync(FOLDER_NAME) ? FOLDER_NAME : join(homedir(), ".faultline", FOLDER_NAME);
+/** An empty `./code_failures` is where a project's notes will go, unless it would hide others. */
+function defaultRoot(): string {
+  const inHome = join(homedir(), ".faultline", FOLDER_NAME);
+  if (!isFolder(FOLDER_NAME)) return inHome;
+  return isEmpty(FOLDER_NAME) && !isEmpty(inHome) ? inHome : FOLDER_NAME;
+}
+
+function isEmpty(folder: string): boolean {
+  try {
+    return walk(folder).next().done === true;
+  } catch {
+    // It may hold notes. If it is chosen, the first call says why it cannot be read.
+    return false;
+  }
 }

@@ -1,7 +1,19 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
-import { connectToBin, forTest } from "@faultline-mcp/testkit";
+import { defineServer } from "@faultline-mcp/core";
+import { connect, connectToBin, forTest } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
+import * as z from "zod";
+import { codeFailuresServer } from "../src/index.ts";
 import { BUG, openBase } from "./base.ts";
 
 const ID = "bugs/redis-pool-leak.md";
@@ -144,11 +156,171 @@ describe("file_reference", () => {
     expect(readdirSync(outside)).toEqual([]);
   });
 
-  it("replaces a link, not the file that it points to", async () => {
+  it("does not overwrite through a link that leaves the root", async () => {
     const { client, write, root, outside } = await openBase({ "a.md": "A" });
     write("../private.md", "Private");
     symlinkSync(join(outside, "private.md"), join(root, "link.md"));
-    await client.text("file_reference", { ...REFERENCE, filename: "link", overwrite: true });
+    expect(
+      await client.error("file_reference", { ...REFERENCE, filename: "link", overwrite: true }),
+    ).toContain("leads out of the knowledge base");
+    expect(lstatSync(join(root, "link.md")).isSymbolicLink()).toBe(true);
     expect(readFileSync(join(outside, "private.md"), "utf8")).toBe("Private");
+  });
+});
+
+describe("overwrite", () => {
+  const OLDER = `---
+# Reviewed in March
+type: bug
+library: redis
+owner: "@platform"   # ask them first
+Severity: low # for now
+versions_affected: 1.10
+status: fixed
+created: 2020-01-02
+updated: 2020-01-03
+tags: [cache,  pool]
+---
+
+# BUG: Old title
+
+Read this first.
+
+## Symptom
+
+Old symptom.
+
+## Timeline
+
+- 09:00 paged
+
+## Root cause: the old one
+
+## Fix
+
+Old fix.
+
+### Old step
+
+## Prevention
+
+Alert on it.
+
+## Discovered
+
+2020-01-02
+`;
+  const REVISED = OLDER.replace("Old title", BUG.title)
+    .replace("2020-01-03", "TODAY")
+    .replace("Old symptom.", BUG.symptom)
+    .replace("Root cause: the old one", `Root Cause\n\n${BUG.rootCause}`)
+    .replace("Old fix.\n\n### Old step", BUG.fix);
+
+  async function overwrite(older, change = {}) {
+    const { client, root } = await openBase({ [ID]: older });
+    await client.text("file_bug", { ...BUG, ...change, overwrite: true });
+    return readFileSync(join(root, ID), "utf8").replace(/(?<=updated: )[\d-]+/, "TODAY");
+  }
+
+  it.each([
+    ["a clean note", (text) => text],
+    ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+    ["invalid YAML", (text) => text.replace('"@platform"', "@platform")],
+    ["deeper headings", (text) => text.replace(/^##/gm, "###")],
+    ["an appendix", (text) => text.replace("## Prevention", "# Appendix\n\nKept.\n\n$&")],
+  ])("replaces what it was given and keeps the rest of %s", async (_name, vary) => {
+    expect(await overwrite(vary(OLDER))).toBe(vary(REVISED));
+  });
+
+  it("replaces optional fields that are given, and keeps their comments", async () => {
+    expect(await overwrite(OLDER, { severity: "high", tags: ["x"], prevention: "Test." })).toBe(
+      REVISED.replace("Severity: low", "severity: high")
+        .replace(" [cache,  pool]", "\n  - x")
+        .replace("Alert on it.", "Test."),
+    );
+    expect(await overwrite(OLDER, { tags: [] })).toBe(REVISED.replace(/tags.*\n/, ""));
+  });
+
+  it("adds what a hand-written note lacks", async () => {
+    expect(await overwrite("A remark.\n\n## Symptom\nOld.\n\n## Links\nOne.")).toBe(
+      `---\ntype: bug\nlibrary: redis\nupdated: TODAY\n---\n\n# BUG: ${BUG.title}\n\nA remark.\n\n## Symptom\n\n${BUG.symptom}\n\n## Root Cause\n\n${BUG.rootCause}\n\n## Fix\n\n${BUG.fix}\n\n## Links\nOne.\n`,
+    );
+  });
+
+  it.each([
+    ["---\n{ type: bug, owner: ana }\n---\nText", "front matter"],
+    ["# T\n\n```\nopen\n\n## Fix\n\nOld.", "unclosed code fence"],
+    ["+++\0", "not text"],
+  ])("refuses a note that it would damage (%#)", async (older, cause) => {
+    const { client, root } = await openBase({ [ID]: older });
+    const bug = { ...BUG, fix: "```\ncode\n```", overwrite: true };
+    expect(await client.error("file_bug", bug)).toContain(cause);
+    expect(readFileSync(join(root, ID), "utf8")).toBe(older);
+  });
+
+  it("keeps a reference's front matter, its mode and the link to it", async () => {
+    const { client, root } = await openBase({
+      ".store/a.md": "---\ntype: guide\ntitle: Old\ncreated: 2020-01-02 # moved\n---\nOld text",
+    });
+    const target = join(root, ".store/a.md");
+    chmodSync(target, 0o600);
+    symlinkSync(".store/a.md", join(root, "a.md"));
+    await client.text("file_reference", {
+      filename: "a",
+      title: "New",
+      content: "Text",
+      overwrite: true,
+    });
+    expect(readFileSync(target, "utf8")).toMatch(
+      /^---\ntype: guide\ntitle: New\ncreated: 2020-01-02 # moved\ntopic: New\nupdated: .*\n---\n\nText\n$/,
+    );
+    expect(statSync(target).mode & 0o777).toBe(0o600);
+    expect(lstatSync(join(root, "a.md")).isSymbolicLink()).toBe(true);
+  });
+});
+
+describe("secrets", () => {
+  const TOKEN = "tracker-token-8f3a1c";
+  const tracker = defineServer({
+    name: "tracker",
+    instructions: "",
+    settings: {
+      trackerToken: {
+        description: "A token",
+        schema: z.string(),
+        env: ["TRACKER_TOKEN"],
+        secret: true,
+      },
+    },
+    tools: [],
+    connect: () => undefined,
+  });
+  const NOTES = {
+    file_bug: { ...BUG, prevention: "Test.", versionsAffected: "1", tags: ["a"] },
+    file_reference: { filename: "a", title: "A", content: "Text", tags: ["a"] },
+  };
+
+  it.each([
+    [TOKEN, "a credential"],
+    ["postgres://app:s3cr3t@db.internal/shop", "a URL with a password"],
+  ])("refuses %s in any field, and names the field", async (secret, what) => {
+    const { root } = await openBase({});
+    const env = { BRAIN_PATH: root, TRACKER_TOKEN: TOKEN };
+    const client = forTest(await connect([codeFailuresServer, tracker], { env }));
+    for (const [tool, note] of Object.entries(NOTES)) {
+      for (const field of Object.keys(note)) {
+        const value = field === "tags" ? ["a", secret] : `See ${secret}`;
+        const error = await client.error(tool, { ...note, [field]: value });
+        expect(error).toContain(`${field} holds ${what}`);
+        expect(error).not.toContain(secret);
+      }
+    }
+    expect(existsSync(root)).toBe(false);
+  });
+
+  it("files a URL with a placeholder or a port", async () => {
+    const { client } = await openBase({});
+    const fix = "Use postgres://app:<password>@db/shop and https://example.com:8443/a@b";
+    expect(await client.text("file_bug", { ...BUG, fix })).toMatch(/^Filed/);
   });
 });

@@ -2,9 +2,10 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { runBuiltBin } from "@faultline-mcp/testkit";
+import { forTest, runBuiltBin } from "@faultline-mcp/testkit";
 import { describe, expect, it, vi } from "vitest";
 import { MOST_FILES_UNWATCHED } from "../src/folder/mirror.ts";
+import { Watcher } from "../src/folder/watcher.ts";
 import { BUG, bugNote, openBase } from "./base.ts";
 
 const filler = (count) =>
@@ -74,11 +75,52 @@ describe.each([
   });
 });
 
+describe("the watcher", () => {
+  const FOLDERS = new Set(["", "bugs", "linked"]);
+
+  async function readyWatcher() {
+    const base = await openBase({ "bugs/a.md": "A", ".store/b.md": "B" });
+    symlinkSync(".store", join(base.root, "linked"));
+    const watcher = forTest(new Watcher(base.root, FOLDERS));
+    await vi.waitFor(async () => expect(await watcher.takeChanges()).toEqual([]), 20_000);
+    return { ...base, watcher };
+  }
+
+  // Only Linux queues a watcher's event before the write returns.
+  describe.runIf(process.platform === "linux")("at once", () => {
+    it("reports each edit, and asks for no scan over other files", async () => {
+      const { watcher, write } = await readyWatcher();
+      for (const id of ["bugs/a.md", "bugs/a.md", "new.md", "linked/b.md", "linked/c.md"]) {
+        write(id, "Edited");
+        write(`${id}~`, "An editor's backup");
+        expect(await watcher.takeChanges()).toContain(id);
+      }
+    });
+
+    it.each([
+      ["is made", (root) => mkdirSync(join(root, "bugs/new"))],
+      ["is moved", (root) => renameSync(join(root, "bugs"), join(root, ".old"))],
+      ["is the root, and is moved", (root) => renameSync(root, `${root}-old`)],
+    ])("asks for a scan when a folder %s", async (_name, change) => {
+      const { watcher, root } = await readyWatcher();
+      change(root);
+      expect(await watcher.takeChanges()).toBeUndefined();
+      expect(watcher.covers(FOLDERS)).toBe(false);
+    });
+  });
+});
+
 describe("the folder", () => {
-  it("is not created by reading", async () => {
+  it("is said to be missing, and is not created by reading", async () => {
     const { client, root } = await openBase({});
-    expect(await client.text("list_documents")).toBe(`0 notes in ${root}.`);
+    const missing = `${root} does not exist`;
+    expect(await client.error("list_documents")).toContain(missing);
+    expect(await client.error("search_past_bugs", { query: "walrus" })).toContain(missing);
+    const doctor = await runBuiltBin("code-failures", { args: ["--brain-path", root, "doctor"] });
+    expect(doctor).toMatchObject({ exitCode: 1, stdout: expect.stringContaining(missing) });
     expect(existsSync(root)).toBe(false);
+    mkdirSync(root);
+    expect(await client.text("list_documents")).toBe(`0 notes in ${root}.`);
   });
 
   it("is an error, not an empty list, when it is a file", async () => {
@@ -127,7 +169,7 @@ describe("the folder", () => {
   });
 
   it("is chosen by variable, then ./code_failures, then the home folder", async () => {
-    const { outside: cwd } = await openBase({});
+    const { outside: cwd, write } = await openBase({});
     const listed = async (env = {}) =>
       (
         await runBuiltBin("code-failures", {
@@ -139,6 +181,12 @@ describe("the folder", () => {
     expect(await listed()).toContain(join(cwd, ".faultline/code_failures"));
     mkdirSync(join(cwd, "code_failures"));
     expect(await listed()).toContain(join(cwd, "code_failures"));
+    write("../.faultline/code_failures/a.md", "A");
+    write("../code_failures/bugs/.gitkeep", "");
+    expect(await listed()).toContain(`1 note in ${join(cwd, ".faultline/code_failures")}`);
+    write("../code_failures/bugs/b.md", "B");
+    expect(await listed()).toContain(`1 note in ${join(cwd, "code_failures")}`);
+    mkdirSync(join(cwd, "mine"));
     expect(await listed({ CODE_FAILURES_PATH: "~/mine" })).toContain(join(cwd, "mine"));
   });
 

@@ -80,6 +80,8 @@ describe("notes as people save them", () => {
       "Windows-1252": Buffer.from(clean, "latin1"),
       "colour codes": clean.replace(/^#.*/gm, "\x1b[1m$&\x1b[0m"),
       "no-break spaces": clean.replace("Root Cause", "Root\xa0Cause").replace(": pg", ":\xa0pg"),
+      "dots for a closing fence": clean.replace("\n---\n", "\n... \n"),
+      "a named language": clean.replace("---", "--- YML "),
       "a blank first line": `\n${clean}`,
       "upper-case headings": clean.replace(/^## .*/gm, (line) => line.toUpperCase()),
       "upper-case front matter": clean.replace(/^---[^#]*/, (block) => block.toUpperCase()),
@@ -129,7 +131,12 @@ describe("notes as people save them", () => {
     expect((await read("---\nJust a remark.\n---\nMore")).body).toContain("Just a remark.");
   });
 
-  it.each(["js", "javascript", "JS", " js"])("never runs ---%s", async (language) => {
+  it("keeps a note whose first rule is never closed", async () => {
+    const text = "---\ntype: bug\n--- a/file\n-----\nText";
+    expect(await read(text)).toMatchObject({ type: "unknown", body: text });
+  });
+
+  it.each(["toml", "js", "javascript", "JS", " js"])("never runs ---%s", async (language) => {
     const note = await read(`---${language}\n{ type: (globalThis.ranNote = "bug") }\n---\nText`);
     expect(note).toMatchObject({ type: "unknown", body: "Text" });
     expect(globalThis.ranNote).toBeUndefined();

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { readNoteFile, walk } from "./scan.ts";
-import { Watcher } from "./watcher.ts";
+import type { Watcher } from "./watcher.ts";
 
 /** Up to this many files, checking each one before a call is quick, and works on any file system. */
 export const MOST_FILES_UNWATCHED = 500;
@@ -57,9 +57,9 @@ export class Mirror {
     return done;
   }
 
-  close(): void {
+  close(): Promise<void> {
     this.#isClosed = true;
-    this.#stopWatching();
+    return this.#stopWatching();
   }
 
   async #catchUp(alsoChanged: readonly string[]): Promise<void> {
@@ -82,24 +82,28 @@ export class Mirror {
   }
 
   async #scan(): Promise<void> {
-    this.#stopWatching();
-    const wasLarge = this.#files.size > MOST_FILES_UNWATCHED;
-    // Each folder is watched before it is listed, so that no change falls between the two.
-    const watcher = wasLarge && !this.#isClosed ? new Watcher(this.#root) : undefined;
-    this.#watcher = watcher;
+    const folders = new Set<string>();
     const missing = new Set(this.#files.keys());
-    for (const { id, problem } of walk(this.#root, (folder) => this.#watcher?.add(folder))) {
+    for (const { id, problem } of walk(this.#root, (folder) => folders.add(folder))) {
       missing.delete(id);
       if (problem) this.#skip(id, problem);
       else await this.#update(id);
     }
     for (const id of missing) this.#forget(id);
     this.#scannedAt = performance.now();
-    if (wasLarge !== this.#files.size > MOST_FILES_UNWATCHED) await this.#scan();
+    if (this.#files.size <= MOST_FILES_UNWATCHED) await this.#stopWatching();
+    else if (!this.#watcher?.covers(folders)) await this.#watch(folders);
+  }
+
+  /** No call waits for the watcher to start: until it is ready, each one scans. */
+  async #watch(folders: ReadonlySet<string>): Promise<void> {
+    await this.#stopWatching();
+    const { Watcher } = await import("./watcher.ts");
+    if (!this.#isClosed) this.#watcher = new Watcher(this.#root, folders);
   }
 
   async #update(id: string): Promise<void> {
-    await this.#giveWay();
+    await this.#yieldToOtherWork();
     const known = this.#files.get(id);
     const reading = await readNoteFile(this.#root, id, known?.stamp);
     if (reading.state === "gone") this.#forget(id);
@@ -123,12 +127,13 @@ export class Mirror {
     this.#files.delete(id);
   }
 
-  #stopWatching(): void {
-    this.#watcher?.close();
+  async #stopWatching(): Promise<void> {
+    const watcher = this.#watcher;
     this.#watcher = undefined;
+    await watcher?.close();
   }
 
-  async #giveWay(): Promise<void> {
+  async #yieldToOtherWork(): Promise<void> {
     if (performance.now() - this.#yieldedAt < LONGEST_BLOCK_MS) return;
     await setImmediate();
     this.#yieldedAt = performance.now();

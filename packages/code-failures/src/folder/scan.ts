@@ -4,7 +4,7 @@ import { decodeText, errorCode, formatNumber, isFolder } from "@faultline-mcp/co
 import { targetInside } from "./links.ts";
 
 // These calls are synchronous because that is several times faster over thousands of small
-// files. The caller gives way to the event loop between files.
+// files. The caller yields to the event loop between files.
 
 export const MAX_NOTE_BYTES = 2 * 1024 * 1024;
 
@@ -23,13 +23,13 @@ export function isNoteName(name: string): boolean {
 }
 
 /** Lists the notes under a folder, and what might hold notes but cannot be read. */
-export function walk(root: string, onFolder: (id: string) => void): Generator<Found> {
+export function walk(root: string, onFolder?: (id: string) => void): Generator<Found> {
   const followed = new Set<string>();
 
   function* list(folder: string): Generator<Found> {
     let entries: Dirent[];
     try {
-      onFolder(folder);
+      onFolder?.(folder);
       entries = readdirSync(join(root, folder), { withFileTypes: true });
     } catch (error) {
       if (errorCode(error) === "ENOENT") return;

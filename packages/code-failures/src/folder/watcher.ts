@@ -1,48 +1,90 @@
-import { type FSWatcher, watch } from "node:fs";
-import { join, posix } from "node:path";
+import { basename, join, posix, relative, resolve, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { isFolder, isRecord } from "@faultline-mcp/core";
+import { type FSWatcher, watch } from "chokidar";
 import { isNoteName } from "./scan.ts";
 
-/** Collects the notes that changed in some folders. It never keeps the process alive. */
+/** Collects the notes that change in a fixed set of folders. It never keeps the process alive. */
 export class Watcher {
   readonly #root: string;
-  readonly #watches: FSWatcher[] = [];
+  readonly #folders: ReadonlySet<string>;
+  readonly #chokidar: FSWatcher;
   readonly #changed = new Set<string>();
-  #lostTrack = false;
+  #isReady = false;
+  #wasReadyAtLastCall = false;
+  #hasFailed = false;
+  #foldersChanged = false;
 
-  constructor(root: string) {
+  /** `folders` are paths from the root, which is itself `""`. */
+  constructor(root: string, folders: ReadonlySet<string>) {
     this.#root = root;
+    this.#folders = folders;
+    const ignored = (path: string): boolean => {
+      const id = this.#idOf(path);
+      return !folders.has(id) && !this.#isNote(id);
+    };
+    this.#chokidar = watch(root, { ignored, ignoreInitial: true, persistent: false })
+      .on("all", (_event, path) => this.#record(path))
+      // `all` comes a few milliseconds after an edit, too late for a search made straight after it.
+      .on("raw", (_event, name, details) => this.#recordRaw(name, details))
+      .on("ready", () => {
+        this.#isReady = true;
+      })
+      .on("error", () => {
+        this.#hasFailed = true;
+      });
   }
 
-  add(folder: string): void {
-    try {
-      const handle = watch(join(this.#root, folder), { persistent: false }, (_event, name) =>
-        this.#record(folder, name),
-      );
-      this.#watches.push(handle.on("error", () => this.#record(folder, null)));
-    } catch {
-      this.#lostTrack = true;
-    }
+  /** False once a folder has come, gone or been replaced, which takes a new watcher. */
+  covers(folders: ReadonlySet<string>): boolean {
+    return (
+      !this.#foldersChanged &&
+      folders.size === this.#folders.size &&
+      [...folders].every((folder) => this.#folders.has(folder))
+    );
   }
 
-  /** The notes changed since the last call. Undefined when only a new scan can tell. */
+  /** The notes changed since the last call. Undefined when only a scan can tell. */
   async takeChanges(): Promise<string[] | undefined> {
     // Two turns include one poll of the system, which delivers the events that are already queued.
     await setImmediate();
     await setImmediate();
+    const sawEverything = this.#wasReadyAtLastCall && !this.#hasFailed && !this.#foldersChanged;
+    this.#wasReadyAtLastCall = this.#isReady;
     const changed = [...this.#changed];
     this.#changed.clear();
-    return this.#lostTrack ? undefined : changed;
+    return sawEverything ? changed : undefined;
   }
 
-  close(): void {
-    for (const handle of this.#watches) handle.close();
+  close(): Promise<void> {
+    return this.#chokidar.close();
   }
 
-  #record(folder: string, name: string | null): void {
-    if (name?.startsWith(".")) return;
-    if (name && isNoteName(name)) this.#changed.add(posix.join(folder, name));
-    // Anything else may be a folder that came or went.
-    else this.#lostTrack = true;
+  #recordRaw(name: string | null, details: unknown): void {
+    if (!isRecord(details) || typeof details.watchedPath !== "string") return;
+    // A folder that is moved or removed reports its own name.
+    const isItself = !name || name === basename(details.watchedPath);
+    this.#record(resolve(details.watchedPath, isItself ? "" : name));
+  }
+
+  #record(path: string): void {
+    const id = this.#idOf(path);
+    if (this.#folders.has(id) || (this.#isListed(id) && isFolder(join(this.#root, id))))
+      this.#foldersChanged = true;
+    else if (this.#isNote(id)) this.#changed.add(id);
+  }
+
+  #isNote(id: string): boolean {
+    return this.#isListed(id) && isNoteName(id);
+  }
+
+  /** Whether a scan would come across this name. */
+  #isListed(id: string): boolean {
+    const { dir, base } = posix.parse(id);
+    return this.#folders.has(dir) && !base.startsWith(".");
+  }
+
+  #idOf(path: string): string {
+    return relative(this.#root, path).replaceAll(sep, "/");
   }
 }

@@ -1,50 +1,63 @@
-import { constants } from "node:fs";
-import { copyFile, link, mkdir, rename, rm, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
-import { errorCode, FaultlineError } from "@faultline-mcp/core";
+import { mkdir } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { createFile, errorCode, FaultlineError, replaceFile } from "@faultline-mcp/core";
 import { targetInside } from "./links.ts";
-import { MAX_NOTE_BYTES } from "./scan.ts";
+import { MAX_NOTE_BYTES, readNoteFile } from "./scan.ts";
 
-/**
- * Writes a note whole or not at all, and returns whether it replaced one. Of two processes that
- * write the same new note, one wins and the other is refused.
- */
+export interface NoteWrite {
+  id: string;
+  /** The note, if its name is free. */
+  text: string;
+  /** Makes the note from the one that has its name. Without this, a taken name is refused. */
+  revise?: (older: string) => Promise<string>;
+}
+
+/** Writes a note whole or not at all, and returns whether it replaced one. */
 export async function writeNoteFile(
   root: string,
-  id: string,
-  text: string,
-  overwrite: boolean,
+  { id, text, revise }: NoteWrite,
 ): Promise<boolean> {
-  if (Buffer.byteLength(text) > MAX_NOTE_BYTES) {
-    throw new FaultlineError(
-      "invalid_input",
-      "The note is over 2 MB, too large to index. Nothing was written.",
-    );
-  }
+  checkSize(text);
   try {
     const path = await preparePath(root, id);
-    const draft = join(dirname(path), `.${crypto.randomUUID()}.tmp`);
-    try {
-      await writeFile(draft, text, { flag: "wx", flush: true });
-      if (await publishIfAbsent(draft, path)) return false;
-      if (!overwrite) {
-        throw new FaultlineError(
-          "invalid_input",
-          `${id} already exists, and nothing was written. Read it with get_document, then choose another name or set overwrite to true.`,
-        );
-      }
-      await rename(draft, path);
-      return true;
-    } finally {
-      await rm(draft, { force: true });
+    if (await createFile(path, text)) return false;
+    if (!revise) {
+      throw new FaultlineError(
+        "invalid_input",
+        `${id} already exists, and nothing was written. Read it with get_document, then choose another name or set overwrite to true.`,
+      );
     }
+    const revised = await revise(await readOlder(root, id));
+    checkSize(revised);
+    await replaceFile(path, revised);
+    return true;
   } catch (error) {
-    if (error instanceof FaultlineError) throw error;
+    const code = errorCode(error);
+    if (code === undefined) throw error;
     throw new FaultlineError(
       "denied",
-      `Could not write ${id} in ${root} (${errorCode(error)}). Check that the folder is writable, or set --brain-path.`,
+      `Could not write ${id} in ${root} (${code}). Check that the folder and the note are writable, or set --brain-path.`,
     );
   }
+}
+
+function checkSize(text: string): void {
+  if (Buffer.byteLength(text) <= MAX_NOTE_BYTES) return;
+  throw new FaultlineError(
+    "invalid_input",
+    "The note is over 2 MB, too large to index. Nothing was written.",
+  );
+}
+
+/** What cannot be read cannot be kept, so it is not replaced. That includes a link out of the root. */
+async function readOlder(root: string, id: string): Promise<string> {
+  const reading = await readNoteFile(root, id, undefined);
+  if (reading.state === "read") return reading.text;
+  const problem = reading.state === "skipped" ? reading.problem : "it was just removed";
+  throw new FaultlineError(
+    "invalid_input",
+    `${id} cannot be overwritten: ${problem}. Nothing was written. Choose another name.`,
+  );
 }
 
 /** Creates the note's folders one by one, so that none is made through a link that leaves the root. */
@@ -64,16 +77,4 @@ async function preparePath(root: string, id: string): Promise<string> {
     }
   }
   return join(folder, basename(id));
-}
-
-/** Unlike a rename, a hard link fails when its name is taken. */
-async function publishIfAbsent(draft: string, path: string): Promise<boolean> {
-  try {
-    // FAT and some network drives have no hard links.
-    await link(draft, path).catch(() => copyFile(draft, path, constants.COPYFILE_EXCL));
-    return true;
-  } catch (error) {
-    if (errorCode(error) === "EEXIST") return false;
-    throw error;
-  }
 }

@@ -1,8 +1,10 @@
 import {
+  escapeStructure,
   type Heading,
   headingOf,
   type MarkdownLine,
   markdownLines,
+  trimBlankLines,
   unescapedText,
 } from "./markdown.ts";
 
@@ -29,6 +31,16 @@ export interface Outline {
   sections: Section[];
 }
 
+export type SectionTexts = Partial<Record<SectionName, string>>;
+
+/** A section as it is written. The first has no heading. */
+interface Part {
+  heading?: Heading;
+  name?: SectionName;
+  /** With the heading's own line. */
+  lines: MarkdownLine[];
+}
+
 const SECTION_PATTERNS: [SectionName, RegExp][] = [
   ["symptom", /^symptoms?\b/],
   ["rootCause", /^root[\s_-]*causes?\b/],
@@ -41,14 +53,74 @@ const LABEL = /^(?:symptoms?|root causes?|fix(?:es)?|prevention|discovered)(?::|
 
 /** Splits a body at its headings. Every line but the title ends up in some section. */
 export function outlineOf(body: string): Outline {
+  const { title, parts } = splitAtHeadings(body);
+  const sections = parts.map(({ heading, name, lines }) => {
+    const below = lines.slice(heading ? 1 : 0).filter((line) => line !== title);
+    return sectionOf(name, heading?.text ?? "", unescapedText(below));
+  });
+  return {
+    title: title && headingOf(title)?.text,
+    sections: sections.filter(({ text }) => text !== ""),
+  };
+}
+
+export function writeSections(texts: SectionTexts): string {
+  const written = SECTION_PATTERNS.flatMap(([name]) =>
+    texts[name] ? writeSection(name, 2, texts[name]) : [],
+  );
+  return `${written.join("\n\n")}\n`;
+}
+
+/** A body with a new title, and with these sections replaced or added. The rest stays in place. */
+export function reviseSections(body: string, newTitle: string, texts: SectionTexts): string {
+  const { title, parts } = splitAtHeadings(body);
+  if (title) title.text = `${"#".repeat(headingOf(title)?.level ?? 1)} ${newTitle}`;
+  const blocks = parts.map(({ heading, name, lines }) => {
+    const text = name && texts[name];
+    if (!heading || !text) return { name, text: joinLines(lines) };
+    const written = writeSection(name, heading.level, text);
+    return { name, text: `${written}\n\n${joinLines(beyondSection(lines, heading.level))}` };
+  });
+  const level = parts.find(({ name }) => name)?.heading?.level ?? 2;
+  let next = blocks.length;
+  for (const [name] of SECTION_PATTERNS) {
+    const at = blocks.findIndex((block) => block.name === name);
+    const text = texts[name];
+    if (at >= 0) next = at + 1;
+    else if (text) blocks.splice(next++, 0, { name, text: writeSection(name, level, text) });
+  }
+  const written = [title ? "" : `# ${newTitle}`, ...blocks.map(({ text }) => trimBlankLines(text))];
+  return `${written.filter(Boolean).join("\n\n")}\n`;
+}
+
+function writeSection(name: SectionName, level: number, text: string): string {
+  const isReserved = (heading: Heading): boolean =>
+    heading.level <= level || isReservedHeading(heading);
+  return `${"#".repeat(level)} ${SECTION_TITLES[name]}\n\n${escapeStructure(text, isReserved)}`;
+}
+
+/** An `# Appendix` after `## Fix` is read with the Fix, but is not replaced with it. */
+function beyondSection(lines: MarkdownLine[], level: number): MarkdownLine[] {
+  // In a section's first line, `# set the option` is a comment in unfenced code.
+  const first = lines.findIndex(({ text }, index) => index > 0 && text.trim() !== "");
+  const end = lines.findIndex(
+    (line, index) => index > first && (headingOf(line)?.level ?? level) < level,
+  );
+  return end < 0 ? [] : lines.slice(end);
+}
+
+function joinLines(lines: readonly MarkdownLine[]): string {
+  return lines.map(({ text }) => text).join("\n");
+}
+
+function splitAtHeadings(body: string): { title?: MarkdownLine; parts: Part[] } {
   const lines = withHashHeadings(markdownLines(body));
   const headings = lines.map(headingOf);
   const titleAt = titleLine(headings);
-  const title = headings[titleAt]?.text;
   headings[titleAt] = undefined;
   const levels = templateLevels(headings);
 
-  let current: { heading?: Heading; name?: SectionName; lines: MarkdownLine[] } = { lines: [] };
+  let current: Part = { lines: [] };
   const parts = [current];
   for (const [index, line] of lines.entries()) {
     const heading = headings[index];
@@ -59,14 +131,10 @@ export function outlineOf(body: string): Outline {
     if (opensTemplate || (heading && heading.level === current.heading?.level)) {
       current = { heading, name: opensTemplate ? name : undefined, lines: [] };
       parts.push(current);
-    } else if (index !== titleAt) {
-      current.lines.push(line);
     }
+    current.lines.push(line);
   }
-  const sections = parts.map(({ heading, name, lines }) =>
-    sectionOf(name, heading?.text ?? "", unescapedText(lines)),
-  );
-  return { title, sections: sections.filter(({ text }) => text !== "") };
+  return { title: lines[titleAt], parts };
 }
 
 /** A heading may hold the finding itself, as `Fix: raise the timeout` does, so it is kept as text. */

@@ -1,8 +1,8 @@
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
-import { fileNote, filingInput, renderFiled, requiredText } from "../filing.ts";
+import { fileNote, filingInput, refuseSecrets, renderFiled, requiredText } from "../filing.ts";
 import type { KnowledgeBase } from "../knowledge-base.ts";
-import { composeBug } from "../notes/compose.ts";
+import { composeBug, reviseBug } from "../notes/compose.ts";
 import { bugId } from "../notes/ids.ts";
 import { SEVERITIES } from "../notes/note.ts";
 
@@ -19,11 +19,17 @@ export const fileBug = defineTool({
     rootCause: requiredText,
     fix: requiredText.describe("What worked, with the code"),
     prevention: z.string().optional(),
-    versionsAffected: z.string().default("unknown"),
-    severity: z.enum(SEVERITIES).default("medium"),
+    versionsAffected: z.string().optional(),
+    severity: z.enum(SEVERITIES).optional().describe("A new note's default is medium"),
     ...filingInput,
   },
-  run: async (bug, context: ToolContext<KnowledgeBase>) =>
-    fileNote(context, bugId(bug.library, bug.shortName), await composeBug(bug), bug.overwrite),
+  async run(bug, context: ToolContext<KnowledgeBase>) {
+    refuseSecrets(context.service, bug);
+    return fileNote(context, {
+      id: bugId(bug.library, bug.shortName),
+      text: await composeBug(bug),
+      revise: bug.overwrite ? (older) => reviseBug(older, bug) : undefined,
+    });
+  },
   render: renderFiled,
 });

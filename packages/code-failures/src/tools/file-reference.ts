@@ -1,7 +1,7 @@
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
-import { fileNote, filingInput, renderFiled, requiredText } from "../filing.ts";
+import { fileNote, filingInput, refuseSecrets, renderFiled, requiredText } from "../filing.ts";
 import type { KnowledgeBase } from "../knowledge-base.ts";
-import { composeReference } from "../notes/compose.ts";
+import { composeReference, reviseReference } from "../notes/compose.ts";
 import { referenceId } from "../notes/ids.ts";
 
 export const fileReference = defineTool({
@@ -15,12 +15,13 @@ export const fileReference = defineTool({
     content: requiredText.describe("Markdown, without front matter"),
     ...filingInput,
   },
-  run: async (reference, context: ToolContext<KnowledgeBase>) =>
-    fileNote(
-      context,
-      referenceId(reference.filename),
-      await composeReference(reference),
-      reference.overwrite,
-    ),
+  async run(reference, context: ToolContext<KnowledgeBase>) {
+    refuseSecrets(context.service, reference);
+    return fileNote(context, {
+      id: referenceId(reference.filename),
+      text: await composeReference(reference),
+      revise: reference.overwrite ? (older) => reviseReference(older, reference) : undefined,
+    });
+  },
   render: renderFiled,
 });
