@@ -33,3 +33,9 @@ export function traceOf(report) {
   if (lines.filter((line) => FRAME.test(line)).length < 5) return undefined;
   return lines.filter((line) => FRAME.test(line) || EXCEPTION.test(line)).join("\n");
 }
+
+/** 1 when a relevant id comes first, 1/2 when second, and 0 when none is among the first ten. */
+export function reciprocalRank(ids, relevant) {
+  const rank = 1 + ids.slice(0, 10).findIndex((id) => relevant.includes(id));
+  return rank > 0 ? 1 / rank : 0;
+}

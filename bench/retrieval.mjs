@@ -1,5 +1,5 @@
 import { createCodeFailures } from "@faultline-mcp/code-failures";
-import { readRows, traceOf, withNotes } from "./knowledge-data.mjs";
+import { readRows, reciprocalRank, traceOf, withNotes } from "./knowledge-data.mjs";
 
 const FORMS = [
   { name: "whole reports", target: 0.62, queryOf: (report) => report },
@@ -27,8 +27,10 @@ async function measureForm(knowledge, reports, { name, target, queryOf }) {
     const query = queryOf(text);
     if (query === undefined) continue;
     const { results } = await knowledge.searchPastBugs({ query, maxResults: 10 });
-    const rank = 1 + results.findIndex((hit) => relevant.some((id) => hit.id === `bugs/${id}.md`));
-    const reciprocal = rank > 0 ? 1 / rank : 0;
+    const reciprocal = reciprocalRank(
+      results.map(({ id }) => id),
+      relevant.map((id) => `bugs/${id}.md`),
+    );
     all.push(reciprocal);
     if (index % 2 === 1) heldOut.push(reciprocal);
   }

@@ -13,6 +13,7 @@ const BENCHMARKS = [
   "pdb",
   "investigate",
   "retrieval",
+  "knowledge-minisearch",
   "knowledge-speed",
   "call-log",
   "pipeline",
