@@ -1,9 +1,10 @@
 import { type Call, FaultlineError, isErrorOfKind, Once } from "@faultline-mcp/core";
 import * as z from "zod";
-import type { Connection, Deployment } from "./connection.ts";
-import { type Access, detect, readMyself } from "./detect.ts";
+import type { Connection } from "./connection.ts";
+import { detect, readMyself } from "./detect.ts";
 import { download } from "./download.ts";
 import type { Endpoint, Request } from "./jira-js.ts";
+import type { Access, Deployment } from "./site.ts";
 import {
   type Attachment,
   type Change,

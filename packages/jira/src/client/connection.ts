@@ -2,8 +2,7 @@ import { type Call, HttpClient, type HttpResponse, jsonOf, parseReply } from "@f
 import type * as z from "zod";
 import { callEndpoint, type Endpoint, type Request } from "./jira-js.ts";
 import { inspectReply, isWebPage, loginPage } from "./refusals.ts";
-
-export type Deployment = "cloud" | "cloud-scoped" | "data-center";
+import type { Deployment } from "./site.ts";
 
 const CLOUD = [
   "GET /rest/api/3/myself",

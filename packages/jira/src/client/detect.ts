@@ -2,16 +2,8 @@ import { type Call, FaultlineError, HttpClient, isErrorOfKind } from "@faultline
 import * as z from "zod";
 import { Connection } from "./connection.ts";
 import { isMissingScope } from "./refusals.ts";
-import { isAtlassianHost } from "./site.ts";
+import { type Access, isAtlassianHost } from "./site.ts";
 import { type User, userSchema } from "./wire.ts";
-
-export interface Access {
-  site: string;
-  token: string;
-  /** `email:token` in base64, when there is an e-mail address or a user name. */
-  basic?: string;
-  gateway?: string;
-}
 
 const ATLASSIAN_GATEWAY = "https://api.atlassian.com";
 const SERVER_INFO = "GET /rest/api/2/serverInfo";

@@ -1,6 +1,17 @@
 import { findClues } from "@faultline-mcp/clues";
 import { abbreviate, code, FaultlineError } from "@faultline-mcp/core";
 
+export type Deployment = "cloud" | "cloud-scoped" | "data-center";
+
+/** A site, and the credentials to try on it. */
+export interface Access {
+  site: string;
+  token: string;
+  /** `email:token` in base64, when there is an e-mail address or a user name. */
+  basic?: string;
+  gateway?: string;
+}
+
 /** Where Jira's own pages start. What comes before is the context path. */
 const FIRST_PAGE_SEGMENT =
   /\/(?:jira\/(?:software|core|polaris|servicedesk\/projects|your-work|for-you)|browse|secure|projects|issues|rest|plugins|servicedesk|\w+\.jspa?)(?:\/.*)?$/;
