@@ -11,7 +11,7 @@ import {
   type LangSmithApi,
   type Project,
   parseRunReference,
-} from "./api/index.ts";
+} from "./client/index.ts";
 import type { Profile } from "./profiles.ts";
 
 /** How every result says whose runs it shows. */

@@ -7,7 +7,7 @@ import {
   type Run,
   type RunQuery,
   toStep,
-} from "./api/index.ts";
+} from "./client/index.ts";
 import type { Position } from "./position.ts";
 import { readRuns } from "./read-runs.ts";
 

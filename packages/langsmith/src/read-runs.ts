@@ -1,5 +1,5 @@
 import { attempt, type Call, type Failure, toError } from "@faultline-mcp/core";
-import type { LangSmithApi, Run, RunQuery } from "./api/index.ts";
+import type { LangSmithApi, Run, RunQuery } from "./client/index.ts";
 import type { Position } from "./position.ts";
 
 interface RunsRead {

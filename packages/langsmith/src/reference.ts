@@ -1,6 +1,6 @@
 import type { ToolContext } from "@faultline-mcp/core";
 import type { TraceScope } from "@faultline-mcp/traces";
-import { FIELD_NAMES } from "./api/index.ts";
+import { FIELD_NAMES } from "./client/index.ts";
 import type { LangSmithOrigin, LoadedRun } from "./environment.ts";
 import type { LangSmith } from "./service.ts";
 

@@ -1,5 +1,5 @@
 import { attempt, type Call, type Failure } from "@faultline-mcp/core";
-import type { LangSmithApi, Project, Run } from "./api/index.ts";
+import type { LangSmithApi, Project, Run } from "./client/index.ts";
 import { type LangSmithTiming, type LangSmithUsage, timingOf, usageOf } from "./describe.ts";
 
 export interface LangSmithRunRow extends LangSmithTiming, LangSmithUsage {

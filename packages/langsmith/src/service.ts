@@ -1,5 +1,5 @@
 import { connectEmbeddings, type Embeddings, TraceCache } from "@faultline-mcp/traces";
-import { LangSmithApi } from "./api/index.ts";
+import { LangSmithApi } from "./client/index.ts";
 import { Environment, type LoadedTrace } from "./environment.ts";
 import { type Profile, Profiles } from "./profiles.ts";
 import type { LangSmithSettings } from "./settings.ts";

@@ -1,6 +1,6 @@
 import { type Call, type Failure, FaultlineError } from "@faultline-mcp/core";
 import { answerIn, questionIn, type TraceTurn } from "@faultline-mcp/traces";
-import type { LangSmithApi, Project, Run } from "./api/index.ts";
+import type { LangSmithApi, Project, Run } from "./client/index.ts";
 import { type LangSmithRunRow, rowsOf } from "./run-rows.ts";
 
 export interface LangSmithTurn extends LangSmithRunRow, TraceTurn {}

@@ -6,7 +6,7 @@ import {
   type IsoRange,
   type TimeRange,
 } from "@faultline-mcp/core";
-import { LONGEST_WINDOW_MS } from "./api/index.ts";
+import { LONGEST_WINDOW_MS } from "./client/index.ts";
 import type { LangSmithOrigin } from "./environment.ts";
 
 /** Where and when a result looked. */

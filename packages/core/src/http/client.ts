@@ -42,14 +42,15 @@ const STORE_ADVICE: Advice = { authentication: NO_CREDENTIALS, denied: NO_CREDEN
 
 /** A read-only client for one JSON service, with its quota, retries and errors. */
 export class HttpClient {
+  /** Names the service and its host in errors. */
+  readonly source: string;
   readonly #options: HttpClientOptions;
   readonly #quota: Quota;
-  readonly #source: string;
 
   constructor(options: HttpClientOptions) {
     this.#options = options;
     this.#quota = new Quota(options.quota);
-    this.#source = `${options.service} (${options.baseUrl.host})`;
+    this.source = `${options.service} (${options.baseUrl.host})`;
   }
 
   async json<Reply>(
@@ -59,7 +60,7 @@ export class HttpClient {
     schema: z.ZodType<Reply>,
   ): Promise<Reply> {
     const reply = await this.send(call, operation, input);
-    return parseReply(this.#source, jsonOf(this.#source, reply), schema);
+    return parseReply(this.source, jsonOf(this.source, reply), schema);
   }
 
   /** Returns a successful reply, and throws for any other. */
@@ -70,7 +71,7 @@ export class HttpClient {
         this.#follow(request, input, call.signal),
       );
       if (reply.status >= 200 && reply.status < 300) return reply;
-      throw statusError(this.#source, reply, this.#options.advice);
+      throw statusError(this.source, reply, this.#options.advice);
     });
   }
 
@@ -78,7 +79,7 @@ export class HttpClient {
     const { path = {}, query = {}, json, firstBytes } = input;
     const { operations, baseUrl, headers } = this.#options;
     if (!operations.includes(operation)) {
-      throw new Error(`${operation} is not among the operations allowed for ${this.#source}`);
+      throw new Error(`${operation} is not among the operations allowed for ${this.source}`);
     }
     const [method = "", template = ""] = operation.split(" ");
     const filled = template.replace(/:(\w+)/g, (_, name: string) => segment(name, path[name]));
@@ -120,7 +121,7 @@ export class HttpClient {
       if (!isSafe || redirects === MAX_REDIRECTS) {
         throw new FaultlineError(
           "upstream",
-          `${this.#source} redirects to ${url ? url.origin + url.pathname : "an invalid address"}, ` +
+          `${this.source} redirects to ${url ? url.origin + url.pathname : "an invalid address"}, ` +
             "which was not followed. If the service has moved, change its URL in the settings.",
         );
       }

@@ -7,11 +7,14 @@ export interface Connection {
   workspaceId?: string;
 }
 
-export const LIST_PROJECTS = "GET /api/v1/sessions";
-export const QUERY_RUNS_V1 = "POST /api/v1/runs/query";
-export const QUERY_RUNS_V2 = "POST /api/v2/runs/query";
-export const QUERY_TRACES_V2 = "POST /api/v2/traces/query";
-export const TRACE_RUNS_V2 = "GET /api/v2/traces/:trace/runs";
+// Queries are POSTs, so the method alone would not keep this client read-only.
+const OPERATIONS = [
+  "GET /api/v1/sessions",
+  "POST /api/v1/runs/query",
+  "POST /api/v2/runs/query",
+  "POST /api/v2/traces/query",
+  "GET /api/v2/traces/:trace/runs",
+];
 
 const WRONG_KEY =
   "Check the key, and that the endpoint is its region's (eu., apac. or aws.api.smith.langchain.com). " +
@@ -28,8 +31,7 @@ export function httpClientFor({ endpoint, apiKey, workspaceId }: Connection): Ht
     service: "LangSmith",
     baseUrl: baseUrlOf(endpoint),
     headers: { "x-api-key": apiKey, ...(workspaceId && { "x-tenant-id": workspaceId }) },
-    // Queries are POSTs, so the method alone would not keep this client read-only.
-    operations: [LIST_PROJECTS, QUERY_RUNS_V1, QUERY_RUNS_V2, QUERY_TRACES_V2, TRACE_RUNS_V2],
+    operations: OPERATIONS,
     quota: { concurrency: 6, perSecond: 30, burst: 300 },
     advice: { authentication: WRONG_KEY, denied: WRONG_KEY },
   });

@@ -9,7 +9,7 @@ export {
   searchFor,
 } from "./filters.ts";
 export { DEFAULT_PROJECT, type Project } from "./projects.ts";
-export type { RunQuery } from "./query.ts";
+export { RUN_TYPES, type RunQuery } from "./query.ts";
 export { parseRunReference } from "./references.ts";
 export type { Run } from "./run.ts";
 export { FIELD_NAMES, toStep } from "./steps.ts";

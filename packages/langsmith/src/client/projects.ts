@@ -1,7 +1,7 @@
 import { type Call, code, didYouMean, FaultlineError, type HttpClient } from "@faultline-mcp/core";
 import * as z from "zod";
-import { LIST_PROJECTS } from "./connection.ts";
 import { parseProjectReference } from "./references.ts";
+import { readThroughSdk } from "./sdk.ts";
 
 const project = z.object({
   id: z.string(),
@@ -91,7 +91,12 @@ export class Projects {
   }
 
   async #fetch(call: Call, query: Record<string, string | number | undefined>): Promise<Project[]> {
-    const page = await this.#http.json(call, LIST_PROJECTS, { query }, z.array(project));
+    const page = await readThroughSdk(
+      this.#http,
+      call,
+      (sdk) => sdk.get("/api/v1/sessions", { query }),
+      z.array(project),
+    );
     if (this.#known.size > MAX_REMEMBERED) this.#known.clear();
     for (const each of page) this.#known.set(`id ${each.id}`, each).set(`name ${each.name}`, each);
     return page;

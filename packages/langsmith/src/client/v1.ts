@@ -1,10 +1,10 @@
-// The API of self-hosted servers before 0.16.
+// The API of self-hosted servers before 0.16. The SDK has no typed method for it.
 import type { Call, HttpClient } from "@faultline-mcp/core";
 import * as z from "zod";
-import { QUERY_RUNS_V1 } from "./connection.ts";
 import { allOf, atMost } from "./filters.ts";
 import { commonFields, type RunPage, type RunQuery } from "./query.ts";
 import { runReply } from "./run.ts";
+import { readThroughSdk } from "./sdk.ts";
 
 const MAX_PAGE = 100;
 
@@ -22,7 +22,7 @@ export async function queryRunsV1(
   const { range, content, pageSize = MAX_PAGE } = query;
   // The `end_time` parameter is about when runs ended, so it would drop unfinished ones.
   const untilEnd = range && atMost("start_time", new Date(range.end).toISOString());
-  const json = {
+  const body = {
     session: query.projectIds,
     start_time: range && new Date(range.start).toISOString(),
     id: query.ids,
@@ -41,6 +41,11 @@ export async function queryRunsV1(
     limit: Math.min(pageSize, MAX_PAGE),
     cursor: token,
   };
-  const { runs, cursors } = await http.json(call, QUERY_RUNS_V1, { json }, pageReply);
+  const { runs, cursors } = await readThroughSdk(
+    http,
+    call,
+    (sdk) => sdk.post("/api/v1/runs/query", { body }),
+    pageReply,
+  );
   return { runs, token, next: cursors?.next ?? undefined };
 }

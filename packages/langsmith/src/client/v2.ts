@@ -1,10 +1,11 @@
 // The API of LangSmith Cloud, and of self-hosted servers from 0.16.
 import { type Call, DAY, type HttpClient, type TimeRange } from "@faultline-mcp/core";
 import type { Usage } from "@faultline-mcp/traces";
+import type { RunQueryV2Params, RunSelectField, TraceQueryParams } from "langsmith/resources";
 import * as z from "zod";
-import { QUERY_RUNS_V2, QUERY_TRACES_V2, TRACE_RUNS_V2 } from "./connection.ts";
 import { commonFields, type RunPage, type RunQuery } from "./query.ts";
 import { type Run, runReply, usageFields } from "./run.ts";
+import { readThroughSdk } from "./sdk.ts";
 
 const MAX_PAGE = 1000;
 export const MAX_TRACES = 100;
@@ -23,17 +24,25 @@ const aggregatesReply = z.object({
   ),
 });
 
-function selects(content: boolean | undefined): string[] {
+function selects(content: boolean | undefined): RunSelectField[] {
   const fields = [
     ...commonFields(content),
     "project_id",
-    ...(content ? ["metadata", "manifest"] : []),
-  ];
-  return fields.map((field) => field.toUpperCase());
+    ...(content ? (["metadata", "manifest"] as const) : []),
+  ] as const;
+  return fields.map((field) => upperCase(field));
+}
+
+/** v2 spells in capitals the names that v1 has in lower case. */
+function upperCase<Name extends string>(name: Name): Uppercase<Name> {
+  return name.toUpperCase() as Uppercase<Name>;
 }
 
 /** Left out, the window would silently be the last 24 hours. */
-function windowOf(call: Call, range: TimeRange | undefined): Record<string, string> {
+function windowOf(
+  call: Call,
+  range: TimeRange | undefined,
+): Pick<RunQueryV2Params, "min_start_time" | "max_start_time"> {
   const end = range?.end ?? call.startedAt;
   const start = Math.max(range?.start ?? 0, end - LONGEST_WINDOW_MS);
   return {
@@ -48,21 +57,26 @@ export async function queryRunsV2(
   query: RunQuery,
   token?: string,
 ): Promise<RunPage> {
-  const json = {
+  const params: RunQueryV2Params = {
     project_ids: query.projectIds,
     ...windowOf(call, query.range),
     ids: query.ids,
     trace_id: query.traceId,
     is_root: query.isRoot,
     has_error: query.hasError,
-    run_type: query.runType?.toUpperCase(),
+    run_type: query.runType && upperCase(query.runType),
     filter: query.filter,
     tree_filter: query.treeFilter,
     selects: selects(query.content),
     page_size: Math.min(query.pageSize ?? MAX_PAGE, MAX_PAGE),
     cursor: token,
   };
-  const { items, next_cursor } = await http.json(call, QUERY_RUNS_V2, { json }, pageReply);
+  const { items, next_cursor } = await readThroughSdk(
+    http,
+    call,
+    (sdk) => sdk.runs.queryV2(params),
+    pageReply,
+  );
   return { runs: items, token, next: next_cursor || undefined };
 }
 
@@ -71,11 +85,15 @@ export async function traceRunsV2(
   call: Call,
   { traceId, projectId }: Pick<Run, "traceId" | "projectId">,
 ): Promise<Run[]> {
-  const input = {
-    path: { trace: traceId },
-    query: { project_id: projectId, selects: selects(true) },
-  };
-  return (await http.json(call, TRACE_RUNS_V2, input, pageReply)).items;
+  const params = { project_id: projectId, selects: selects(true) };
+  const { items } = await readThroughSdk(
+    http,
+    call,
+    (sdk) => sdk.traces.listRuns(":trace", params),
+    pageReply,
+    { trace: traceId },
+  );
+  return items;
 }
 
 /** The totals of up to `MAX_TRACES` traces by root id. They lack the split into input and output. */
@@ -85,14 +103,19 @@ export async function traceAggregatesV2(
   projectId: string,
   traceIds: string[],
 ): Promise<[string, Usage][]> {
-  const json = {
+  const params: TraceQueryParams = {
     project_id: projectId,
     ...windowOf(call, undefined),
     trace_ids: traceIds,
     selects: ["ID", "TOTAL_TOKENS", "TOTAL_COST"],
     page_size: MAX_TRACES,
   };
-  const { items } = await http.json(call, QUERY_TRACES_V2, { json }, aggregatesReply);
+  const { items } = await readThroughSdk(
+    http,
+    call,
+    (sdk) => sdk.traces.query(params),
+    aggregatesReply,
+  );
   return items.map(({ root_run, trace_aggregates: totals }) => [
     root_run.id,
     { totalTokens: totals?.total_tokens, costUsd: totals?.total_cost },

@@ -11,7 +11,7 @@ import {
   sumTotals,
   type TraceScope,
 } from "@faultline-mcp/traces";
-import type { Run } from "../api/index.ts";
+import type { Run } from "../client/index.ts";
 import { type LangSmithTiming, type LangSmithUsage, timingOf, usageOf } from "../describe.ts";
 import type { ResolvedRun } from "../reference.ts";
 

@@ -1,6 +1,6 @@
 import type { Call } from "@faultline-mcp/core";
 import { searchTrace, type TraceHit } from "@faultline-mcp/traces";
-import { FIELD_NAMES, type Run, toStep } from "../api/index.ts";
+import { FIELD_NAMES, type Run, toStep } from "../client/index.ts";
 import { timingOf } from "../describe.ts";
 
 /** One trace that holds the text, and the step where it most likely arose. */

@@ -1,6 +1,6 @@
 import { decodeCursor, encodeCursor } from "@faultline-mcp/core";
 import * as z from "zod";
-import { MOST_TRACES_NAMED } from "../api/index.ts";
+import { MOST_TRACES_NAMED } from "../client/index.ts";
 import { fromTuple, type Position, toTuple } from "../position.ts";
 
 export interface SearchPosition {

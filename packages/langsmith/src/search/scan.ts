@@ -8,7 +8,7 @@ import {
   MOST_TRACES_NAMED,
   type RunQuery,
   searchFor,
-} from "../api/index.ts";
+} from "../client/index.ts";
 import { readRuns } from "../read-runs.ts";
 import { Matches } from "./matches.ts";
 import type { SearchPosition } from "./position.ts";

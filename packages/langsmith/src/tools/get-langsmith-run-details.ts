@@ -26,8 +26,8 @@ import {
   timingsOf,
 } from "@faultline-mcp/traces";
 import * as z from "zod";
-import { FIELD_NAMES } from "../api/index.ts";
 import { openRun, readRunField } from "../calls.ts";
+import { FIELD_NAMES } from "../client/index.ts";
 import { renderOrigin, traceClue } from "../describe.ts";
 import {
   describeRun,

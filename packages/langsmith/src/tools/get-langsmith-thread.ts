@@ -20,8 +20,8 @@ import {
   turnsText,
 } from "@faultline-mcp/traces";
 import * as z from "zod";
-import { FIELD_NAMES, inThread } from "../api/index.ts";
 import { openRun, readRunField } from "../calls.ts";
+import { FIELD_NAMES, inThread } from "../client/index.ts";
 import { renderOrigin } from "../describe.ts";
 import type { LangSmithOrigin } from "../environment.ts";
 import { sharedInput } from "../input.ts";

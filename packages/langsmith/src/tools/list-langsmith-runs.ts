@@ -14,6 +14,7 @@ import {
 import { errorLine, failedTraceClues } from "@faultline-mcp/traces";
 import * as z from "zod";
 import { openRun } from "../calls.ts";
+import { RUN_TYPES } from "../client/index.ts";
 import { renderOrigin } from "../describe.ts";
 import { sharedInput } from "../input.ts";
 import { advance, cursorOf, startOf } from "../position.ts";
@@ -33,8 +34,6 @@ export interface LangSmithRunList extends LangSmithWindow {
   runs_failure?: Failure;
   usage_failure?: Failure;
 }
-
-const RUN_TYPES = ["llm", "chain", "tool", "retriever", "embedding", "prompt", "parser"] as const;
 
 export const listLangSmithRuns = defineTool({
   name: "list_langsmith_runs",
