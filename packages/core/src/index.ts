@@ -56,7 +56,8 @@ export { type CallOptions, sleep, untilAborted, withDeadline } from "./pipeline/
 export { type Execution, execute, type ToolResult } from "./pipeline/execute.ts";
 export { brief, callsFollowing, followWith } from "./pipeline/next-steps.ts";
 export { stripEscapes } from "./redact/escapes.ts";
-export { maskShapes } from "./redact/shapes.ts";
+export { finishMasks, MASK_MARKER } from "./redact/marker.ts";
+export { nameOfField } from "./redact/names.ts";
 export { hasUrlPassword } from "./redact/url-passwords.ts";
 export { basicCredential, basicCredentials } from "./server/credentials.ts";
 export {
@@ -94,6 +95,7 @@ export {
   keyLines,
   toSummaryLine,
 } from "./tool/evidence-text.ts";
+export type { Mask, MaskingCall } from "./tool/tool.ts";
 export {
   type ArgumentsOf,
   defineTool,

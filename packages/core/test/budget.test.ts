@@ -80,7 +80,7 @@ describe("a long value", () => {
     world.lines = [` ghp_${"Zq7".repeat(12)}`.repeat(300)];
     const pages = await (await open(500)).pages("get_line");
     expect(pages.join()).not.toContain("Zq7");
-    expect(pages[0]).toContain("Masked 300 secret values.");
+    expect(pages[0]).toContain("Masked 1 secret value.");
   });
 });
 

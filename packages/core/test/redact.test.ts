@@ -1,6 +1,7 @@
 import { connect, forTest } from "@faultline-mcp/testkit";
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { finishMasks, MaskNumbers } from "../src/redact/marker.ts";
 import { Redactor } from "../src/redact/redactor.ts";
 import { Secrets } from "../src/redact/secrets.ts";
 import { sampleServer, world } from "./sample-server.ts";
@@ -69,13 +70,14 @@ it.each([
 
 it("masks fields by name, in a copy, and counts them", () => {
   const data = { password: "pw", env: [{ name: "API_KEY", value: "k" }], tokens: 5, id: "x" };
-  const cleaner = redactor();
-  expect(cleaner.data(data)).toEqual({
+  const cleaner = new Redactor(new Secrets(), { byShape: true, numbers: new MaskNumbers() });
+  const finished = finishMasks(cleaner.data(data));
+  expect(finished.data).toEqual({
     ...data,
     password: "[masked:secret]",
     env: [{ name: "API_KEY", value: "[masked:secret]" }],
   });
-  expect([cleaner.masked, data.password]).toEqual([2, "pw"]);
+  expect([finished.masked, data.password]).toEqual([2, "pw"]);
 });
 
 it("shows that a Python secret is empty", () => {

@@ -1,4 +1,4 @@
-import { ByteCache, basicCredential, maskShapes, type ServerHost } from "@faultline-mcp/core";
+import { ByteCache, basicCredential, MASK_MARKER, type ServerHost } from "@faultline-mcp/core";
 import type { TextContent } from "./attachments/content.ts";
 import { JiraApi } from "./client/api.ts";
 import { parseTicketKey, siteOf } from "./client/site.ts";
@@ -30,9 +30,7 @@ export class Jira {
 
   /** Text that may be sent to Jira: without our credentials or anything shaped like a secret. */
   withoutSecrets(text: string): string {
-    // Under --no-redact the redactor leaves shapes alone.
-    const masked = maskShapes(this.#host.toolbox.redactor().text(text), () => " ");
-    return masked.replace(/\[masked:[a-z-]+\]/g, " ");
+    return this.#host.toolbox.outgoingRedactor().text(text).replace(MASK_MARKER, " ");
   }
 
   linkTo(key: string): string {

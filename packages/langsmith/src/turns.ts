@@ -1,4 +1,4 @@
-import { type Call, type Failure, FaultlineError } from "@faultline-mcp/core";
+import { type Failure, FaultlineError, type MaskingCall } from "@faultline-mcp/core";
 import { answerIn, questionIn, type TraceTurn } from "@faultline-mcp/traces";
 import type { LangSmithApi, Project, Run } from "./client/index.ts";
 import { type LangSmithRunRow, rowsOf } from "./run-rows.ts";
@@ -7,7 +7,7 @@ export interface LangSmithTurn extends LangSmithRunRow, TraceTurn {}
 
 /** Reads the content of some root runs, which follow `offset` earlier turns. */
 export async function readTurns(
-  call: Call,
+  call: MaskingCall,
   api: LangSmithApi,
   { project, roots, offset }: { project: Project; roots: Run[]; offset: number },
 ): Promise<{ turns: LangSmithTurn[]; usageFailure?: Failure }> {
@@ -20,14 +20,17 @@ export async function readTurns(
     const run = content.get(row.id);
     if (!run)
       throw new FaultlineError("upstream", `LangSmith listed run ${row.id}, then lacked it.`);
-    const said = { input: questionIn(run.inputs), output: answerIn(run.outputs) };
+    const said = {
+      input: questionIn(run.inputs, call.mask),
+      output: answerIn(run.outputs, call.mask),
+    };
     return { turn: offset + index + 1, ...row, ...said };
   });
   return { turns, usageFailure };
 }
 
 async function contentOf(
-  call: Call,
+  call: MaskingCall,
   api: LangSmithApi,
   project: Project,
   roots: Run[],

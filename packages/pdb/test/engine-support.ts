@@ -10,7 +10,7 @@ import {
 import { type DebugReport, pdbServer, type Stop } from "../src/index.ts";
 
 type Arguments = Record<string, unknown>;
-type Report = DebugReport & { printed?: string; evaluated?: { value: string } };
+type Report = DebugReport & { printed?: string };
 
 /** A copy of the test programs, and a client that debugs them on one interpreter. */
 export class Programs {
@@ -77,8 +77,8 @@ export class Programs {
   }
 
   async print(command: string): Promise<string> {
-    const { printed, evaluated } = await this.send(command);
-    return evaluated?.value ?? printed ?? "";
+    const { printed } = await this.send(command);
+    return printed ?? "";
   }
 
   refusal(command: string): Promise<string> {

@@ -102,8 +102,6 @@ export interface Investigation {
   nothing_in: EmptySearch[];
   unchecked: Unchecked[];
   next_calls: ToolCall[];
-  /** How many secret values were masked in the query and in what was read. */
-  masked_values?: number;
   /** For each link, the steps that the page draws, which are too many for a result. */
   evidence_only?: LinkSteps[];
 }

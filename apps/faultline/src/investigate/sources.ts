@@ -5,6 +5,7 @@ import {
   type Evidence,
   type Execution,
   execute,
+  finishMasks,
   followWith,
   type Lead,
   type Toolbox,
@@ -17,8 +18,6 @@ export type Reading = Attempt<Evidence>;
 
 /** The servers of this process, known only by what their tools declare. */
 export class Sources {
-  /** How many secret values its readings have masked. */
-  masked = 0;
   readonly #toolbox: Toolbox;
   readonly #inherited: ToolCall["arguments"];
 
@@ -57,8 +56,12 @@ export class Sources {
   async read({ call }: Source, signal: AbortSignal, timeoutMs: number): Promise<Reading> {
     try {
       const options = { signal, timeoutMs };
-      const execution = await execute(this.#toolbox, call.tool, call.arguments, options);
-      this.masked += execution.masked;
+      const execution = await execute(
+        this.#toolbox,
+        call.tool,
+        finishMasks(call.arguments).data,
+        options,
+      );
       return { ok: true, value: evidenceOf(execution) };
     } catch (error) {
       return { ok: false, failure: toFailure(error) };
@@ -78,7 +81,7 @@ function withMentionedTickets(evidence: Evidence, mentions: Lead[]): Evidence {
 }
 
 /** A tool that does not say what its result shows is taken at no more than its word. */
-function evidenceOf({ tool, data, args, clues }: Execution): Evidence {
+function evidenceOf({ tool, countable: data, args, clues }: Execution): Evidence {
   const leads = clues.map((clue) => ({
     clue,
     why: "named in the result",

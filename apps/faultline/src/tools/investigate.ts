@@ -37,8 +37,7 @@ export const investigate = defineTool({
   async run({ clue, ...inherited }, context: ToolContext<Toolbox>): Promise<Investigation> {
     const { service: toolbox, log } = context;
     // Masked first: parts of it go to other services as search terms.
-    const redactor = toolbox.redactor();
-    const query = readQuery(redactor.text(clue));
+    const query = readQuery(context.mask(clue));
     if (!query.text) throw new FaultlineError("invalid_input", "investigate: clue is blank.");
     const sources = new Sources(toolbox, inherited);
     log("agent_execution_start", { query: query.text, query_kind: query.kind });
@@ -52,8 +51,7 @@ export const investigate = defineTool({
       );
       const report = conclude(query, walk, sources);
       log("agent_execution_finish", { success: true, error: null, verdict: report.verdict });
-      const masked = redactor.masked + sources.masked;
-      return { ...report, ...(masked > 0 && { masked_values: masked }) };
+      return report;
     } catch (error) {
       log("agent_execution_finish", { success: false, error: messageOf(error) });
       throw error;
@@ -62,7 +60,6 @@ export const investigate = defineTool({
 
   render: renderInvestigation,
   maxTextChars: 5999,
-  alreadyMasked: ({ masked_values = 0 }) => masked_values,
   suggest: ({ next_calls }) => next_calls,
   found: ({ chain, past_fixes, similar_tickets }) => [...chain, ...past_fixes, ...similar_tickets],
 });

@@ -1,4 +1,4 @@
-import { formatTime, SECOND, type ToolCall } from "@faultline-mcp/core";
+import { formatTime, MASK_MARKER, SECOND, type ToolCall } from "@faultline-mcp/core";
 import type { LogAnalysis, LogPattern } from "./result.ts";
 
 const LONGEST_PHRASE = 80;
@@ -29,7 +29,7 @@ export function searchForExample(result: LogAnalysis, { example }: LogPattern): 
 
 /** A template is made from decoded fields, so only a part that the raw event has will be found. */
 function fixedPhrase({ template, example }: LogPattern): string | undefined {
-  const parts = template.split(/<\*>|\[masked:[a-z-]+\]|["\\]/);
+  const parts = template.replace(MASK_MARKER, "<*>").split(/<\*>|["\\]/);
   return [...parts, ...parts.flatMap((part) => part.split(/: |^HTTP \d+ \w+ /))]
     .map((part) => part.trim().slice(0, LONGEST_PHRASE).toWellFormed())
     .filter((part) => part.length >= SHORTEST_PHRASE && example.message.includes(part))

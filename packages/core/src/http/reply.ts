@@ -1,8 +1,8 @@
 import type * as z from "zod";
 import { type ErrorKind, FaultlineError } from "../errors/error.ts";
 import { code } from "../output/markdown.ts";
-import { maskFor } from "../redact/marker.ts";
-import { maskShapes } from "../redact/shapes.ts";
+import { Redactor } from "../redact/redactor.ts";
+import { Secrets } from "../redact/secrets.ts";
 import { isNestedTooDeep, isRecord, parseJson, TOO_DEEP } from "../text/json.ts";
 import { abbreviate } from "../text/slice.ts";
 import type { HttpResponse } from "./message.ts";
@@ -45,7 +45,8 @@ function explanationIn({ body }: HttpResponse): string {
   if (isHtml(text)) return "";
   const json = parseJson(text);
   const said = isRecord(json) ? (json.message ?? json.detail ?? json.error ?? text) : text;
-  const masked = maskShapes(typeof said === "string" ? said : JSON.stringify(said), maskFor);
+  const redactor = new Redactor(new Secrets(), { byShape: true });
+  const masked = redactor.text(typeof said === "string" ? said : JSON.stringify(said));
   const shown = abbreviate(masked, 500);
   // Cutting inside a word could leave the start of a credential, which no longer gets masked.
   return shown.endsWith("…") ? shown.replace(/(?<![\w+/=.%-])[\w+/=.%-]*…$/, "…") : shown;

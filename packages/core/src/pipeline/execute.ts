@@ -1,6 +1,7 @@
 import { type Clue, uniqueClues } from "@faultline-mcp/clues";
 import type { Outcome } from "../call-log/write/call-log.ts";
 import { FaultlineError, toFailure } from "../errors/error.ts";
+import { finishMasks } from "../redact/marker.ts";
 import type { Toolbox, ToolEntry } from "../server/toolbox.ts";
 import type { Call } from "../tool/call.ts";
 import type { Tool } from "../tool/tool.ts";
@@ -20,7 +21,10 @@ export interface Execution {
   args: ValidArguments;
   data: object;
   clues: Clue[];
+  /** How many distinct values are masked in the data. */
   masked: number;
+  /** The data to make a shorter result from, since its masks can still be counted. */
+  countable: object;
 }
 
 /**
@@ -75,12 +79,19 @@ async function runEntry(
       onProgress: onProgress && ((message) => onProgress(toolbox.redactor().text(message))),
     },
     async (call) =>
-      tool.run(args.parsed, { ...call, log: log ?? call.log, service: await instance.service() }),
+      tool.run(args.parsed, {
+        ...call,
+        log: log ?? call.log,
+        ...toolbox.masksFor(instance.server),
+        service: await instance.service(),
+      }),
   );
-  const redactor = toolbox.redactor(instance.server);
-  const data = redactor.data(raw);
+  // Asked for anew, since the call may have come upon more credentials.
+  const countable = toolbox.masksFor(instance.server).mask(raw);
+  const { data } = finishMasks(countable);
+  const masked = data === countable ? 0 : finishMasks(shownIn(countable)).masked;
   const clues = uniqueClues(tool.clues?.(data, args.parsed) ?? []).slice(0, MAX_CLUES);
-  return { tool, args, data, clues, masked: redactor.masked + (tool.alreadyMasked?.(data) ?? 0) };
+  return { tool, args, data, clues, masked, countable };
 }
 
 /** A new error without the old one's cause and stack, either of which may hold a secret. */
@@ -93,6 +104,9 @@ export function redactedError(toolbox: Toolbox, error: unknown): FaultlineError 
 export type ToolResult<Data> = Data & { clues: Clue[]; masked_values?: number };
 
 export function resultOf({ data, clues, masked }: Execution): ToolResult<object> {
-  const shown = Object.entries(data).filter(([key]) => key !== "evidence_only");
-  return { ...Object.fromEntries(shown), clues, ...(masked > 0 && { masked_values: masked }) };
+  return { ...shownIn(data), clues, ...(masked > 0 && { masked_values: masked }) };
+}
+
+function shownIn(data: object): object {
+  return Object.fromEntries(Object.entries(data).filter(([key]) => key !== "evidence_only"));
 }

@@ -4,6 +4,7 @@ import { cutMiddle, shrinkToFit } from "../output/budget.ts";
 import { Continuations } from "../output/continuations.ts";
 import { fitJson } from "../output/fit-json.ts";
 import { fitText } from "../output/fit-text.ts";
+import { finishMasks } from "../redact/marker.ts";
 import type { Toolbox } from "../server/toolbox.ts";
 import { DEFAULT_OUTPUT_CHARS } from "../settings/common.ts";
 import { countOf } from "../text/format.ts";
@@ -22,6 +23,8 @@ export interface Reply {
   isError: boolean;
   /** What the text was made from, masked and uncut. */
   data?: object;
+  /** How many distinct values are masked in the text. */
+  masked?: number;
 }
 
 /** The whole pipeline. It throws only when the caller has cancelled. */
@@ -35,7 +38,7 @@ export async function respond(
     return await executeThen(toolbox, name, input, options, (execution) => {
       const { tool, data } = execution;
       const images = tool.images?.(data) ?? [];
-      return { text: present(toolbox, execution), images, isError: false, data };
+      return { ...present(toolbox, execution), images, isError: false, data };
     });
   } catch (error) {
     options.signal?.throwIfAborted();
@@ -47,8 +50,8 @@ export async function respond(
   }
 }
 
-function present(toolbox: Toolbox, execution: Execution): string {
-  const { tool, data, clues, masked } = execution;
+function present(toolbox: Toolbox, execution: Execution): { text: string; masked: number } {
+  const { tool, countable: data, clues } = execution;
   const { output, maxOutputChars } = toolbox.settings;
   const isCapped = output !== "json" && maxOutputChars <= DEFAULT_OUTPUT_CHARS;
   const budget = Math.min(maxOutputChars, (isCapped && tool.maxTextChars) || Infinity);
@@ -58,15 +61,27 @@ function present(toolbox: Toolbox, execution: Execution): string {
   const current = { tool: tool.name, arguments: args.given };
   const calls = new Continuations(current, (name) => toolbox.tools.has(name), budget);
   if (output === "json") {
-    return fitJson(resultOf({ ...execution, clues: clues.map(brief) }), blocks, budget, calls);
+    const result = resultOf({ ...execution, data, clues: clues.map(brief) });
+    const { data: text, masked } = finishMasks(fitJson(result, blocks, budget, calls));
+    if (masked === execution.masked) return { text, masked };
+    const recounted = { ...JSON.parse(text), masked_values: masked || undefined };
+    return { text: JSON.stringify(recounted), masked };
   }
-  const footer = [
-    masked > 0 ? `Masked ${countOf(masked, "secret value")}.` : "",
-    nextSteps(toolbox, { ...execution, args }, Math.min(budget / 4, budget - KEPT_FOR_RESULT)),
-  ]
+  const steps = nextSteps(
+    toolbox,
+    { ...execution, args },
+    Math.min(budget / 4, budget - KEPT_FOR_RESULT),
+  );
+  // No more can be shown than the data has, so this leaves room for the true count.
+  const room = budget - footerOf(execution.masked, steps).length;
+  const { data: text, masked } = finishMasks(fitText(blocks, room, calls));
+  return { text: text + footerOf(masked, steps), masked };
+}
+
+function footerOf(masked: number, steps: string): string {
+  return [masked > 0 ? `Masked ${countOf(masked, "secret value")}.` : "", steps]
     .map((part) => part && `\n\n${part}`)
     .join("");
-  return fitText(blocks, budget - footer.length, calls) + footer;
 }
 
 function presentFailure(toolbox: Toolbox, { kind, message }: Failure): string {

@@ -21,7 +21,7 @@ export class Secrets {
     return this.#spellings.some((secret) => text.includes(secret));
   }
 
-  replaceIn(text: string, mask: () => string): string {
+  replaceIn(text: string, mask: (secret: string) => string): string {
     return this.#spellings.reduce((rest, secret) => rest.replaceAll(secret, mask), text);
   }
 }

@@ -1,5 +1,5 @@
+import { isPlaceholder } from "./evidence.ts";
 import type { Span } from "./marker.ts";
-import { isPlaceholder } from "./names.ts";
 
 // A user, and all that follows up to a space, a quote or the next URL. JSON may escape the slashes.
 const AFTER_USER =
@@ -10,7 +10,7 @@ const PORT_AND_PATH = /^(?:\d{2,5}|port|\$?\{\w+\}|<\w+>|\$[A-Z_]+)(?<next>\\*[/
 /** The passwords of URLs. People leave `#`, `/`, `?` and `@` in them unescaped. */
 export function findUrlPasswords(text: string): Span[] {
   if (!text.includes("@")) return [];
-  return [...text.matchAll(AFTER_USER)].flatMap((match) => {
+  return [...text.matchAll(AFTER_USER)].flatMap((match): Span | [] => {
     const { user = "", rest = "" } = match.groups ?? {};
     const [start = 0] = match.indices?.groups?.rest ?? [];
     const length = PLAIN_HOST.exec(rest)?.index ?? rest.lastIndexOf("@");

@@ -35,7 +35,7 @@ async function check(
   try {
     const detail = await withDeadline({ timeoutMs, signal }, async (call) => {
       const service = await instance.service();
-      return instance.server.check?.({ ...call, service });
+      return instance.server.check?.({ ...call, ...toolbox.masksFor(instance.server), service });
     });
     return { server, status: "ok", detail: detail ?? "Ready." };
   } catch (error) {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { CallLog } from "../call-log/write/call-log.ts";
 import { FaultlineError } from "../errors/error.ts";
+import { MaskNumbers } from "../redact/marker.ts";
 import { Redactor } from "../redact/redactor.ts";
 import {
   type CommonSettings,
@@ -13,7 +14,7 @@ import { type Configuration, resolveSettings } from "../settings/resolve.ts";
 import { didYouMean } from "../text/near-names.ts";
 import { abbreviate } from "../text/slice.ts";
 import { listingOf, type ToolListing } from "../tool/listing.ts";
-import type { Tool } from "../tool/tool.ts";
+import type { MaskingCall, Tool } from "../tool/tool.ts";
 import { Credentials } from "./credentials.ts";
 import { ServerInstance } from "./instance.ts";
 import { isUmbrella, type Server, type ServerHost } from "./server.ts";
@@ -32,6 +33,7 @@ export class Toolbox {
   readonly tools = new Map<string, ToolEntry>();
   readonly #whyHidden = new Map<string, string>();
   readonly #credentials: Credentials;
+  readonly #maskNumbers = new MaskNumbers();
   readonly #forcedOn: boolean;
   #listing: ToolListing[] | undefined;
   readonly #warn: (message: string) => void;
@@ -110,12 +112,28 @@ export class Toolbox {
     return new Redactor(this.#credentials.secrets(), { byShape: this.settings.redact && !ownText });
   }
 
+  /** The masks of a call's context. Those of `mask` are counted once the result is cut. */
+  masksFor({ ownText = false }: Server): Pick<MaskingCall, "mask" | "maskOutgoing"> {
+    const byShape = this.settings.redact && !ownText;
+    const numbers = this.#maskNumbers;
+    const redactor = new Redactor(this.#credentials.secrets(), { byShape, numbers });
+    return {
+      mask: (data, name) => redactor.data(data, name),
+      maskOutgoing: (data, name) => this.outgoingRedactor().data(data, name),
+    };
+  }
+
+  /** For what leaves the process other than as a result. --no-redact is only about results. */
+  outgoingRedactor(): Redactor {
+    return new Redactor(this.#credentials.secrets(), { byShape: true });
+  }
+
   /** Opens the call log on first use. There is none while it is off. */
   callLog(): CallLog | undefined {
     if (!this.settings.debug) return undefined;
     if (this.#callLog) return this.#callLog;
     // A log outlives the reason for --no-redact, and gets passed around.
-    const redactor = new Redactor(this.#credentials.secrets(), { byShape: true });
+    const redactor = this.outgoingRedactor();
     const warn = (message: string): void => this.#warn(redactor.text(message));
     const { debugDir, redact } = this.settings;
     this.#callLog = new CallLog({

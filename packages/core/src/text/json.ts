@@ -29,3 +29,22 @@ export function parseRecord(line: string): Record<string, unknown> | undefined {
   const value = line.startsWith("{") ? parseJson(line) : undefined;
   return isRecord(value) ? value : undefined;
 }
+
+/** JSON data with its strings and keys changed. What has no change in it is not copied. */
+export function mapStrings<Data>(data: Data, change: (text: string) => string): Data {
+  const visit = (value: unknown): unknown => {
+    if (typeof value === "string") return change(value);
+    if (Array.isArray(value)) {
+      const items = value.map(visit);
+      return items.every((item, index) => item === value[index]) ? value : items;
+    }
+    if (!isRecord(value) || value instanceof Uint8Array) return value;
+    const entries = Object.entries(value).map(
+      ([key, field]) => [change(key), visit(field)] as const,
+    );
+    const isSame = entries.every(([key, field]) => key in value && field === value[key]);
+    return isSame ? value : Object.fromEntries(entries);
+  };
+  // Strings become strings and all else keeps its shape, so the type still holds.
+  return visit(data) as Data;
+}

@@ -7,7 +7,17 @@ import type { Evidence } from "./evidence.ts";
 /** `read` changes nothing, `write` changes the user's files, `execute` runs the user's code. */
 export type Effect = "read" | "write" | "execute";
 
-export interface ToolContext<Service> extends Call {
+/** A copy of text or JSON data with its secrets masked. `name` is what the value is called. */
+export type Mask = <Data>(data: Data, name?: string) => Data;
+
+export interface MaskingCall extends Call {
+  /** Masks as the result will be. Use it before a cut, since half a secret is not recognised. */
+  readonly mask: Mask;
+  /** Masks what is to be sent to another service, even under --no-redact. */
+  readonly maskOutgoing: Mask;
+}
+
+export interface ToolContext<Service> extends MaskingCall {
   readonly service: Service;
 }
 
@@ -45,13 +55,11 @@ export interface Tool<
   follows?: Follows<InputOf<Shape>>;
   /** Arguments that a next step takes over from the call that found the clue, such as a profile. */
   inherits?: readonly string[];
-  /** Returns plain JSON data with its values whole: core masks them before anything is cut. */
+  /** Returns plain JSON data, which core masks. A value is whole, or was masked before its cut. */
   run(args: ArgumentsOf<Shape>, context: ToolContext<Service>): Promise<Data>;
   render(data: Data, args: ArgumentsOf<Shape>): Blocks;
   /** A tighter budget for its text, which holds unless --max-output-chars is raised. */
   maxTextChars?: number;
-  /** How many values were masked before they reached it, by the calls that it made. */
-  alreadyMasked?(data: NoInfer<Data>): number;
   /** The pictures in the data. An MCP client gets them after the text, outside its budget. */
   images?(data: Data): ToolImage[];
   /** What it found, for a tool that may find nothing. The call log counts these. */

@@ -6,6 +6,7 @@ import {
   formatDuration,
   formatNumber,
   formatTime,
+  type Mask,
   paragraph,
   quote,
   table,
@@ -35,9 +36,9 @@ export interface LangfuseObservationRow {
 
 type Row = LangfuseObservationRow;
 
-export function rowOf(observation: Observation, maxChars: number): Row {
+export function rowOf(observation: Observation, maxChars: number, mask: Mask): Row {
   const { id, traceId, type, name, start, end, usage, cost, level, statusMessage } = observation;
-  const shrinker = new Shrinker();
+  const shrinker = new Shrinker(mask);
   return {
     ...{ id, traceId, type, name },
     startTime: formatTime(start),

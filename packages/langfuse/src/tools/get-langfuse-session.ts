@@ -61,7 +61,10 @@ export const getLangfuseSession = defineTool({
     const ids = page.map(({ id }) => id);
     const content = await attempt(() => api.wholeTraces(context, ids, "all"));
     const said = new Map(
-      (content.ok ? content.value : []).map((whole) => [whole.trace.id, exchangeOf(whole)]),
+      (content.ok ? content.value : []).map((whole) => [
+        whole.trace.id,
+        exchangeOf(whole, context.mask),
+      ]),
     );
     return {
       sessionId,

@@ -40,7 +40,7 @@ export const getObservationDetail = defineTool({
       ...apiFieldsOf(observation),
       calculatedTotalCost: observation.cost,
       ...(await readAnnotations(context, api, { traceId: trace.id, observationId }, args.offset)),
-      outline: openStep(trace, observationId, { offset: args.offset }),
+      outline: openStep(trace, observationId, context.mask, { offset: args.offset }),
     };
   },
 

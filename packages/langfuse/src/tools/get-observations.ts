@@ -88,7 +88,9 @@ export const getObservations = defineTool({
       projectId,
       from: window ? formatTime(window.start) : null,
       to: window ? formatTime(window.end) : null,
-      observations: page.map((observation) => rowOf(observation, args.truncateContent)),
+      observations: page.map((observation) =>
+        rowOf(observation, args.truncateContent, context.mask),
+      ),
       ...position,
       incomplete: found.incomplete,
     };

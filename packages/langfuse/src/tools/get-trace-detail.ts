@@ -4,6 +4,7 @@ import {
   code,
   defineTool,
   fields,
+  type Mask,
   paragraph,
   section,
   type ToolCall,
@@ -94,13 +95,13 @@ export const getTraceDetail = defineTool({
       readAnnotations(context, api, { traceId }, offset),
     ]);
     const trace = loaded.observations.length > 0 ? loaded.trace : { ...loaded.trace, steps: [] };
-    const outline = outlineTrace(trace, { offset });
+    const outline = outlineTrace(trace, context.mask, { offset });
     return {
       ...traceFieldsOf(loaded),
       observationId,
       ...outline,
       evidence_only: timingsOf(trace, outline),
-      ...(offset === 0 && overviewOf(loaded)),
+      ...(offset === 0 && overviewOf(loaded, context.mask)),
       ...annotations,
       observations: observationsFrom(loaded, offset),
     };
@@ -125,15 +126,15 @@ function traceFieldsOf({ record, observations }: LoadedTrace): TraceFields {
   return { traceId: id, name, totalCost, totalTokens, timestamp, ...context };
 }
 
-function overviewOf({ trace }: LoadedTrace): Overview {
+function overviewOf({ trace }: LoadedTrace, mask: Mask): Overview {
   const { traceInput, traceOutput } = topOf(trace)?.details ?? {};
   return {
     caveats: caveatsOf(trace),
     warnings: trace.steps
       .flatMap(({ id, name, warning }) => (warning ? { id, name, message: warning } : []))
       .slice(0, MOST_WARNINGS),
-    trace_input: readPayload(traceInput, "brief"),
-    trace_output: readPayload(traceOutput, "brief"),
+    trace_input: readPayload(traceInput, "brief", mask),
+    trace_output: readPayload(traceOutput, "brief", mask),
   };
 }
 

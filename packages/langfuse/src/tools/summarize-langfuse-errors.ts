@@ -61,7 +61,7 @@ export const summarizeLangfuseErrors = defineTool({
       range: toIsoRange(window),
       environment,
       name,
-      ...groupErrors(traces, args.offset),
+      ...groupErrors(traces, context.mask, args.offset),
       observations_read: read.errors.length,
       unchecked_trace_count: unchecked,
       read_back_to: oldest && formatTime(oldest.start),

@@ -1,4 +1,4 @@
-import type { Call } from "@faultline-mcp/core";
+import type { Call, Mask } from "@faultline-mcp/core";
 import {
   answerIn,
   buildTree,
@@ -60,14 +60,14 @@ export function toTurn({ trace, observations }: WholeTrace, index: number): Lang
 }
 
 /** Some SDKs leave the trace and its root empty. Its model calls then tell what was said. */
-export function exchangeOf({ trace, observations }: WholeTrace): Exchange {
+export function exchangeOf({ trace, observations }: WholeTrace, mask: Mask): Exchange {
   const speakers = observations.filter(({ type }) => type === "GENERATION");
   const roots = observations.filter(({ parentId }) => !parentId);
   const asked = [...roots, ...speakers].find(({ input }) => input !== undefined);
   const answered = [...speakers, ...roots].findLast(({ output }) => output !== undefined);
   return {
-    input: questionIn(trace.input ?? asked?.input),
-    output: answerIn(trace.output ?? answered?.output),
+    input: questionIn(trace.input ?? asked?.input, mask),
+    output: answerIn(trace.output ?? answered?.output, mask),
     input_from: trace.input === undefined ? asked?.id : undefined,
     output_from: trace.output === undefined ? answered?.id : undefined,
   };

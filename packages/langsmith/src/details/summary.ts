@@ -1,3 +1,4 @@
+import type { Mask } from "@faultline-mcp/core";
 import {
   answerIn,
   buildTree,
@@ -48,7 +49,7 @@ const STATUSES = { ok: "success", error: "error", running: "pending" } as const;
 
 export function describeRun(
   { trace, step, linkTo }: ResolvedRun,
-  { full, childIds }: { full: boolean; childIds: string[] },
+  { full, childIds, mask }: { full: boolean; childIds: string[]; mask: Mask },
 ): { summary: LangSmithRunSummary; run?: LangSmithFullRun } {
   const tree = buildTree(trace);
   const { roots, byId } = tree;
@@ -62,7 +63,7 @@ export function describeRun(
     ...factsOf(counted),
     link,
     tools_called: [...new Set(tools)],
-    ...exchangeOf(step),
+    ...exchangeOf(step, mask),
     child_count: node.children.length,
   };
   if (!full) return { summary };
@@ -114,14 +115,14 @@ function fullRun(node: StepNode): LangSmithFullRun {
   return { ...factsOf(node), ...content, ...details, child_count: node.children.length };
 }
 
-function exchangeOf({
-  input,
-  output,
-}: Step): Pick<LangSmithRunSummary, "message_count" | "user_query" | "response_preview"> {
+function exchangeOf(
+  { input, output }: Step,
+  mask: Mask,
+): Pick<LangSmithRunSummary, "message_count" | "user_query" | "response_preview"> {
   return {
     message_count: Math.max(messageCount(input), messageCount(output)),
-    user_query: wordsOf(questionIn(input)),
-    response_preview: wordsOf(answerIn(output)),
+    user_query: wordsOf(questionIn(input, mask)),
+    response_preview: wordsOf(answerIn(output, mask)),
   };
 }
 

@@ -1,10 +1,10 @@
-import type { Call } from "@faultline-mcp/core";
+import type { MaskingCall } from "@faultline-mcp/core";
 import { searchTrace, type TraceHit } from "@faultline-mcp/traces";
 import { FIELD_NAMES, type Run, toStep } from "../client/index.ts";
 import { timingOf } from "../describe.ts";
 
 /** One trace that holds the text, and the step where it most likely arose. */
-export interface LangSmithMatch extends Pick<TraceHit, "name" | "value"> {
+export interface LangSmithMatch {
   /** The trace's root. Its name is null when the search did not read the root. */
   run_id: string;
   run_name: string | null;
@@ -46,7 +46,7 @@ export class Matches {
   }
 
   /** Returns how many of the runs hold the text. */
-  async examine(call: Call, runs: Run[]): Promise<number> {
+  async examine(call: MaskingCall, runs: Run[]): Promise<number> {
     for (const run of runs) {
       if (this.#holdsText.has(run.id)) continue;
       const step = { id: run.id, name: run.name, start: run.start };
@@ -76,15 +76,13 @@ export class Matches {
         step_name: step.name,
         match_location: hit.path,
         context_snippet: hit.snippet,
-        name: hit.name,
-        value: hit.value,
         matching_steps: count,
         start_time: timingOf(first).start_time,
         link: linkTo(id),
       }));
   }
 
-  async #hitIn(call: Call, run: Run): Promise<TraceHit | undefined> {
+  async #hitIn(call: MaskingCall, run: Run): Promise<TraceHit | undefined> {
     const trace = { id: run.traceId, steps: [toStep(run)] };
     const { results } = await searchTrace(
       call,

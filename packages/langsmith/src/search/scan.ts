@@ -1,4 +1,4 @@
-import { attempt, type Call, type Failure, toError } from "@faultline-mcp/core";
+import { attempt, type Failure, type MaskingCall, toError } from "@faultline-mcp/core";
 import {
   allOf,
   anyOf,
@@ -50,7 +50,7 @@ export class RunSearch {
   };
   /** Where the scan goes on. */
   next: SearchPosition | undefined;
-  readonly #call: Call;
+  readonly #call: MaskingCall;
   readonly #api: LangSmithApi;
   readonly #request: SearchRequest;
   readonly #query: RunQuery;
@@ -58,7 +58,7 @@ export class RunSearch {
   /** Selects the traces whose steps were read in part. */
   #unfinished: string | undefined;
 
-  constructor(call: Call, api: LangSmithApi, request: SearchRequest) {
+  constructor(call: MaskingCall, api: LangSmithApi, request: SearchRequest) {
     this.#call = call;
     this.#api = api;
     this.#request = request;

@@ -79,15 +79,18 @@ export const getLangSmithRunDetails = defineTool({
     const { origin, trace, step } = resolved;
     const isOutline = step.id === trace.id && include_children && !full;
     const view = isOutline
-      ? outlineTrace(trace, { offset })
-      : { ...openStep(trace, step.id, { offset }), ...(!include_children && NO_CHILDREN) };
+      ? outlineTrace(trace, context.mask, { offset })
+      : {
+          ...openStep(trace, step.id, context.mask, { offset }),
+          ...(!include_children && NO_CHILDREN),
+        };
     const childIds = "step" in view ? view.children.map(({ id }) => id) : [];
     return {
       ...origin,
       reference_id: referenceTo(origin, step.id),
       hint: HINT,
       project: resolved.project.name,
-      ...describeRun(resolved, { full, childIds }),
+      ...describeRun(resolved, { full, childIds, mask: context.mask }),
       ...view,
       evidence_only: timingsOf(trace, view),
     };

@@ -107,7 +107,7 @@ function renderMatch(match: LangSmithMatch, origin: LangSmithOrigin): Blocks {
     paragraph(
       `Trace ${trace.filter(Boolean).join(" ")}, in ${code(match_location)}${step}${others}:`,
     ),
-    quote(match.value ?? match.context_snippet, {
+    quote(match.context_snippet, {
       maxChars: 600,
       whole: readRunField(origin, step_id, match_location),
     }),

@@ -66,7 +66,7 @@ export const summarizeLangSmithErrors = defineTool({
       from,
       failed: runs,
     });
-    const { next_offset, ...errors } = groupErrors(traces, skip);
+    const { next_offset, ...errors } = groupErrors(traces, context.mask, skip);
     return {
       ...environment.origin(project),
       project: project.name,

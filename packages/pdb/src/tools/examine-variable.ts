@@ -14,15 +14,10 @@ import type { Examined } from "../model.ts";
 import { renderOutput } from "../render/report.ts";
 import { variableLine } from "../render/stop.ts";
 import type { NewOutput, SessionFacts } from "../report.ts";
-import { type ExaminedItem, lastNameIn, namedByKey } from "../secrets.ts";
 import type { Sessions } from "../sessions.ts";
 import { sessionId } from "./inputs.ts";
 
-export interface ExaminedValue extends Examined, SessionFacts, NewOutput {
-  /** The last name in the expression. */
-  name: string;
-  items?: ExaminedItem[] | undefined;
-}
+export type ExaminedValue = Examined & SessionFacts & NewOutput;
 
 export const examineVariable = defineTool({
   name: "examine_variable",
@@ -40,12 +35,14 @@ export const examineVariable = defineTool({
     const session = context.service.get(args.session_id);
     await session.requireStop(context);
     const examined = await session.debugger.examine(context, { expression, offset, attributes });
-    const items = examined.items?.map(namedByKey);
     return {
       ...session.facts,
       ...examined,
-      name: lastNameIn(expression),
-      items,
+      value: context.mask(examined.value, expression),
+      items: examined.items?.map((item) => ({
+        ...item,
+        value: context.mask(item.value, /^\[?\d+\]?$/.test(item.name) ? expression : item.name),
+      })),
       ...session.takeOutput(),
     };
   },
@@ -72,7 +69,7 @@ function pageOf({ value, items, next_offset }: ExaminedValue, offset: number): B
     return [quote(value), quotedLines([], { noun: "characters", line: String, more })];
   return quotedLines(items, {
     noun: "items",
-    line: (item) => variableLine({ ...item, name: item.key ?? item.name }),
+    line: variableLine,
     resume: (_item, index) => again({ offset: offset + index }),
     more,
   });

@@ -1,8 +1,8 @@
 import {
   type Blocks,
-  type Call,
   defineTool,
   isErrorOfKind,
+  type MaskingCall,
   paragraph,
   quote,
   type ToolContext,
@@ -17,7 +17,6 @@ import {
   nextCalls,
   type SessionFacts,
 } from "../report.ts";
-import { lastNameIn } from "../secrets.ts";
 import type { DebugSession } from "../session.ts";
 import type { Sessions } from "../sessions.ts";
 import { type EndedSession, endSession, renderEnd } from "./end-debug.ts";
@@ -26,14 +25,12 @@ import { sessionId, waitSeconds } from "./inputs.ts";
 const QUIT = /^(?:q|quit|exit)(?:\(\))?$/;
 /** With any new arguments, but not a statement about a variable called `run`. */
 const RESTART = /^(?:restart|run)(?: +(?![ =(]|[-+*/|&]=)(?<args>.+))?$/;
-/** A lookup such as `p user.password`, whose value core can then mask by its name. */
+/** A lookup such as `p user.password`, which names the value that it prints. */
 const LOOKUP = /^(?:pp? +|! *)?[\w.]+(?:[[(]["']\w+["'][\])][\w.]*)*$/;
 
 interface Printed {
   /** What the command printed. */
   printed?: string | undefined;
-  /** In place of `printed`, for a command that looks a name up. */
-  evaluated?: { name: string; value: string };
 }
 
 /** `unchanged` is for a command that leaves the program at the same stop. */
@@ -61,7 +58,7 @@ export const sendPdbCommand = defineTool({
   },
   render(result, { command }): Blocks {
     if (result.status === "ended") return renderEnd(result);
-    const printed = result.evaluated?.value ?? result.printed;
+    const printed = result.printed;
     if (result.status === "unchanged") {
       const isSilent = !printed?.trim() && !result.output?.trim();
       return [
@@ -79,7 +76,7 @@ export const sendPdbCommand = defineTool({
 });
 
 async function runCommand(
-  call: Call,
+  call: MaskingCall,
   session: DebugSession,
   command: string,
   wait: number,
@@ -89,14 +86,14 @@ async function runCommand(
   if (rest) return runAtNextStop(call, session, { printed, rest }, wait);
   if (moved) return { ...(await session.report(call, wait)), printed: printed || undefined };
   const { status } = await session.debugger.settled(call, 0);
-  const reply = printedBy(command, printed);
+  const reply = { printed: maskedByName(call, command, printed) };
   if (status !== "stopped") return { ...(await session.report(call, wait)), ...reply };
   return { ...session.facts, status: "unchanged", ...reply, ...session.takeOutput() };
 }
 
 /** As in pdb, what follows a step in `n;;p x` runs at the stop that the step leads to. */
 async function runAtNextStop(
-  call: Call,
+  call: MaskingCall,
   session: DebugSession,
   earlier: { printed: string; rest: string },
   wait: number,
@@ -105,7 +102,7 @@ async function runAtNextStop(
   let rest: string | undefined = earlier.rest;
   while (rest && (await session.settled(call, wait)).status === "stopped") {
     const outcome: CommandOutcome = await session.debugger.command(call, rest).catch(asPrinted);
-    texts.push(outcome.printed);
+    texts.push(maskedByName(call, rest, outcome.printed));
     rest = outcome.rest;
   }
   if (rest) texts.push(`Not run, as the program is not stopped: ${rest}`);
@@ -119,9 +116,6 @@ function asPrinted(error: unknown): CommandOutcome {
   return { printed: `*** ${error.message}`, moved: true };
 }
 
-function printedBy(command: string, printed: string): Printed {
-  const isValue = LOOKUP.test(command) && /^(?:b?["']|\d+\s*$)/.test(printed);
-  return isValue
-    ? { evaluated: { name: lastNameIn(command), value: printed.trimEnd() } }
-    : { printed };
+function maskedByName({ mask }: MaskingCall, command: string, printed: string): string {
+  return LOOKUP.test(command.trim()) ? mask(printed, command.trim()) : printed;
 }

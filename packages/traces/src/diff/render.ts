@@ -6,6 +6,7 @@ import {
   cards,
   code,
   countOf,
+  finishMasks,
   formatDuration,
   formatNumber,
   paragraph,
@@ -70,8 +71,9 @@ function detailsOf({ error, changes }: TraceStepDiff): Blocks {
 
 function linesOf({ aspect, path, a, b, count }: TraceChange): string[] {
   const [before, after] = [textOf(a), textOf(b)];
+  const looksSame = finishMasks(before).data === finishMasks(after).data;
   const [inA, inB] = firstDifference(before, after);
-  const masked = before === after ? ", in a masked or unprintable part" : "";
+  const masked = looksSame ? ", in a masked or unprintable part" : "";
   return [
     `${aspect} at ${path}${count > 1 ? ` (1 of ${formatNumber(count)} values)` : ""}${masked}`,
     `  A: ${windowAt(before, inA, VALUE_CHARS)}`,

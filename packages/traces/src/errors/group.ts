@@ -1,6 +1,5 @@
-import { groupBy, groupByPattern, oneLine } from "@faultline-mcp/core";
+import { finishMasks, groupBy, groupByPattern, type Mask, oneLine } from "@faultline-mcp/core";
 import type { Step, Trace } from "../model.ts";
-import { beforeSecret } from "../secret-signs.ts";
 import { buildTree, findFailures } from "../tree/index.ts";
 import { type RootError, rootErrorOf } from "./root-error.ts";
 import type { TraceErrorGroup, TraceErrors } from "./types.ts";
@@ -14,12 +13,12 @@ interface Occurrence extends RootError {
 }
 
 /** A trace may hold its failed steps alone. */
-export function groupErrors(traces: readonly Trace[], offset = 0): TraceErrors {
+export function groupErrors(traces: readonly Trace[], mask: Mask, offset = 0): TraceErrors {
   const occurrences = traces.flatMap((trace) =>
     findFailures(buildTree(trace)).map(({ node: { step } }) => ({
       traceId: trace.id,
       step,
-      ...rootErrorOf(step.error),
+      ...rootErrorOf(mask(step.error)),
     })),
   );
   const failedSteps = traces.flatMap(({ steps }) => steps.filter((s) => s.status === "error"));
@@ -59,10 +58,9 @@ function groupOf(template: string, members: readonly Occurrence[]): TraceErrorGr
   };
 }
 
-/** A template may keep one part of a secret and blank the part by which it is recognised. */
+/** Errors that differ only in their secrets are one error. */
 function patternLine({ line }: Occurrence): string {
-  const head = beforeSecret(line);
-  return oneLine(head === undefined ? line : `${head} <*>`);
+  return oneLine(finishMasks(line).data);
 }
 
 function countTraces(occurrences: readonly Occurrence[]): number {

@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { nameOfField } from "@faultline-mcp/core";
 import { decode } from "../payload/decode.ts";
 
 /** `keys` is reused between visits: copy it to keep it. */
@@ -6,13 +6,6 @@ export type Visit = (value: unknown, keys: readonly string[], name: string) => v
 
 export function isContainer(value: unknown): value is Record<string, unknown> | unknown[] {
   return typeof value === "object" && value !== null;
-}
-
-/** The name by which core tells whether a value is a secret. An item has its list's name. */
-export function nameOf(parent: unknown, key: string, parentName: string): string {
-  if (!isRecord(parent)) return parentName;
-  const pairName = key === "value" || key === "Value" ? (parent.name ?? parent.Name) : undefined;
-  return typeof pairName === "string" ? pairName : key;
 }
 
 /** Visits all that is under a value, containers before their content, with JSON decoded. */
@@ -27,7 +20,7 @@ export function walk(
     for (const [key, raw] of Object.entries(parent)) {
       if (raw === undefined || skip?.(key, raw)) continue;
       const value = decode(raw);
-      const name = nameOf(parent, key, parentName);
+      const name = nameOfField(parent, key, parentName);
       keys.push(key);
       visit(value, keys, name);
       enter(value, name);

@@ -1,8 +1,8 @@
-import { code, countOf, didYouMean, FaultlineError } from "@faultline-mcp/core";
+import { code, countOf, didYouMean, FaultlineError, nameOfField } from "@faultline-mcp/core";
 import type { FieldNames } from "../model.ts";
 import { decode } from "../payload/decode.ts";
 import type { StepNode } from "../tree/index.ts";
-import { isContainer, nameOf } from "./leaves.ts";
+import { isContainer } from "./leaves.ts";
 import { formatPath, parsePath, type Segment } from "./path.ts";
 import { fieldsOf, findStep, openScope, STEP_MARK } from "./steps.ts";
 import type { TraceScope } from "./types.ts";
@@ -75,7 +75,7 @@ function nextPlaces(from: Place, segments: readonly Segment[], names: FieldNames
     const key = fromEnd(parent, parts.map((part) => part.key).join("."));
     const own = Object.getOwnPropertyDescriptor(parent, key);
     if (!own?.enumerable || own.value === undefined) return [];
-    const name = nameOf(parent, key, from.name);
+    const name = nameOfField(parent, key, from.name);
     const path = formatPath([key], from.path);
     return [{ value: own.value, name, path, used: from.used + parts.length }];
   });

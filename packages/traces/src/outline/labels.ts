@@ -1,4 +1,5 @@
-import { formatTime } from "@faultline-mcp/core";
+import { formatTime, type Mask } from "@faultline-mcp/core";
+import type { Trace } from "../model.ts";
 import { clip, clipMiddle } from "../payload/clip.ts";
 import { pathTo, type StepNode } from "../tree/index.ts";
 import type { StepLabel, StepPath } from "./data.ts";
@@ -6,6 +7,15 @@ import type { StepLabel, StepPath } from "./data.ts";
 const MAX_NAME = 300;
 const MAX_ERROR = 12_000;
 const MAX_PATH = 24;
+
+/** The trace with the texts masked that an outline cuts. Payloads are masked as they are read. */
+export function withMaskedLabels(trace: Trace, mask: Mask): Trace {
+  const steps = trace.steps.map((step) => {
+    const { name, error, warning } = step;
+    return { ...step, name: mask(name), error: mask(error), warning: mask(warning) };
+  });
+  return { ...trace, steps };
+}
 
 export function shortText(text: string): string {
   return clip(text, MAX_NAME);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Group, groupBy, isRecord } from "@faultline-mcp/core";
+import { type Group, groupBy, isRecord, type Mask } from "@faultline-mcp/core";
 import { decode } from "../payload/decode.ts";
 import { readPayload } from "../payload/index.ts";
 import { withSortedKeys } from "../payload/sorted-keys.ts";
@@ -13,7 +13,7 @@ const FEWEST_REPEATS = 3;
 const MAX_LOOPS = 3;
 
 /** Calls repeated with the same input, one after another, under whatever parents. */
-export function findLoops({ nodes }: TraceTree): OutlineLoop[] {
+export function findLoops({ nodes }: TraceTree, mask: Mask): OutlineLoop[] {
   const calls = nodes.filter(({ step }) => CALL_KINDS.has(step.kind) && (step.input ?? "") !== "");
   return groupBy(calls, ({ step }) => `${step.kind} ${step.name}`)
     .filter(isRepeated)
@@ -22,7 +22,7 @@ export function findLoops({ nodes }: TraceTree): OutlineLoop[] {
     .filter(isRepeated)
     .sort((a, b) => b.length - a.length)
     .slice(0, MAX_LOOPS)
-    .map(toLoop);
+    .map((calls) => toLoop(calls, mask));
 }
 
 function isRepeated(calls: readonly StepNode[]): boolean {
@@ -38,7 +38,7 @@ function inSequence([first, ...others]: Group<StepNode>): Group<StepNode> {
   return sequence;
 }
 
-function toLoop(calls: Group<StepNode>): OutlineLoop {
+function toLoop(calls: Group<StepNode>, mask: Mask): OutlineLoop {
   const [first] = calls;
   const outputs = new Set(calls.map(({ step }) => fingerprint(step.output, "content")));
   return {
@@ -46,7 +46,7 @@ function toLoop(calls: Group<StepNode>): OutlineLoop {
     count: calls.length,
     failed: calls.filter(({ step }) => step.status === "error").length,
     same_output: outputs.size === 1 && (first.step.output ?? null) !== null,
-    input: readPayload(first.step.input, "brief"),
+    input: readPayload(first.step.input, "brief", mask),
   };
 }
 

@@ -1,4 +1,4 @@
-import { countOf, FaultlineError } from "@faultline-mcp/core";
+import { countOf, FaultlineError, type Mask } from "@faultline-mcp/core";
 import type { Trace } from "../model.ts";
 import { readPayload } from "../payload/index.ts";
 import {
@@ -10,7 +10,7 @@ import {
   type TraceTree,
 } from "../tree/index.ts";
 import type { OpenedStep } from "./data.ts";
-import { errorText, labelOf, pathOf, shortText, startOf } from "./labels.ts";
+import { errorText, labelOf, pathOf, shortText, startOf, withMaskedLabels } from "./labels.ts";
 import { PAGE_ROWS, rowOf } from "./rows.ts";
 
 const MAX_DETAIL_KEYS = 40;
@@ -19,9 +19,10 @@ const MAX_DETAIL_KEYS = 40;
 export function openStep(
   trace: Trace,
   stepId: string,
+  mask: Mask,
   { offset = 0 }: { offset?: number } = {},
 ): OpenedStep {
-  const tree = buildTree(trace);
+  const tree = buildTree(withMaskedLabels(trace, mask));
   const node = tree.byId.get(stepId);
   if (!node) throw missingStep(trace, stepId);
   const next = offset + PAGE_ROWS;
@@ -35,7 +36,7 @@ export function openStep(
     start_time: startOf(node),
     totals: node.totals,
     incomplete: trace.incomplete,
-    ...(offset === 0 && contentOf(node, tree)),
+    ...(offset === 0 && contentOf(node, tree, mask)),
     detail_keys: Object.keys(node.step.details).slice(0, MAX_DETAIL_KEYS).map(shortText),
     offset,
     child_count: node.children.length,
@@ -49,14 +50,14 @@ export function openStep(
   };
 }
 
-function contentOf(node: StepNode, tree: TraceTree): Partial<OpenedStep> {
+function contentOf(node: StepNode, tree: TraceTree, mask: Mask): Partial<OpenedStep> {
   const { error, warning, input, output } = node.step;
   return {
     error: errorText(error),
     warning: errorText(warning),
     error_from: originOf(node, tree),
-    input: readPayload(input, "full"),
-    output: readPayload(output, "full"),
+    input: readPayload(input, "full", mask),
+    output: readPayload(output, "full", mask),
   };
 }
 

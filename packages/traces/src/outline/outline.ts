@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from "@faultline-mcp/core";
+import { groupBy, type Mask, sumBy } from "@faultline-mcp/core";
 import type { Trace } from "../model.ts";
 import { readPayload } from "../payload/index.ts";
 import { headlineOf } from "../tree/error-text.ts";
@@ -12,7 +12,7 @@ import {
 } from "../tree/index.ts";
 import type { LeadingFailure, OutlineFailure, SlowestPath, TraceOutline } from "./data.ts";
 import { foldTree } from "./fold.ts";
-import { errorText, labelOf, pathOf, shortText, startOf } from "./labels.ts";
+import { errorText, labelOf, pathOf, shortText, startOf, withMaskedLabels } from "./labels.ts";
 import { findLoops } from "./loops.ts";
 import { PAGE_ROWS, rowOf } from "./rows.ts";
 
@@ -25,8 +25,12 @@ const LEAST_SLOWEST_SHARE = 0.05;
  * A trace as plain data of bounded size. Offset 0 gives the overview. Any other lists every step
  * unfolded, starting with that one, counted from 1.
  */
-export function outlineTrace(trace: Trace, { offset = 0 }: { offset?: number } = {}): TraceOutline {
-  const tree = buildTree(trace);
+export function outlineTrace(
+  trace: Trace,
+  mask: Mask,
+  { offset = 0 }: { offset?: number } = {},
+): TraceOutline {
+  const tree = buildTree(withMaskedLabels(trace, mask));
   const trueRoots = tree.roots.filter(({ detached }) => !detached || tree.roots.length === 1);
   const root = rootOf(trueRoots);
   const totals = sumTotals(tree.roots.map(({ totals }) => totals));
@@ -39,7 +43,7 @@ export function outlineTrace(trace: Trace, { offset = 0 }: { offset?: number } =
     totals,
     incomplete: trace.incomplete,
     offset,
-    ...(offset === 0 ? overview(tree, root, trace) : page(tree, offset)),
+    ...(offset === 0 ? overview(tree, root, trace, mask) : page(tree, offset)),
   };
 }
 
@@ -63,7 +67,7 @@ function timesOf({ roots }: TraceTree): Pick<TraceOutline, "start_time" | "durat
   };
 }
 
-function overview(tree: TraceTree, root: StepNode | undefined, trace: Trace): Body {
+function overview(tree: TraceTree, root: StepNode | undefined, trace: Trace, mask: Mask): Body {
   const failures = findFailures(tree);
   // What a run recovered from does not lead, lest it be taken for a cause.
   const [first] = failures;
@@ -75,13 +79,13 @@ function overview(tree: TraceTree, root: StepNode | undefined, trace: Trace): Bo
   const rows = foldTree(tree, first?.node);
   const content = leading && root?.step.status !== "ok" ? undefined : root?.step;
   return {
-    failure: leading && describeFailure(leading),
+    failure: leading && describeFailure(leading, mask),
     other_failures: others.slice(0, MAX_OTHER_FAILURES),
     more_failures: sumBy(others.slice(MAX_OTHER_FAILURES), ({ count }) => count),
-    loops: findLoops(tree),
+    loops: findLoops(tree, mask),
     slowest: slowestPath(tree),
-    input: readPayload(content?.input, "brief"),
-    output: readPayload(content?.output, "brief"),
+    input: readPayload(content?.input, "brief", mask),
+    output: readPayload(content?.output, "brief", mask),
     rows,
     next_offset: rows.length < tree.nodes.length ? 1 : null,
   };
@@ -98,7 +102,10 @@ function page({ nodes }: TraceTree, offset: number): Body {
   };
 }
 
-function describeFailure({ node, top, outcome, inferred }: StepFailure): LeadingFailure {
+function describeFailure(
+  { node, top, outcome, inferred }: StepFailure,
+  mask: Mask,
+): LeadingFailure {
   const surfaced = headlineOf(top.step.error);
   const differs = surfaced !== "" && surfaced !== headlineOf(node.step.error);
   return {
@@ -108,7 +115,7 @@ function describeFailure({ node, top, outcome, inferred }: StepFailure): Leading
     error: errorText(node.step.error) ?? "",
     surfaced_as: differs ? shortText(surfaced) : undefined,
     path: pathOf(node),
-    input: readPayload(node.step.input, "brief"),
+    input: readPayload(node.step.input, "brief", mask),
   };
 }
 

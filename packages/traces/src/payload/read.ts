@@ -1,9 +1,10 @@
+import type { Mask } from "@faultline-mcp/core";
 import { clip } from "./clip.ts";
 import { findConversation } from "./conversation.ts";
 import type { ChatMessage } from "./messages.ts";
 import { Shrinker } from "./shrink.ts";
 
-/** A step's input or output, small enough to mask and to show. */
+/** A step's input or output, masked and small enough to show. */
 export interface StepPayload {
   messages?: ChatMessage[];
   /** How many messages are left out after the first. */
@@ -22,10 +23,14 @@ const MAX_PARTS = 12;
 const MAX_NAME = 100;
 
 /** Reads a payload as a conversation where it is one. A long one keeps its opening and its end. */
-export function readPayload(payload: unknown, size: "brief" | "full"): StepPayload | undefined {
+export function readPayload(
+  payload: unknown,
+  size: "brief" | "full",
+  mask: Mask,
+): StepPayload | undefined {
   if (payload === undefined || payload === null) return undefined;
   const limits = SIZES[size];
-  const shrinker = new Shrinker();
+  const shrinker = new Shrinker(mask);
   const conversation = findConversation(payload);
   if (!conversation) {
     const value = shrinker.copy(payload, limits.valueChars);

@@ -1,28 +1,31 @@
-import { countOf, isRecord } from "@faultline-mcp/core";
+import { countOf, isRecord, type Mask } from "@faultline-mcp/core";
 import { clip } from "./clip.ts";
 import { decode } from "./decode.ts";
 import { summariseMedia } from "./media.ts";
 
 const MAX_DEPTH = 12;
 const MAX_KEYS = 40;
-/** A string this short is always kept, as it may be the name that marks its neighbour as secret. */
+/** A string this short is always kept, as a note of its cut would save little. */
 const SHORT_TEXT = 80;
 
-/** Makes small copies of values. They keep their keys, by which core finds secrets. */
+/** Makes small, masked copies of values. */
 export class Shrinker {
   /** Whether any copy lacks something. */
   shortened = false;
   #room = 0;
+  readonly #mask: Mask;
+
+  constructor(mask: Mask) {
+    this.#mask = mask;
+  }
 
   /** A copy of about `maxChars` as JSON. */
   copy(value: unknown, maxChars: number): unknown {
     this.#room = maxChars;
-    return this.#value(value, 0);
+    return this.#value(this.#mask(decode(value)), 0);
   }
 
-  #value(given: unknown, depth: number): unknown {
-    // A string in a field stays one, since core masks only strings by the field's name.
-    const value = depth === 0 ? decode(given) : given;
+  #value(value: unknown, depth: number): unknown {
     if (typeof value === "string") return this.#text(value);
     this.#room -= 4;
     if (Array.isArray(value)) return this.#list(value, depth);

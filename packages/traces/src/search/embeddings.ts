@@ -10,7 +10,7 @@ import * as z from "zod";
 /** For a server to spread into its own settings. */
 export const embeddingsSettings = {
   embeddingsUrl: {
-    description: "OpenAI-compatible API for `similar` search. It receives trace text, unmasked.",
+    description: "OpenAI-compatible API for `similar` search. It receives trace text, masked.",
     schema: z.url({ protocol: /^https?$/ }).optional(),
     env: ["FAULTLINE_EMBEDDINGS_URL"],
     placeholder: "URL",

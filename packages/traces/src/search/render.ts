@@ -62,7 +62,7 @@ function placeOf(hit: TraceHit): string {
 }
 
 function snippetOf(hit: TraceHit, query: string): string {
-  const text = hit.value ?? hit.text;
+  const { text } = hit;
   if (hit.match_type !== "similar") return windowAt(text, positionOf(query, text), SNIPPET_CHARS);
   // A value that came whole still has its passage to be found.
   return windowAt(text, text.startsWith("… ") ? 0 : hit.chunk_index * CHUNK_STRIDE, PASSAGE_CHARS);

@@ -1,16 +1,16 @@
-import { attempt, type Call, FaultlineError } from "@faultline-mcp/core";
+import { attempt, FaultlineError, type Mask, type MaskingCall } from "@faultline-mcp/core";
 import type { TraceScope } from "../fields/index.ts";
 import { formatPath } from "../fields/path.ts";
 import { keysTo, type OpenScope, openScope } from "../fields/steps.ts";
-import { maySignifySecret } from "../secret-signs.ts";
 import { type Corpus, corpusOf } from "./corpus.ts";
 import { type Entry, errorDepth, identityOf, type Location } from "./entries.ts";
-import { safeExcerpt } from "./excerpt.ts";
 import { CHUNK_STRIDE, findSimilar } from "./similar.ts";
 import type { TraceHit, TraceSearch, TraceSearchRequest } from "./types.ts";
 import { literal, positionOf, type Ranked } from "./words.ts";
 
 const LONGEST_QUERY = 2000;
+const CHARS_BEFORE = 200;
+const CHARS_AFTER = 500;
 
 type Match = Ranked & { type: TraceHit["match_type"] };
 
@@ -19,7 +19,7 @@ type Outcome = Pick<TraceSearch, "search_method" | "match_count" | "note" | "inc
 };
 
 export async function searchTrace(
-  call: Call,
+  call: MaskingCall,
   scope: TraceScope,
   request: TraceSearchRequest,
 ): Promise<TraceSearch> {
@@ -32,7 +32,9 @@ export async function searchTrace(
   }
   const open = openScope(scope);
   const { matches, ...outcome } = await find(call, corpusOf(scope, open), { ...request, query });
-  const results = matches.slice(0, request.maxResults).map((match) => hitOf(match, query, open));
+  const results = matches
+    .slice(0, request.maxResults)
+    .map((match) => hitOf(match, query, open, call.mask));
   return {
     query,
     ...outcome,
@@ -43,7 +45,11 @@ export async function searchTrace(
   };
 }
 
-async function find(call: Call, corpus: Corpus, request: TraceSearchRequest): Promise<Outcome> {
+async function find(
+  call: MaskingCall,
+  corpus: Corpus,
+  request: TraceSearchRequest,
+): Promise<Outcome> {
   const { query, type, embeddings } = request;
   const byText = await findText(corpus, query, type !== "keyword");
   if (type !== "similar") return byText;
@@ -93,12 +99,17 @@ function rankOf({ entry, type }: Match, query: string): number {
   return type === "exact" ? 2 : 3;
 }
 
-function hitOf({ entry, score, type, chunk }: Match, query: string, scope: OpenScope): TraceHit {
+function hitOf(
+  { entry, score, type, chunk }: Match,
+  query: string,
+  scope: OpenScope,
+  mask: Mask,
+): TraceHit {
   const pathOf = ({ node, keys }: Location): string =>
     formatPath([...keysTo(node, scope), ...keys]);
-  const position = chunk === undefined ? positionOf(query, entry.text) : chunk * CHUNK_STRIDE;
-  const isGuarded = maySignifySecret(entry.name);
-  const text = isGuarded ? entry.name : safeExcerpt(entry.text, position);
+  const masked = mask(entry.text, entry.name);
+  const position = chunk === undefined ? positionOf(query, masked) : chunk * CHUNK_STRIDE;
+  const text = excerptAt(masked, position);
   const rounded = Number(score.toFixed(3));
   return {
     path: pathOf(entry.first),
@@ -110,8 +121,16 @@ function hitOf({ entry, score, type, chunk }: Match, query: string, scope: OpenS
     text,
     snippet: text,
     chunk_index: Math.floor(position / CHUNK_STRIDE),
-    ...(isGuarded && { name: entry.name, value: entry.text }),
     occurrences: entry.count,
     other_paths: entry.others.map(pathOf),
   };
+}
+
+/** The text around a position, cut between words. */
+function excerptAt(text: string, position: number): string {
+  let start = Math.max(position - CHARS_BEFORE, 0);
+  let end = Math.min(position + CHARS_AFTER, text.length);
+  while (start > 0 && /\S/.test(text.charAt(start - 1))) start--;
+  while (/\S/.test(text.charAt(end))) end++;
+  return `${start > 0 ? "… " : ""}${text.slice(start, end)}${end < text.length ? " …" : ""}`;
 }

@@ -1,5 +1,11 @@
-import { batchesOf, type Call, countOf, FaultlineError, formatNumber } from "@faultline-mcp/core";
-import { maySignifySecret } from "../secret-signs.ts";
+import {
+  batchesOf,
+  type Call,
+  countOf,
+  FaultlineError,
+  formatNumber,
+  type MaskingCall,
+} from "@faultline-mcp/core";
 import { type Corpus, distinct } from "./corpus.ts";
 import type { Embeddings } from "./embeddings.ts";
 import type { Entry } from "./entries.ts";
@@ -29,15 +35,20 @@ const caches = new WeakMap<Embeddings, Map<string, Float32Array>>();
 
 /** `likely` entries go first, for when there is more text than is sent. */
 export async function findSimilar(
-  call: Call,
+  call: MaskingCall,
   embeddings: Embeddings,
   { query, corpus, likely }: { query: string; corpus: Corpus; likely: readonly Entry[] },
 ): Promise<Similar> {
-  const all = distinct([...likely, ...corpus.held.entries])
-    .filter(isProse)
-    .flatMap(chunksOf);
+  const entries = distinct([...likely, ...corpus.held.entries]).filter(isProse);
+  // Masked whole, since a passage may end inside a secret. Later entries are only counted.
+  const masked = call.maskOutgoing(
+    entries.slice(0, MOST_CHUNKS).map(({ name, text }) => ({ name, value: text })),
+  );
+  const all = entries.flatMap((entry, index) =>
+    chunksOf(entry, masked[index]?.value ?? entry.text),
+  );
   const chunks = all.slice(0, MOST_CHUNKS);
-  const texts = [query, ...chunks.map(({ text }) => text)];
+  const texts = [call.maskOutgoing(query), ...chunks.map(({ text }) => text)];
   const [wanted, ...vectors] = await vectorsOf(call, embeddings, texts);
   const best = new Map<Entry, Ranked>();
   for (const [index, { entry, chunk }] of chunks.entries()) {
@@ -57,15 +68,15 @@ export async function findSimilar(
   };
 }
 
-function isProse({ text, name, isKey }: Entry): boolean {
-  return !isKey && !maySignifySecret(name) && /\S\s+\S|[\u3040-\u9fff]/.test(text);
+function isProse({ text, isKey }: Entry): boolean {
+  return !isKey && /\S\s+\S|[\u3040-\u9fff]/.test(text);
 }
 
-function chunksOf(entry: Entry): Chunk[] {
-  const length = Math.max(Math.ceil((entry.text.length - CHUNK_CHARS) / CHUNK_STRIDE), 0) + 1;
+function chunksOf(entry: Entry, text: string): Chunk[] {
+  const length = Math.max(Math.ceil((text.length - CHUNK_CHARS) / CHUNK_STRIDE), 0) + 1;
   return Array.from({ length }, (_, chunk) => {
     const start = chunk * CHUNK_STRIDE;
-    return { entry, chunk, text: entry.text.slice(start, start + CHUNK_CHARS).toWellFormed() };
+    return { entry, chunk, text: text.slice(start, start + CHUNK_CHARS).toWellFormed() };
   });
 }
 

@@ -16,13 +16,10 @@ export interface TraceHit {
   score: number;
   /** The cosine, for a hit by embeddings. */
   similarity?: number;
-  /** The value, or a part of it that splits no secret. `snippet` is the same text. */
+  /** The value, or the part of it around the match. `snippet` is the same text. */
   text: string;
   snippet: string;
   chunk_index: number;
-  /** Set in place of the text when the name may be a secret's, for core to mask by. */
-  name?: string;
-  value?: string;
   /** In how many places the value stands, and the next few of them. */
   occurrences: number;
   other_paths: string[];

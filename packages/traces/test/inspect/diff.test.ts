@@ -108,7 +108,7 @@ it("leads with the step that changed, not the root whose output followed", async
 
     \`chat\`: shown above.
 
-    Masked 4 secret values."
+    Masked 2 secret values."
   `);
 });
 

@@ -62,7 +62,7 @@ export async function serve(stepLists: Step[][], args: string[] = []) {
       ...common,
       name: "errors",
       input: { offset },
-      run: async (input) => groupErrors(traces, input.offset),
+      run: async (input, { mask }) => groupErrors(traces, mask, input.offset),
       render: (data) => renderErrorGroups(data, { open: (e) => field(`@${e.step_id}`), resume }),
     }),
   ];

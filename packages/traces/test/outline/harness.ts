@@ -1,6 +1,8 @@
 import { again, defineServer, defineTool } from "@faultline-mcp/core";
 import { connect, forTest, type TestClient } from "@faultline-mcp/testkit";
 import * as z from "zod";
+import { Redactor } from "../../../core/src/redact/redactor.ts";
+import { Secrets } from "../../../core/src/redact/secrets.ts";
 import type { Step } from "../../src/model.ts";
 import {
   openStep,
@@ -27,7 +29,7 @@ export async function serve(steps: Step[], args: string[] = []): Promise<TestCli
     description: "Outline.",
     effect: "read",
     input: { offset },
-    run: async (page) => outlineTrace(trace, page),
+    run: async (page, { mask }) => outlineTrace(trace, mask, page),
     render: (data) => renderOutline(data, links),
     clues: outlineClues,
   });
@@ -36,7 +38,7 @@ export async function serve(steps: Step[], args: string[] = []): Promise<TestCli
     description: "Step.",
     effect: "read",
     input: { id: z.string(), offset },
-    run: async ({ id, ...page }) => openStep(trace, id, page),
+    run: async ({ id, ...page }, { mask }) => openStep(trace, id, mask, page),
     render: (data) => renderStep(data, links),
   });
   const server = defineServer({
@@ -63,3 +65,8 @@ export function step(
   const status = more.error ? "error" : "ok";
   return { id, parentId, name: id, kind: "chain", status, start, end, details: {}, ...more };
 }
+
+const redactor = new Redactor(new Secrets(), { byShape: true });
+
+/** What a tool gets as `context.mask`. */
+export const mask = <Data>(data: Data, name?: string): Data => redactor.data(data, name);

@@ -32,6 +32,8 @@ export interface Outcome {
   data: object;
   /** What the caller got, if that was not the data itself. */
   text?: string;
+  /** How many distinct values are masked in what the caller got. */
+  masked?: number;
 }
 
 /** A line's fields: those of `head` are never cut. */
@@ -79,14 +81,18 @@ export class CallLog {
     }
   }
 
-  #success({ entry }: LoggedCall, { data, text }: Outcome): Entry {
+  #success({ entry }: LoggedCall, { data, text, masked }: Outcome): Entry {
     const plain = entry?.tool.images ? withoutBytes(data) : data;
     // The user's own text is not masked by shape, but what is written may echo the parameters.
     const mayEcho = entry?.instance.server.ownText && entry.tool.effect !== "read";
     const result = this.#areResultsMasked && !mayEcho ? plain : this.#redactor.data(plain);
     const output_chars = (text ?? JSON.stringify(plain)).length;
     return {
-      head: { output_chars, result_summary: summarizeResult(entry?.tool, result) },
+      head: {
+        output_chars,
+        masked_values: masked || undefined,
+        result_summary: summarizeResult(entry?.tool, result),
+      },
       body: { result },
     };
   }

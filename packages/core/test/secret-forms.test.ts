@@ -1,0 +1,207 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: placeholders are the subject
+import { connect, forTest } from "@faultline-mcp/testkit";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { Redactor } from "../src/redact/redactor.ts";
+import { Secrets } from "../src/redact/secrets.ts";
+import { sampleServer, world } from "./sample-server.ts";
+
+const redactor = new Redactor(new Secrets(), { byShape: true });
+const plain = (text: string) => text.replace(/\[masked:[a-z-]+\]/g, "§");
+
+/** NAME and § stand for a secret's name and its value. */
+const FORMS = [
+  "NAME=§",
+  "NAME: §",
+  "NAME = '§'",
+  "NAME := `§`",
+  "user=bo NAME=§ retries=3",
+  "https://h.test/?a=1&NAME=§&b=2",
+  "run --NAME § --verbose",
+  '{"NAME":"§","n":1}',
+  '{"multiValueHeaders":{"NAME":["§"]}}',
+  '{\n  "NAME": [\n    "§",\n    "§"\n  ]\n}',
+  '{\n  "name": "NAME",\n  "value": "§"\n}',
+  '{"Name":"/prod/NAME","Type":"SecureString","Value":"§"}',
+  '{"value":"§","name":"NAME"}',
+  '{"ParameterKey":"NAME","ParameterValue":"§"}',
+  "- name: NAME\n  value: §\n- name: PORT",
+  '{"NAME":{"S":"§"}}',
+  "{'NAME': {'SS': ['§']}}",
+  '{"NAME":{"sensitive":true,"value":"§"}}',
+  "{'NAME': b'§'}",
+  "NAME: str = '§'",
+  "Config(NAME=SecretStr('§'), port=1)",
+  "Config(user=bo, NAME=§)",
+  'NAME: Some("§")',
+  "{User:bo NAME:§ Port:5432}",
+  "&{NAME:§}",
+  "map[NAME:[§] Accept:[json]]",
+  'http.Header{"NAME":[]string{"§"}}',
+  ':NAME => "§"',
+  "headers['NAME'] = '§'",
+  "[('NAME', '§')]",
+  "<NAME>§</NAME>",
+  '<ns:NAME type="text"><![CDATA[§]]></ns:NAME>',
+  "<Name>NAME</Name><Value>§</Value>",
+  '<add key="NAME" value="§"/>',
+  "**NAME:** §",
+  "**NAME**: `§`",
+  "*NAME:* **§**",
+  "<b>NAME:</b> §",
+  "| NAME | § |",
+  "NAME:\n```\n§\n```",
+  "NAME: |\n  §\nuser: bo",
+  "the NAME is §.",
+];
+
+describe("a named secret", () => {
+  it.each([
+    ...FORMS.map((form) => [form.replaceAll("NAME", "password"), "hunter2Xy"]),
+    ["Authorization: §", "9f8e7d6c5b4a"],
+    ["Authorization: SSWS §", "00a1b2c3d4e5f6a7b8c9"],
+    ['{"authorization":["Bearer §"]}', "abcdefgh"],
+    ["Authorization: AWS4-HMAC-SHA256 §\nHost: a", "Credential=a/b, Signature=9f8e"],
+    ["Cookie: §\nHost: a", "sid=abc; theme=dark"],
+    ["password: §", "CorrectHorseBattery"],
+    ["password: §", "sunshine"],
+    ["password: §", "correct horse battery staple"],
+    ['{"password":"§"}', "correct horse battery staple"],
+    ["Invalid password: §", "Wrong2024"],
+    ["password: §", "MySecretPassword"],
+    ["password=§", "john.doe"],
+    ["password=§ user=bo", "ab&cd;e,f"],
+    ["password=§&user=bo", "ab&cd"],
+    ["password=§&user=bo", "a%20b%22c"],
+    ["secret_key=§", "/k7Q/x9ZpL2mW/aB3dE5fG"],
+    ["postgres://app:§@db/x", "a#b/c?d"],
+    ["mysql://app:§@db.test:3306/x?user=a@b", "p@ss/w0rd"],
+    ['{"password": §}', "123456"],
+  ])("is masked in %j", (form, secret) => {
+    expect(plain(redactor.text(form.replaceAll("§", secret)))).toBe(form);
+  });
+
+  const layers = [
+    (text: string) => JSON.stringify({ body: text, status: 502 }),
+    (text: string) => JSON.stringify([text], null, 2),
+    (text: string) =>
+      JSON.stringify(text).replace(/[<>&']/g, (c) => `\\u00${c.charCodeAt(0).toString(16)}`),
+    (text: string) => `b'${text.replace(/[\\']/g, "\\$&").replaceAll("\n", "\\n")}'`,
+    (text: string) => `payload=${encodeURIComponent(text)}`,
+    (text: string) => `<pre>${text.replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`)}</pre>`,
+    (text: string) => `2026-01-05T10:00:00Z ERROR request failed ${text}\nretrying`,
+  ];
+
+  it("is masked in any nesting of forms, and only once", () => {
+    const names = ["password", "DB_PASSWORD", "x-api-key", "clientSecret", "access_token"];
+    const secrets = fc.stringMatching(/^[A-Za-z0-9]{4,12}[-_+/!#&@]?[A-Za-z0-9]{2,8}$/);
+    fc.assert(
+      fc.property(
+        fc.constantFrom(...FORMS),
+        fc.constantFrom(...names),
+        secrets,
+        fc.array(fc.constantFrom(...layers), { maxLength: 4 }),
+        (form, name, middle, nesting) => {
+          const inner = form.replaceAll("NAME", name).replaceAll("§", `Zq7x${middle}9Wv`);
+          const masked = redactor.text(nesting.reduce((text, wrap) => wrap(text), inner));
+          expect(masked).not.toMatch(/Zq7x|9Wv/);
+          expect(redactor.text(masked)).toBe(masked);
+        },
+      ),
+      { seed: 14, numRuns: 3000 },
+    );
+  });
+
+  it.each([
+    { multiValueHeaders: { "x-api-key": ["§"] } },
+    { Item: { password: { S: "§" } } },
+    { rawHeaders: ["Accept", "json", "X-Api-Key", "§"] },
+    { Tags: [{ Key: "db_password", Value: "§" }] },
+    { name: "['password']", value: "§" },
+  ])("is masked in the data %j", (form) => {
+    const data = JSON.parse(JSON.stringify(form).replace("§", "hunter2Xy"));
+    expect(plain(JSON.stringify(redactor.data(data)))).toBe(JSON.stringify(form));
+  });
+});
+
+it.each([
+  '{"password":"must be at least 8 characters"}',
+  '{"password":["This field is required."],"token":"invalid_grant_error"}',
+  '{"required":["password","email"]}',
+  "secret: payments-db-v2 not found",
+  'secret "orders-tls" not found',
+  "api_key=settings.OPENAI_API_KEY",
+  "API_KEY=process.env.KEY, token: config.auth.accessToken",
+  "password=db_password, secret=os.getenv('X')",
+  "Invalid token: ExpiredSignature401",
+  "token: TOKEN_EXPIRED",
+  "pwd = '/srv/shop'",
+  "private_key: ~/.ssh/id_rsa",
+  "def login(password: str, token: Optional[str] = None):",
+  'input("Password: ") or log("password=" + given)',
+  "password: authentication failed for user bo",
+  "read /run/secrets/db_password: permission denied",
+  "failed to get token: context deadline exceeded",
+  "Authorization: header is missing",
+  "{User:bo Password: Port:5432}",
+  "password= user=bo",
+  "password:\n  minLength: 8",
+  "password: ${DB_PASSWORD} <password></password>",
+  "| password | varchar |",
+  "the password is incorrect, and the token was revoked",
+])("keeps the evidence in %j", (text) => {
+  expect(redactor.text(text)).toBe(text);
+  expect(redactor.text(JSON.stringify(text))).toBe(JSON.stringify(text));
+});
+
+describe("a private key with one line in each event", () => {
+  const body = ["a", "b", "c"].map((letter) => `Zq7${letter}+K/9`.repeat(8));
+  const key = ["-----BEGIN PRIVATE KEY-----", ...body, "Zq7xW1Ab", "-----END PRIVATE KEY-----"];
+
+  it.each([
+    ["oldest first", key],
+    ["newest first", key.toReversed()],
+    ["among other events", key.toSpliced(2, 0, "GET /health 200")],
+    ["without its first and last lines", key.slice(1, -1)],
+  ])("is masked %s", (_, lines) => {
+    const events = ["Starting", ...lines, "Ready"].map((line) => ({
+      id: "e",
+      message: `INFO ${line}`,
+    }));
+    const pasted = events.map(({ message }) => message).join("\n");
+    for (const shown of [JSON.stringify(redactor.data({ events })), redactor.text(pasted)]) {
+      expect(shown).not.toContain("Zq7");
+      expect(shown).toMatch(/Starting.*Ready/s);
+    }
+  });
+});
+
+it.each([
+  "token:/a/",
+  "password: ",
+  "password:[",
+  '"name":"pwd",',
+  "\\",
+  "%25",
+  'value="',
+  "<pwd>",
+  "pwd='is a ",
+  "cookie: a=",
+  "pwd=)",
+])("gets through a megabyte of %j", (piece) => {
+  expect(redactor.text(`pwd ${piece.repeat(1_000_000 / piece.length)}\n\n.`)).toMatch(/\.$/);
+});
+
+it.each([[[]], [["--json"]]])(
+  "counts the distinct values that are shown, with %j",
+  async (args) => {
+    world.lines = Array.from({ length: 200 }, (_, index) => `password=hunter${index >> 1}x`);
+    const client = forTest(
+      await connect(sampleServer, { args: [...args, "--max-output-chars", "600"] }),
+    );
+    const text = await client.text("list_lines");
+    const shown = text.split("[masked:secret]").length - 1;
+    expect(shown).toBeGreaterThan(2);
+    expect(/(?:Masked |"masked_values":)(\d+)/.exec(text)?.[1]).toBe(String(Math.ceil(shown / 2)));
+  },
+);
