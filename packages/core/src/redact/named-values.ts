@@ -37,7 +37,7 @@ const VALUE_BEFORE_NAME = new RegExp(
 
 /** The end of emphasis that took in the separator, as in `**Password:** …`. */
 const LABEL_END = sticky(/(?:\*{1,3}|_{1,2})(?=\s)|<\/(?:b|strong)>/);
-const EMPHASIS_START = /(?:[*_]|<b>|<strong>)[\w -]*$/;
+const EMPHASIS_START = /(?:[*_]|<b>|<strong>)[\w -]{0,200}$/;
 const BLANKS = sticky(/[ \t\u00a0]{1,200}/);
 const LINE_BREAK = sticky(/\r?\n\s{0,200}/);
 const WRAPPER = sticky(
