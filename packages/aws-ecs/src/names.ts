@@ -1,14 +1,21 @@
 import { ECS_TASK_ID, ecsName } from "@faultline-mcp/aws";
-import { findClues, parseArn } from "@faultline-mcp/clues";
+import {
+  type AwsPlace,
+  arnIn,
+  type ConsoleLink,
+  findClues,
+  parseArn,
+  parseConsoleLink,
+} from "@faultline-mcp/clues";
 import { code, FaultlineError } from "@faultline-mcp/core";
 
 /** Something in ECS, as a caller named it. */
 export interface Reference {
-  /** What to send: the ARN if one was given, so that another account's namesake is never read. */
+  /** What to send: the ARN if one was given. */
   id: string;
   cluster?: string;
-  /** The regions that its ARNs and links name. */
-  regions: (string | undefined)[];
+  /** The accounts and regions that its ARNs and links name. */
+  places: AwsPlace[];
 }
 
 const NAME = /^[\w-]{1,255}$/;
@@ -17,14 +24,14 @@ const DEFINITION_IN_LINK = /\/(?:task-definitions|taskDefinitions)\/([\w-]+)(?:\
 
 export function parseCluster(text: string | undefined): Omit<Reference, "id"> {
   const given = text?.trim();
-  if (!given || NAME.test(given)) return { cluster: given || undefined, regions: [] };
+  if (!given || NAME.test(given)) return { cluster: given || undefined, places: [] };
   const arn = parseArn(given);
   if (arn?.service === "ecs" && arn.resource.startsWith("cluster/")) {
-    return { cluster: given, regions: [arn.region] };
+    return { cluster: given, places: [arn] };
   }
-  const link = parseConsoleLink(given);
+  const link = parseEcsLink(given);
   const [, cluster] = /\/clusters\/([\w-]+)/.exec(link?.route ?? "") ?? [];
-  if (cluster) return { cluster, regions: [link?.region] };
+  if (link && cluster) return { cluster: clusterIn(link.place, cluster), places: [link.place] };
   throw notA("cluster's name", given);
 }
 
@@ -49,35 +56,49 @@ function parseInCluster(
 ): Reference | undefined {
   const place = parseCluster(clusterGiven);
   const [, cluster = place.cluster, name = ""] = /^(?:([\w-]+)\/)?([\w-]+)$/.exec(given) ?? [];
-  if (plain.test(name)) return { id: name, cluster, regions: place.regions };
+  if (plain.test(name)) return { id: name, cluster, places: place.places };
   const clue = findClues(given).find((found) => found.kind === kind);
   if (clue?.kind !== "ecs_service" && clue?.kind !== "ecs_task") return undefined;
   const named = clue.kind === "ecs_task" ? clue.taskId : clue.service;
   return {
-    id: parseArn(given) && ecsName(given) === named ? given : named,
-    cluster: clue.cluster ?? place.cluster,
-    regions: [clue.region, ...place.regions],
+    id: parseArn(given)?.region && ecsName(given) === named ? given : named,
+    cluster: clue.cluster ? clusterIn(clue, clue.cluster) : place.cluster,
+    places: [clue, ...place.places],
   };
 }
 
 export function parseDefinition(text: string): Reference {
   const given = text.trim();
-  if (DEFINITION.test(given)) return { id: given, regions: [] };
+  if (DEFINITION.test(given)) return { id: given, places: [] };
   const arn = parseArn(given);
   if (arn?.service === "ecs" && arn.resource.startsWith("task-definition/")) {
-    return { id: given, regions: [arn.region] };
+    return { id: given, places: [arn] };
   }
-  const link = parseConsoleLink(given);
+  const link = parseEcsLink(given);
   const [, family, revision] = DEFINITION_IN_LINK.exec(link?.route ?? "") ?? [];
-  if (family) return { id: revision ? `${family}:${revision}` : family, regions: [link?.region] };
+  if (link && family)
+    return { id: revision ? `${family}:${revision}` : family, places: [link.place] };
   throw notA("task definition's family, family:revision", given);
 }
 
-function parseConsoleLink(text: string): { route: string; region?: string } | undefined {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url?.hostname.includes("console.") || !url.pathname.startsWith("/ecs/")) return undefined;
-  const [, inHost] = /(?:^|\.)([a-z]+(?:-[a-z]+)+-\d)\.console\./.exec(url.hostname) ?? [];
-  return { route: url.pathname + url.hash, region: url.searchParams.get("region") ?? inHost };
+function parseEcsLink(text: string): ConsoleLink | undefined {
+  const link = parseConsoleLink(text);
+  return link?.url.pathname.startsWith("/ecs/") ? link : undefined;
+}
+
+/** A cluster goes by its ARN where that is known, so that AWS itself checks the account. */
+function clusterIn(place: AwsPlace, name: string): string {
+  return (place.region && arnIn(place, "ecs", `cluster/${name}`)) || name;
+}
+
+/** The arguments that name a clue's service or task: its ARN, if the clue has an account. */
+export function argumentsFor(
+  type: "service" | "task",
+  name: string,
+  { cluster, region, account }: AwsPlace & { cluster?: string },
+): { id: string; cluster?: string; region?: string } {
+  const arn = arnIn({ region, account }, "ecs", [type, cluster, name].filter(Boolean).join("/"));
+  return arn ? { id: arn } : { id: name, cluster, region };
 }
 
 function notA(what: string, given: string): FaultlineError {

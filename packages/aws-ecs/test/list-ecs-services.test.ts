@@ -22,7 +22,7 @@ it("lists every cluster's services within the batch limits, the worst first", as
   ]);
   const pages = await client.pages(TOOL, { limit: 100 });
   expect(new Set(pages.join().match(/fine-\d+/g)).size).toBe(125);
-  expect(pages[0]).toContain('diagnose_ecs_service({"service":"z-broken","cluster":"staging"');
+  expect(pages[0]).toContain('diagnose_ecs_service({"service":"arn:aws:ecs:us-east-1:123456789012:service/staging/z-broken"');
 });
 
 it("counts a stalled rollout as trouble", async () => {
@@ -42,7 +42,7 @@ it("says where it found none", async () => {
   store.addService("web", settled());
   const cluster = "https://console.aws.amazon.com/ecs/v2/clusters/prod/services?region=us-east-1";
   expect(await client.text(TOOL, { cluster, name_contains: "API" })).toBe(
-    "No ECS services containing `API` in cluster `prod` (us-east-1, default credentials).",
+    "No ECS services containing `API` in cluster `prod` (us-east-1, account 123456789012, default credentials).",
   );
 });
 

@@ -1,5 +1,13 @@
 import type { AwsTarget, LogEvent, LogLine } from "@faultline-mcp/aws";
-import { type Clue, findClues } from "@faultline-mcp/clues";
+import {
+  type AwsPlace,
+  awsPlace,
+  type Clue,
+  describeClue,
+  findClues,
+  foundIn,
+  parseArn,
+} from "@faultline-mcp/clues";
 import type { Continuation } from "@faultline-mcp/core";
 
 export interface LineData {
@@ -45,20 +53,31 @@ export function wholeEvent(
   };
 }
 
+/** Where a group is. A linked account's is labelled by its ARN, and any other is `where` was read. */
+export function placeOfGroup(label: string, where: AwsPlace): AwsPlace & { name: string } {
+  const [clue] = label.startsWith("arn:") ? findClues(label) : [];
+  const name = clue?.kind === "log_group" ? clue.name : label;
+  return { name, ...awsPlace(where), ...awsPlace(parseArn(label) ?? {}) };
+}
+
 /** Errors come first. A request id gains the place and time that make it quick to look up. */
 export function cluesInEvents(
   events: readonly { message: string; log_group: string; timestamp?: string }[],
-  region: string,
+  where: AwsPlace,
 ): Clue[] {
-  const clues = events.flatMap(({ message, log_group: logGroup, timestamp }) =>
-    findClues(message).flatMap((clue): Clue[] => {
-      if (clue.kind === "log_group")
-        return (clue.arn ?? clue.name) === logGroup ? [] : [{ region, ...clue }];
+  const clues = events.flatMap(({ message, log_group: label, timestamp }) => {
+    const group = placeOfGroup(label, where);
+    return findClues(message).flatMap((found): Clue[] => {
+      const clue = foundIn(group, found);
+      if (clue.kind === "log_group") {
+        const isItself = describeClue(clue) === describeClue({ kind: "log_group", ...group });
+        return isItself ? [] : [clue];
+      }
       // Elsewhere, a request id is that of a function which this program called.
-      const isOwnRequest = clue.kind === "lambda_request" && logGroup.startsWith("/aws/lambda/");
-      return [isOwnRequest ? { ...clue, logGroup, region, time: timestamp } : clue];
-    }),
-  );
+      const isOwnRequest = clue.kind === "lambda_request" && group.name.startsWith("/aws/lambda/");
+      return [isOwnRequest ? { ...clue, logGroup: group.name, time: timestamp } : clue];
+    });
+  });
   return clues.sort((a, b) => rank(a) - rank(b));
 }
 

@@ -45,7 +45,7 @@ describe("describe_log_groups", () => {
       namesIn(await client.text("describe_log_groups", { name_contains: "checkOUT" })),
     ).toEqual(["/app/zCheckout"]);
     expect(await client.text("describe_log_groups", { log_group_name_prefix: "checkout" })).toBe(
-      "No log groups starting with `checkout` (us-east-1, default credentials). Did you mean /app/zCheckout?",
+      "No log groups starting with `checkout` (us-east-1, account 123456789012, default credentials). Did you mean /app/zCheckout?",
     );
   });
 

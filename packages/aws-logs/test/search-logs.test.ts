@@ -20,7 +20,7 @@ describe("search_logs", () => {
       ...MORNING,
     });
     expect(text).toMatchInlineSnapshot(`
-      "3 events containing \`ERROR\` in /app/web, /app/worker (us-east-1, default credentials), 2025-03-04T00:00:00Z to 2025-03-04T12:00:00Z, newest first.
+      "3 events containing \`ERROR\` in /app/web, /app/worker (us-east-1, account 123456789012, default credentials), 2025-03-04T00:00:00Z to 2025-03-04T12:00:00Z, newest first.
 
       \`\`\`
       ==> /app/web main <==
@@ -363,6 +363,6 @@ describe("what search_logs points to", () => {
     const { client, store } = await setUp();
     const arn = store.add("/app/web").arn.replace(/\d{12}/, "999999999999");
     const text = await client.error("search_logs", { log_group_names: [arn] });
-    expect(text).toMatch(/not found.*pass a profile for that account\.$/);
+    expect(text).toMatch(/in AWS account 999999999999, but .* for account 123456789012\. Pass a profile/);
   });
 });

@@ -1,8 +1,11 @@
-import { SECOND, untilAborted } from "@faultline-mcp/core";
-import { AwsClient } from "./client.ts";
+import type { AwsPlace } from "@faultline-mcp/clues";
+import { type Call, SECOND, untilAborted } from "@faultline-mcp/core";
+import { accountsNamed, confine, reaches } from "./account.ts";
+import { type AwsClient, SignedClient } from "./client.ts";
+import { accountAdvice, profilesOf } from "./profiles.ts";
 import type { AwsService } from "./service.ts";
 import type { AwsHost, AwsSettings } from "./settings.ts";
-import { type AwsTarget, resolveTarget } from "./target.ts";
+import { type AwsTarget, offeredProfiles, resolveTarget } from "./target.ts";
 
 const MAX_CLIENTS = 64;
 const LONGEST_CLOSE_MS = 2 * SECOND;
@@ -11,29 +14,69 @@ const LONGEST_CLOSE_MS = 2 * SECOND;
 export class Aws {
   readonly #settings: AwsSettings;
   readonly #host: AwsHost;
-  readonly #clients = new Map<string, AwsClient>();
+  readonly #clients = new Map<string, SignedClient>();
 
   constructor(settings: AwsSettings, host: AwsHost) {
     this.#settings = settings;
     this.#host = host;
   }
 
-  /**
-   * The region is that of the call's ARNs or links (`regionsNamed`), else its argument, else the
-   * setting, else the profile's own. It is never guessed.
-   */
-  async client<Operation extends string>(
+  /** For a call that names no ARN or link. Its region is never guessed. */
+  client<Operation extends string>(
     service: AwsService<Operation>,
     given: Partial<AwsTarget>,
-    regionsNamed: readonly (string | undefined)[] = [],
   ): Promise<AwsClient<Operation>> {
-    const target = await resolveTarget(this.#settings, this.#host, given, regionsNamed);
+    return this.#signedClient(service, given);
+  }
+
+  /**
+   * For a call whose ARNs and links name `places`, which win over its arguments and the settings.
+   * The client reads their account or nothing: with the profile given if that can, and otherwise
+   * with the one profile that belongs to the account.
+   */
+  async clientFor<Operation extends string>(
+    service: AwsService<Operation>,
+    call: Call,
+    given: Partial<AwsTarget>,
+    places: readonly AwsPlace[],
+  ): Promise<AwsClient<Operation>> {
+    const { accounts, only } = accountsNamed(service, places);
+    // A profile that was chosen for one account is no reason to stay with it for the next.
+    const isLeft = given.is_profile_chosen && only !== undefined && only !== given.account;
+    const usual = await this.#signedClient(
+      service,
+      isLeft ? { region: given.region } : given,
+      places,
+    );
+    if (accounts.length === 0) return usual;
+    const offered = offeredProfiles(this.#settings, this.#host);
+    const [profile, ...others] = only ? await profilesOf(only, offered) : [];
+    const isProfileChosen =
+      only !== undefined &&
+      profile !== undefined &&
+      others.length === 0 &&
+      profile !== usual.target.profile &&
+      !(await reaches(usual, call, only));
+    const client = isProfileChosen
+      ? await this.#signedClient(service, { region: usual.target.region, profile })
+      : usual;
+    const advise = (account: string): Promise<string> =>
+      accountAdvice(account, offered, client.target.profile);
+    return confine(client, { accounts, only, isProfileChosen, advise });
+  }
+
+  async #signedClient<Operation extends string>(
+    service: AwsService<Operation>,
+    given: Partial<AwsTarget>,
+    places: readonly AwsPlace[] = [],
+  ): Promise<SignedClient<Operation>> {
+    const target = await resolveTarget(this.#settings, this.#host, given, places);
     const key = JSON.stringify([service.name, target]);
-    const client = this.#clients.get(key) ?? new AwsClient<string>(service, target, this.#host);
+    const client = this.#clients.get(key) ?? new SignedClient<string>(service, target, this.#host);
     if (this.#clients.size >= MAX_CLIENTS) this.#forgetIdleClients();
     this.#clients.set(key, client);
     // The key holds the service's name, so this client has that service's operations.
-    return client as AwsClient<Operation>;
+    return client as SignedClient<Operation>;
   }
 
   /** Stops the queries that calls are waiting for, and those that may not run on unwatched. */

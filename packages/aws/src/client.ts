@@ -10,6 +10,7 @@ import {
   withRetries,
 } from "@faultline-mcp/core";
 import type * as z from "zod";
+import { accountInDenial, accountInReply } from "./account.ts";
 import { blankReply, credentialsError, isBlank, requestError, withoutRepeat } from "./errors.ts";
 import { loginAdvice } from "./profiles.ts";
 import { requestHandler } from "./request-handler.ts";
@@ -24,25 +25,36 @@ const ignore = (): void => undefined;
 /** Without a logger of ours, the SDK warns on stderr about a profile that the caller chose. */
 const SILENT = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
+/** What reads AWS. `Aws` gives a `SignedClient`, or one confined to the account that a call names. */
+export type AwsClient<Operation extends string = string> = Omit<SignedClient<Operation>, "service">;
+
 /** A read-only client for one service, region and profile, with its quotas, retries and errors. */
-export class AwsClient<Operation extends string = string> {
-  /** Names the service, region and profile in errors. */
-  readonly source: string;
-  readonly target: AwsTarget;
+export class SignedClient<Operation extends string = string> {
+  readonly service: AwsService<Operation>;
   /** What to finish if the process ends now, such as stopping a billed query. */
   readonly beforeExit = new Set<() => Promise<unknown>>();
-  readonly #service: AwsService<Operation>;
+  readonly #target: AwsTarget;
   readonly #host: AwsHost;
   readonly #quotas: Map<string, Quota>;
   #sdkClient: SdkClient | undefined;
+  /** The account of the credentials, once a reply has shown it. */
+  #account: string | undefined;
 
   constructor(service: AwsService<Operation>, target: AwsTarget, host: AwsHost) {
-    this.source = `${service.name} (${describeTarget(target)})`;
-    this.target = target;
-    this.#service = service;
+    this.#target = target;
+    this.service = service;
     this.#host = host;
     const operations = Object.entries<QuotaLimits>(service.operations);
     this.#quotas = new Map(operations.map(([name, limits]) => [name, new Quota(limits)]));
+  }
+
+  get target(): AwsTarget {
+    return { ...this.#target, ...(this.#account && { account: this.#account }) };
+  }
+
+  /** Names the service, region, account and profile in errors. */
+  get source(): string {
+    return `${this.service.name} (${describeTarget(this.target)})`;
   }
 
   /** `input` has the fields of AWS's API reference; `schema` holds those of the reply that we use. */
@@ -55,13 +67,16 @@ export class AwsClient<Operation extends string = string> {
     const quota = this.#quotas.get(operation);
     if (!quota)
       throw new Error(`${operation} is not among the operations allowed for ${this.source}`);
-    const sdk = await this.#service.loadSdk();
+    const sdk = await this.service.loadSdk();
     const request = (): Promise<unknown> =>
       withRetries(call, () =>
         quota.run(call.signal, () => this.#sendOnce(call, sdk, operation, input)),
       );
     const reply = await this.#withFreshLogin(request);
     if (isBlank(reply)) throw blankReply(this.source, operation);
+    if (this.service.showsOwnAccount?.(operation, input) ?? true) {
+      this.#account = accountInReply(reply, this.service.iamPrefix) ?? this.#account;
+    }
     return parseReply(this.source, reply, schema);
   }
 
@@ -71,8 +86,10 @@ export class AwsClient<Operation extends string = string> {
       try {
         return await request();
       } catch (error) {
+        if (isErrorOfKind(error, "denied")) this.#account = accountInDenial(error) ?? this.#account;
         if (!isErrorOfKind(error, "authentication")) throw error;
         this.#sdkClient = undefined;
+        this.#account = undefined;
         if (tries === 1) continue;
         const advice = this.#host.isShared ? ASK_OPERATOR : await loginAdvice(this.target.profile);
         throw new FaultlineError("authentication", `${error.message} ${advice}`);
@@ -95,9 +112,9 @@ export class AwsClient<Operation extends string = string> {
       );
     } catch (error) {
       if (!(error instanceof FaultlineError)) signal.throwIfAborted();
-      const action = `${this.#service.iamPrefix}:${operation}`;
+      const action = `${this.service.iamPrefix}:${operation}`;
       const failure = requestError(error, { source: this.source, action });
-      throw this.#service.billed?.includes(operation) ? withoutRepeat(failure) : failure;
+      throw this.service.billed?.includes(operation) ? withoutRepeat(failure) : failure;
     }
   }
 
@@ -106,7 +123,8 @@ export class AwsClient<Operation extends string = string> {
     // The SDK is pinned to a release for Node 20, so its warning about later ones is noise.
     process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
     this.#sdkClient ??= new Client({
-      ...this.target,
+      region: this.#target.region,
+      profile: this.#target.profile,
       requestHandler,
       // For the clients that fetch credentials. SSO's inherits no transport, and so no proxy.
       clientConfig: { requestHandler },

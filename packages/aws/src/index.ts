@@ -31,4 +31,4 @@ export { cloudWatchLogs, type LogsClient } from "./logs/service.ts";
 export { readStreamTail, readSurroundingLines } from "./logs/stream.ts";
 export type { AwsSdk, AwsService } from "./service.ts";
 export { awsSettings, targetInput } from "./settings.ts";
-export { type AwsTarget, describeTarget } from "./target.ts";
+export { type AwsTarget, describeTarget, notingProfile } from "./target.ts";

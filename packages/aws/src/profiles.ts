@@ -1,3 +1,4 @@
+import { awsPlace, parseArn } from "@faultline-mcp/clues";
 import { code, didYouMean, FaultlineError } from "@faultline-mcp/core";
 
 type Profile = Record<string, string | undefined>;
@@ -26,6 +27,41 @@ export async function readProfile(
     `There is no AWS profile ${code(name)} in the AWS config or credentials file.` +
       `${didYouMean(name, known)} List them with \`aws configure list-profiles\`.`,
   );
+}
+
+/** The account that a profile signs in to, where its settings say. A role is assumed last. */
+export function accountOf({
+  role_arn,
+  sso_account_id,
+  aws_account_id,
+}: Profile): string | undefined {
+  const account = role_arn ? parseArn(role_arn)?.account : (sso_account_id ?? aws_account_id);
+  return awsPlace({ account }).account;
+}
+
+/** The profiles of an account, among those `offered` if callers are limited to some. */
+export async function profilesOf(
+  account: string,
+  offered: readonly string[] | undefined,
+): Promise<string[]> {
+  return [...(await readProfiles())]
+    .filter(
+      ([name, profile]) => accountOf(profile) === account && (offered?.includes(name) ?? true),
+    )
+    .map(([name]) => name);
+}
+
+/** How to supply credentials for an account that the profile `tried` did not reach. */
+export async function accountAdvice(
+  account: string,
+  offered: readonly string[] | undefined,
+  tried: string | undefined,
+): Promise<string> {
+  const profiles = (await profilesOf(account, offered)).filter((name) => name !== tried);
+  if (profiles.length > 0) return `Pass profile: ${profiles.map(code).join(" or ")}.`;
+  return offered
+    ? "Pass a profile of that account, which the operator must list in --aws-profiles."
+    : "Pass a profile of that account, or add one with its sso_account_id or role_arn to the AWS config.";
 }
 
 /** How to get fresh credentials, for the way that this profile gets them. */

@@ -10,6 +10,12 @@ export interface AwsService<Operation extends string = string> {
   operations: Record<Operation, QuotaLimits>;
   /** Operations that are billed. One that may have arrived is not sent again. */
   billed?: readonly Operation[];
+  /** The cheapest request that lists one of the caller's resources, and so shows its account. */
+  listing?: { operation: Operation; input: object };
+  /** For a service that can read other accounts: what makes `listing` list one of theirs. */
+  linkedListing?(account: string): object;
+  /** Whether the ARNs in the reply to a request are the caller's own. By default, all are. */
+  showsOwnAccount?(operation: string, input: object): boolean;
   /** Imports, on first use, a module that names the SDK's classes statically. */
   loadSdk(): Promise<AwsSdk<Operation>>;
 }

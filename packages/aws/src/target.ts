@@ -1,27 +1,32 @@
-import { code, FaultlineError } from "@faultline-mcp/core";
-import { readProfile } from "./profiles.ts";
+import type { AwsPlace } from "@faultline-mcp/clues";
+import { code, type Evidence, FaultlineError } from "@faultline-mcp/core";
+import { accountOf, readProfile } from "./profiles.ts";
 import type { AwsHost, AwsSettings } from "./settings.ts";
 
 /** Where a call looks, and as whom. No profile means the default credentials. */
 export interface AwsTarget {
   region: string;
   profile?: string;
+  /** The account that is read, where an ARN, the profile or a reply shows it. */
+  account?: string;
+  /** Set when the profile was not asked for, but is the only one of the account. */
+  is_profile_chosen?: boolean;
 }
 
 const REGION = /^[a-z]{2,4}(?:-[a-z]{1,16}){1,3}-\d{1,2}$/;
 
-/** `regionsNamed` are those of the call's ARNs and links, which win over everything else. */
+/** The region is that of `places`, else the argument, else the setting, else the profile's own. */
 export async function resolveTarget(
   settings: AwsSettings,
-  { isShared }: AwsHost,
+  host: AwsHost,
   given: Partial<AwsTarget>,
-  regionsNamed: readonly (string | undefined)[],
+  places: readonly AwsPlace[],
 ): Promise<AwsTarget> {
-  const offered = settings.awsProfiles ?? (isShared ? [] : undefined);
+  const offered = offeredProfiles(settings, host);
   const profile = chooseProfile(given.profile, settings, offered);
-  const { region: profileRegion } = await readProfile(profile, offered);
-  const asked = onlyRegion(regionsNamed) ?? given.region;
-  const region = asked ?? settings.awsRegion ?? profileRegion;
+  const section = await readProfile(profile, offered);
+  const asked = onlyRegion(places.map(({ region }) => region)) ?? given.region;
+  const region = asked ?? settings.awsRegion ?? section.region;
   if (region === undefined) {
     throw new FaultlineError(
       "not_configured",
@@ -35,10 +40,19 @@ export async function resolveTarget(
       `${code(region)} is not an AWS region. Write it like us-east-1.`,
     );
   }
-  return { region, ...(profile && { profile }) };
+  // Keys in the environment come before the file's [default] section.
+  const account = profile || !process.env.AWS_ACCESS_KEY_ID ? accountOf(section) : undefined;
+  return { region, ...(profile && { profile }), ...(account && { account }) };
 }
 
-/** `offered` are the profiles that a call may choose besides the default, if that is limited. */
+/** The profiles that a call may choose, if that is limited. The default credentials always serve. */
+export function offeredProfiles(
+  { awsProfiles }: AwsSettings,
+  { isShared }: AwsHost,
+): readonly string[] | undefined {
+  return awsProfiles ?? (isShared ? [] : undefined);
+}
+
 function chooseProfile(
   asked: string | undefined,
   settings: AwsSettings,
@@ -67,7 +81,22 @@ function onlyRegion(regions: readonly (string | undefined)[]): string | undefine
   );
 }
 
-/** `eu-west-1, profile prod`, for results and errors. */
-export function describeTarget({ region, profile }: AwsTarget): string {
-  return `${region}, ${profile ? `profile ${profile}` : "default credentials"}`;
+/** `eu-west-1, account 123456789012, profile prod`, for results and errors. */
+export function describeTarget({ region, account, profile, is_profile_chosen }: AwsTarget): string {
+  return [
+    region,
+    account && `account ${account}`,
+    profile ? `profile ${profile}` : "default credentials",
+    is_profile_chosen && "chosen as that account's only profile",
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** Makes evidence say so when it was read with a profile that nobody asked for. */
+export function notingProfile(target: AwsTarget | undefined, evidence: Evidence): Evidence {
+  const [first, ...rest] = evidence.findings;
+  if (!target?.is_profile_chosen || !first) return evidence;
+  const summary = `${first.summary} Read in ${describeTarget(target)}.`;
+  return { ...evidence, findings: [{ ...first, summary }, ...rest] };
 }

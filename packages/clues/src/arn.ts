@@ -1,4 +1,5 @@
-import type { Clue } from "./clue.ts";
+import { awsPlace } from "./aws-place.ts";
+import type { AwsPlace, Clue } from "./clue.ts";
 
 export interface Arn {
   partition: string;
@@ -24,18 +25,22 @@ export function parseArn(text: string): Arn | undefined {
 
 export function cluesInArn(text: string): Clue[] {
   const arn = parseArn(text);
-  if (!arn?.region) return [];
-  const { region, resource } = arn;
+  if (!arn) return [];
+  const { resource } = arn;
+  const place = awsPlace(arn);
+  if (!place.region && !place.account) return [];
   const [type, name] = resource.split(":");
   switch (arn.service) {
     case "states":
-      return stepFunctionsClues(text, resource);
+      return place.region ? stepFunctionsClues(text, resource) : [];
     case "logs":
       return type === "log-group" && isName(name) ? [logGroupClue(arn, name)] : [];
     case "lambda":
-      return type === "function" && isName(name) ? [{ kind: "lambda_function", name, region }] : [];
+      return type === "function" && isName(name)
+        ? [{ kind: "lambda_function", name, ...place }]
+        : [];
     case "ecs":
-      return ecsClues(arn);
+      return ecsClues(resource, place);
     default:
       return [];
   }
@@ -47,8 +52,9 @@ function isName(name: string | undefined): name is string {
 }
 
 function logGroupClue({ partition, region, account }: Arn, name: string): Clue {
+  const place = awsPlace({ region, account });
   const arn = `arn:${partition}:logs:${region}:${account}:log-group:${name}`;
-  return { kind: "log_group", name, region, ...(account && { arn }) };
+  return { kind: "log_group", name, ...place, ...(region && place.account && { arn }) };
 }
 
 function stepFunctionsClues(arn: string, resource: string): Clue[] {
@@ -59,12 +65,12 @@ function stepFunctionsClues(arn: string, resource: string): Clue[] {
   return isExecution ? [{ kind: "execution", arn }] : [];
 }
 
-function ecsClues({ region, resource }: Arn): Clue[] {
+function ecsClues(resource: string, inAws: AwsPlace): Clue[] {
   const [type, ...path] = resource.split("/");
   // Older ARNs have no cluster.
   const [cluster, name] = path.length > 1 ? path : [undefined, path[0]];
   if (!isName(name)) return [];
-  const place = { ...(cluster && { cluster }), region };
+  const place = { ...(cluster && { cluster }), ...inAws };
   if (type === "task") return [{ kind: "ecs_task", taskId: name, ...place }];
   return type === "service" ? [{ kind: "ecs_service", service: name, ...place }] : [];
 }

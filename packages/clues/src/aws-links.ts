@@ -1,5 +1,6 @@
 import { ARN_IN_TEXT, cluesInArn } from "./arn.ts";
-import type { Clue } from "./clue.ts";
+import { awsPlace } from "./aws-place.ts";
+import type { AwsPlace, Clue } from "./clue.ts";
 import { percentDecode } from "./text.ts";
 
 const CONSOLE_HOST =
@@ -7,16 +8,55 @@ const CONSOLE_HOST =
 const REGION_IN_QUERY = /[?&]region=([a-z0-9-]+)/;
 const REGION_IN_HOST = /(?:^|\.)([a-z]{2,4}(?:-[a-z]+){1,2}-\d)\.console\./;
 
-type InRegion = { region?: string };
+/** With several sessions open, the console's host starts with the account and the session. */
+const ACCOUNT_IN_HOST = /^(\d{12})[.-]/;
+const ACCOUNT_IN_QUERY = /[?&~;]account(?:_?id)?(?:=|~')(\d{12})(?!\d)/i;
+/** The access portal and the sign-in page, whose links name an account and a page to open in it. */
+const SIGN_IN_HOST =
+  /\.awsapps\.(?:com|cn)$|\.app\.aws$|(?:^|\.)signin\.(?:aws\.amazon\.com|amazonaws[\w.-]{3,12})$/;
+const DESTINATION = /[?&](?:destination|redirect_uri)=(https?:.+|[^&]+)/i;
 
-export function cluesInConsoleLink(url: URL): Clue[] {
-  if (!CONSOLE_HOST.test(url.hostname)) return [];
+/** All of an ECS ARN but the resource's own name. */
+const ECS_ARN_PREFIX =
+  /arn:[\w-]{3,20}:ecs:([\w-]{1,30}):(\d{12}):(?:cluster\/|(?:service|task)\/(?:[\w-]{1,255}\/)?)/;
+
+/** A page of the AWS console, with the account and region that its link names. */
+export interface ConsoleLink {
+  url: URL;
+  /** The path and the fragment, decoded. */
+  route: string;
+  place: AwsPlace;
+}
+
+/** Reads a console link, or a sign-in link that leads to one. Undefined for any other text. */
+export function parseConsoleLink(link: string): ConsoleLink | undefined {
+  if (!URL.canParse(link)) return undefined;
+  const given = new URL(link);
+  const url = SIGN_IN_HOST.test(given.hostname) ? destinationOf(given) : given;
+  if (!url || !CONSOLE_HOST.test(url.hostname)) return undefined;
   const region = (REGION_IN_QUERY.exec(url.href) ?? REGION_IN_HOST.exec(url.hostname))?.[1];
-  const place = region ? { region } : {};
-  const route = decodeRoute(url.pathname + url.hash);
+  const place = awsPlace({ region, account: accountIn(url) ?? accountIn(given) });
+  return { url, route: decodeRoute(url.pathname + url.hash), place };
+}
+
+function destinationOf({ href }: URL): URL | undefined {
+  const [, written = ""] = DESTINATION.exec(href) ?? [];
+  const destination = /^https?:/.test(written) ? written : percentDecode(written);
+  return URL.canParse(destination) ? new URL(destination) : undefined;
+}
+
+/** A monitoring account's page names the linked account after the host, which names its own. */
+function accountIn({ hostname, search, hash }: URL): string | undefined {
+  return (ACCOUNT_IN_QUERY.exec(decodeRoute(search + hash)) ?? ACCOUNT_IN_HOST.exec(hostname))?.[1];
+}
+
+export function cluesInConsoleLink({ href }: URL): Clue[] {
+  const link = parseConsoleLink(href);
+  if (!link) return [];
+  const { url, route, place } = link;
   switch (url.pathname.split("/")[1]) {
     case "states":
-      return [...route.matchAll(ARN_IN_TEXT)].flatMap(([arn]) => cluesInArn(arn));
+      return cluesInArns(route);
     case "cloudwatch":
       return logGroupsIn(url.hash).flatMap((name): Clue[] =>
         name.startsWith("arn:") ? cluesInArn(name) : [{ kind: "log_group", name, ...place }],
@@ -25,9 +65,15 @@ export function cluesInConsoleLink(url: URL): Clue[] {
       return lambdaClues(route, place);
     case "ecs":
       return ecsClues(route, place);
+    case "go":
+      return cluesInArns(decodeRoute(url.search) + route);
     default:
       return [];
   }
+}
+
+function cluesInArns(text: string): Clue[] {
+  return [...text.matchAll(ARN_IN_TEXT)].flatMap(([arn]) => cluesInArn(arn));
 }
 
 /** The console escapes twice, then writes `$` for `%`: a slash becomes `$252F`. */
@@ -47,13 +93,17 @@ function logGroupsIn(hash: string): string[] {
   );
 }
 
-function lambdaClues(route: string, place: InRegion): Clue[] {
+function lambdaClues(route: string, place: AwsPlace): Clue[] {
   const [, name] = /\/functions\/([\w:-]+)/.exec(route) ?? [];
   if (!name) return [];
   return name.startsWith("arn:") ? cluesInArn(name) : [{ kind: "lambda_function", name, ...place }];
 }
 
-function ecsClues(route: string, place: InRegion): Clue[] {
+function ecsClues(given: string, ofLink: AwsPlace): Clue[] {
+  // The console takes an ARN wherever it takes a name.
+  const [, region, account] = ECS_ARN_PREFIX.exec(given) ?? [];
+  const place = { ...ofLink, ...awsPlace({ region, account }) };
+  const route = given.replace(new RegExp(ECS_ARN_PREFIX, "g"), "");
   const [, cluster] = /\/clusters\/([\w-]+)/.exec(route) ?? [];
   if (!cluster) return [];
   const [, taskId] = /\/tasks\/([0-9a-f-]{32,36})/.exec(route) ?? [];

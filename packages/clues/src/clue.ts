@@ -1,3 +1,9 @@
+/** Where an AWS resource lives. A name means another thing in every account and region. */
+export interface AwsPlace {
+  region?: string;
+  account?: string;
+}
+
 /** A Step Functions execution, Standard or Express. */
 export interface ExecutionClue {
   kind: "execution";
@@ -9,45 +15,40 @@ export interface StateMachineClue {
   arn: string;
 }
 
-export interface LogGroupClue {
+export interface LogGroupClue extends AwsPlace {
   kind: "log_group";
   name: string;
-  region?: string;
-  /** Without a closing `:*`. Only this tells a group in another account from its namesake. */
+  /** Without a closing `:*`. */
   arn?: string;
 }
 
 /** One Lambda invocation. A bare request id in text names neither function nor region. */
-export interface LambdaRequestClue {
+export interface LambdaRequestClue extends AwsPlace {
   kind: "lambda_request";
   requestId: string;
   functionName?: string;
   logGroup?: string;
-  region?: string;
   /** When it ran, as ISO 8601, which narrows the search. */
   time?: string;
 }
 
-export interface LambdaFunctionClue {
+export interface LambdaFunctionClue extends AwsPlace {
   kind: "lambda_function";
   name: string;
-  region?: string;
   /** When an alarm on it went off, as ISO 8601. A later failure did not set it off. */
   before?: string;
 }
 
-export interface EcsTaskClue {
+export interface EcsTaskClue extends AwsPlace {
   kind: "ecs_task";
   taskId: string;
   cluster?: string;
-  region?: string;
 }
 
-export interface EcsServiceClue {
+export interface EcsServiceClue extends AwsPlace {
   kind: "ecs_service";
   service: string;
   cluster?: string;
-  region?: string;
 }
 
 /** An LLM trace. A link names its vendor; a bare `trace_id=…` does not. */

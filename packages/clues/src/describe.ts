@@ -1,4 +1,4 @@
-import type { Clue, ClueKind } from "./clue.ts";
+import type { AwsPlace, Clue, ClueKind } from "./clue.ts";
 
 /** Names a clue in a few words. Two clues with the same description point at the same thing. */
 export function describeClue(clue: Clue): string {
@@ -8,15 +8,15 @@ export function describeClue(clue: Clue): string {
     case "state_machine":
       return `state machine ${clue.arn}`;
     case "log_group":
-      return `log group ${clue.arn ?? clue.name + inRegion(clue)}`;
+      return `log group ${clue.name}${inPlace(clue)}`;
     case "lambda_request":
       return `Lambda request ${clue.requestId}`;
     case "lambda_function":
-      return `Lambda function ${clue.name}${inRegion(clue)}`;
+      return `Lambda function ${clue.name}${inPlace(clue)}`;
     case "ecs_task":
       return `ECS task ${clue.taskId}`;
     case "ecs_service":
-      return `ECS service ${clue.cluster ? `${clue.cluster}/` : ""}${clue.service}${inRegion(clue)}`;
+      return `ECS service ${clue.cluster ? `${clue.cluster}/` : ""}${clue.service}${inPlace(clue)}`;
     case "trace":
       return `trace ${clue.id}`;
     case "ticket":
@@ -26,8 +26,8 @@ export function describeClue(clue: Clue): string {
   }
 }
 
-function inRegion({ region }: { region?: string }): string {
-  return region ? ` in ${region}` : "";
+function inPlace({ region, account }: AwsPlace): string {
+  return `${region ? ` in ${region}` : ""}${account ? ` of account ${account}` : ""}`;
 }
 
 /** Drops repeats and keeps the order. A repeat adds the details that the first one lacked. */

@@ -32,13 +32,13 @@ export function evidenceInService(diagnosis: EcsServiceDiagnosis): Evidence {
 }
 
 function inStoppedTask(diagnosis: EcsServiceDiagnosis): Finding | undefined {
-  const { finding, failures, log, cluster, region } = diagnosis;
+  const { finding, failures, log, cluster, region, account } = diagnosis;
   const [stop] = failures ?? [];
   if (!stop || finding?.source !== "tasks") return undefined;
   const { task_id: taskId, last_at: time } = stop;
   return {
     summary: `ECS task ${taskId ? `${code(taskId)} ` : ""}stopped because ${describeStop(stop)}.`,
-    about: taskId ? { kind: "ecs_task", taskId, cluster, region } : undefined,
+    about: taskId ? { kind: "ecs_task", taskId, cluster, region, account } : undefined,
     via: "as its latest task to stop that way",
     time,
     ...showStop(stop, log, time),

@@ -2,6 +2,7 @@ import {
   type Aws,
   cluesInContainerLog,
   elasticContainerService,
+  notingProfile,
   targetInput,
 } from "@faultline-mcp/aws";
 import { type Clue, uniqueClues } from "@faultline-mcp/clues";
@@ -11,7 +12,7 @@ import { diagnoseService } from "../diagnose/diagnose.ts";
 import { evidenceInService } from "../diagnose/evidence.ts";
 import { renderDiagnosis } from "../diagnose/render.ts";
 import type { EcsServiceDiagnosis } from "../diagnose/result.ts";
-import { parseService } from "../names.ts";
+import { argumentsFor, parseService } from "../names.ts";
 
 export const diagnoseEcsService = defineTool({
   name: "diagnose_ecs_service",
@@ -25,21 +26,31 @@ export const diagnoseEcsService = defineTool({
     all_events: z.boolean().default(false).describe("Routine and old service events too."),
     ...targetInput,
   },
-  follows: { ecs_service: ({ service, cluster, region }) => ({ service, cluster, region }) },
+  follows: {
+    ecs_service(clue) {
+      const { id, ...place } = argumentsFor("service", clue.service, clue);
+      return { service: id, ...place };
+    },
+  },
   inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<EcsServiceDiagnosis> {
     const reference = parseService(args.service, args.cluster);
-    const ecs = await context.service.client(elasticContainerService, args, reference.regions);
+    const ecs = await context.service.clientFor(
+      elasticContainerService,
+      context,
+      args,
+      reference.places,
+    );
     return diagnoseService(ecs, context, reference, args.all_events);
   },
 
   render: renderDiagnosis,
-  evidence: evidenceInService,
+  evidence: (diagnosis) => notingProfile(diagnosis, evidenceInService(diagnosis)),
 
-  clues({ failures, waiting, log, cluster, region }) {
+  clues({ failures, waiting, log, cluster, region, account }) {
     const tasks = [...(failures ?? []), ...waiting].flatMap(({ task_id: taskId }): Clue[] =>
-      taskId ? [{ kind: "ecs_task", taskId, cluster, region }] : [],
+      taskId ? [{ kind: "ecs_task", taskId, cluster, region, account }] : [],
     );
     const inLog = cluesInContainerLog(log);
     const errors = inLog.filter(({ kind }) => kind === "error");

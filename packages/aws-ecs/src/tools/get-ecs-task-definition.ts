@@ -64,10 +64,10 @@ export const getEcsTaskDefinition = defineTool({
   inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<EcsTaskDefinitionResult> {
-    const { id, regions } = parseDefinition(args.task_definition);
+    const { id, places } = parseDefinition(args.task_definition);
     const other = args.compare_to === undefined ? undefined : parseDefinition(args.compare_to);
-    const named = [...regions, ...(other?.regions ?? [])];
-    const ecs = await context.service.client(elasticContainerService, args, named);
+    const named = [...places, ...(other?.places ?? [])];
+    const ecs = await context.service.clientFor(elasticContainerService, context, args, named);
     const definition = await readTaskDefinition(ecs, context, id);
     const identity = { ...ecs.target, ...identify(definition, ecs.target.region) };
     if (!other) {
@@ -82,7 +82,8 @@ export const getEcsTaskDefinition = defineTool({
 
   render: (result, { offset }) => renderDefinition(result, offset),
 
-  clues: ({ log_groups }) => log_groups.map((group): Clue => ({ kind: "log_group", ...group })),
+  clues: ({ log_groups, account }) =>
+    log_groups.map((group): Clue => ({ kind: "log_group", ...group, account })),
 });
 
 type Identity = Omit<EcsTaskDefinitionResult, keyof AwsTarget | "total">;

@@ -8,6 +8,7 @@ import {
   elasticContainerService,
   evidenceInEcsTask,
   explainEcsTask,
+  notingProfile,
   renderEcsStop,
   targetInput,
 } from "@faultline-mcp/aws";
@@ -23,7 +24,7 @@ import {
   table,
 } from "@faultline-mcp/core";
 import * as z from "zod";
-import { parseTask } from "../names.ts";
+import { argumentsFor, parseTask } from "../names.ts";
 import { locateTask } from "../read/locate.ts";
 
 export interface EcsTaskResult extends AwsTarget, EcsTaskReport {}
@@ -41,13 +42,18 @@ export const getEcsTask = defineTool({
     lines: z.int().min(1).max(1000).default(40),
     ...targetInput,
   },
-  follows: { ecs_task: ({ taskId, cluster, region }) => ({ task: taskId, cluster, region }) },
+  follows: {
+    ecs_task(clue) {
+      const { id, ...place } = argumentsFor("task", clue.taskId, clue);
+      return { task: id, ...place };
+    },
+  },
   inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<EcsTaskResult> {
     const { service: aws } = context;
     const reference = parseTask(args.task, args.cluster);
-    const ecs = await aws.client(elasticContainerService, args, reference.regions);
+    const ecs = await aws.clientFor(elasticContainerService, context, args, reference.places);
     const task = await locateTask(ecs, context, reference);
     const { container, lines } = args;
     if (container) requireContainer(task, container);
@@ -56,10 +62,12 @@ export const getEcsTask = defineTool({
   },
 
   render: (result) => [renderEcsStop(result), section("Task", renderTask(result))],
-  evidence: evidenceInEcsTask,
+  evidence: (result) => notingProfile(result, evidenceInEcsTask(result)),
 
-  clues({ task: { service, cluster }, log, region }) {
-    const owner: Clue[] = service ? [{ kind: "ecs_service", service, cluster, region }] : [];
+  clues({ task: { service, cluster }, log, region, account }) {
+    const owner: Clue[] = service
+      ? [{ kind: "ecs_service", service, cluster, region, account }]
+      : [];
     const inLog = cluesInContainerLog(log);
     return [...inLog.slice(0, 1), ...owner, ...inLog.slice(1)];
   },

@@ -82,8 +82,8 @@ export const listEcsServices = defineTool({
   inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<EcsServiceList> {
-    const { cluster, regions } = parseCluster(args.cluster);
-    const ecs = await context.service.client(elasticContainerService, args, regions);
+    const { cluster, places } = parseCluster(args.cluster);
+    const ecs = await context.service.clientFor(elasticContainerService, context, args, places);
     const search = await readClusters(ecs, context, cluster, (name) =>
       readServices(ecs, context, name, args.name_contains),
     );
@@ -123,10 +123,18 @@ export const listEcsServices = defineTool({
     }),
   ],
 
-  clues: ({ services, region }) =>
+  clues: ({ services, region, account }) =>
     services
       .filter(({ status }) => needsAttention(status))
-      .map(({ service, cluster }): Clue => ({ kind: "ecs_service", service, cluster, region })),
+      .map(
+        ({ service, cluster }): Clue => ({
+          kind: "ecs_service",
+          service,
+          cluster,
+          region,
+          account,
+        }),
+      ),
   found: ({ services }) => services,
 });
 

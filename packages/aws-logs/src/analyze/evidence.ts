@@ -31,9 +31,9 @@ export function evidenceInAnalysis(analysis: LogAnalysis): Evidence {
 function showPattern(
   { example, template, trend }: LogPattern,
   others: readonly LogPattern[],
-  { region }: LogAnalysis,
+  analysis: LogAnalysis,
 ): Omit<Finding, "summary"> {
-  const clues = cluesInEvents([example], region).filter(({ kind }) => FOLLOWED.includes(kind));
+  const clues = cluesInEvents([example], analysis).filter(({ kind }) => FOLLOWED.includes(kind));
   const error = clues.find((clue) => clue.kind === "error");
   const before = trend === "ongoing" ? ", and it also occurred before" : "";
   const also = others

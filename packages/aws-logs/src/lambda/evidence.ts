@@ -7,6 +7,7 @@ import {
   gapFrom,
   toSummaryLine,
 } from "@faultline-mcp/core";
+import { placeOfGroup } from "../event.ts";
 import { describeInvocation, describeUnread } from "./outcome.ts";
 import type { InvocationDetails, LambdaInvocationResult as Result } from "./result.ts";
 
@@ -38,10 +39,11 @@ export function evidenceInInvocation(result: Result): Evidence {
 }
 
 function findingIn(
-  { lines, matched_by, log_group: logGroup, region }: Result,
+  result: Result,
   invocation: InvocationDetails,
   summary: string,
 ): Finding | undefined {
+  const { lines, matched_by } = result;
   const { outcome, request_id: requestId, function_name: functionName } = invocation;
   const shown = showInvocation({ outcome, requestId, lines: lines.map(({ message }) => message) });
   if (!shown) return undefined;
@@ -49,7 +51,8 @@ function findingIn(
     invocation.exception_event?.timestamp ?? invocation.end_time ?? invocation.start_time;
   const guess = GUESSES[matched_by];
   if (!guess) return { ...shown, summary, time };
-  const about = { kind: "lambda_request", requestId, functionName, logGroup, region } as const;
+  const { name: logGroup, ...place } = placeOfGroup(result.log_group, result);
+  const about = { kind: "lambda_request", requestId, functionName, logGroup, ...place } as const;
   const leads = shown.role === "failure" ? shown.leads : [];
   return { ...shown, summary, time, about, guess, leads };
 }

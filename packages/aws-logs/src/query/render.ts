@@ -5,7 +5,7 @@ import {
   parseInsightsTime,
   type QueryRow,
 } from "@faultline-mcp/aws";
-import type { Clue } from "@faultline-mcp/clues";
+import { arnIn, type Clue } from "@faultline-mcp/clues";
 import {
   type Block,
   type Blocks,
@@ -136,15 +136,17 @@ export function suggestForQuery(result: InsightsResult): ToolCall[] {
   return first?.["@ptr"] && !first["@message"] ? [recordCall(first, result)] : [];
 }
 
-export function cluesInRows({ results, log_groups: groups = [], region }: InsightsResult): Clue[] {
+export function cluesInRows(result: InsightsResult): Clue[] {
+  const { results, log_groups: groups = [], region } = result;
   const events = results.slice(0, MAX_ROWS_WITH_CLUES).map(({ "@ptr": _pointer, ...row }) => {
     const time = parseInsightsTime(row["@timestamp"]);
     const onlyGroup = groups.length === 1 ? groups[0] : undefined;
+    const [, account, name] = /^(?:(\d{12}):)?(.+)$/.exec(row["@log"] ?? "") ?? [];
     return {
       message: row["@message"] ?? row["@pattern"] ?? Object.values(row).join("\n"),
-      log_group: row["@log"]?.replace(/^\d+:/, "") ?? onlyGroup ?? "",
+      log_group: arnIn({ region, account }, "logs", `log-group:${name}`) ?? name ?? onlyGroup ?? "",
       timestamp: Number.isNaN(time) ? undefined : formatTime(time),
     };
   });
-  return cluesInEvents(events, region);
+  return cluesInEvents(events, result);
 }

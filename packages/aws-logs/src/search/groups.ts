@@ -27,7 +27,7 @@ export function nameGroups(groups: readonly string[]): string {
   return groups.slice(0, MAX_GROUPS_NAMED).join(", ") + (unnamed > 0 ? ` and ${unnamed} more` : "");
 }
 
-/** The groups that a call names, each once, and the client for their region. */
+/** The groups that a call names, each once, and the client for their account and region. */
 export async function chooseGroups(
   { log_group_names: names = [], log_group_name_prefix: prefix, ...target }: GroupChoice,
   context: ToolContext<Aws>,
@@ -39,8 +39,9 @@ export async function chooseGroups(
     );
   }
   const named = names.flatMap(parseLogGroups);
-  const regions = named.map(({ region }) => region);
-  const logs = await context.service.client(cloudWatchLogs, target, regions);
+  // A prefix, like a bare name, means the account of the credentials.
+  const places = prefix ? [...named, {}] : named;
+  const logs = await context.service.clientFor(cloudWatchLogs, context, target, places);
   const listed = prefix ? await listLogGroups(logs, context, prefix, MAX_GROUPS + 1) : [];
   if (prefix && listed.length === 0) {
     const advice = await adviceOnName(logs, context, prefix);

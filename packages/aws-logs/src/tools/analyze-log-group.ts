@@ -1,4 +1,11 @@
-import { cloudWatchLogs, parseLogGroups, preferName, targetInput } from "@faultline-mcp/aws";
+import {
+  cloudWatchLogs,
+  notingProfile,
+  parseLogGroups,
+  preferName,
+  targetInput,
+} from "@faultline-mcp/aws";
+import { arnIn } from "@faultline-mcp/clues";
 import {
   defineTool,
   FaultlineError,
@@ -36,9 +43,9 @@ export const analyzeLogGroup = defineTool({
     ...targetInput,
   },
   follows: {
-    log_group: ({ name, arn, region }) => ({
-      log_group_name: arn ?? name,
-      region,
+    log_group: (clue) => ({
+      log_group_name: arnIn(clue, "logs", `log-group:${clue.name}`) ?? clue.name,
+      region: clue.account ? undefined : clue.region,
       allow_billing: false,
     }),
   },
@@ -55,7 +62,7 @@ export const analyzeLogGroup = defineTool({
       const names = [named, ...others].map(({ name }) => name).join(", ");
       throw new FaultlineError("invalid_input", `This link names ${names}. Analyse one at a time.`);
     }
-    const logs = await context.service.client(cloudWatchLogs, args, [named.region]);
+    const logs = await context.service.clientFor(cloudWatchLogs, context, args, [named]);
     const place = {
       logs,
       call: context,
@@ -68,11 +75,11 @@ export const analyzeLogGroup = defineTool({
   },
 
   render: renderAnalysis,
-  evidence: evidenceInAnalysis,
+  evidence: (result) => notingProfile(result, evidenceInAnalysis(result)),
   suggest: (result) => result.patterns.slice(0, 1).map((top) => searchForPattern(result, top)),
-  clues: ({ patterns, region }) =>
-    patterns
+  clues: (result) =>
+    result.patterns
       .slice(0, PATTERNS_WITH_CLUES)
-      .flatMap(({ example }) => cluesInEvents([example], region)),
+      .flatMap(({ example }) => cluesInEvents([example], result)),
   found: ({ patterns }) => patterns,
 });

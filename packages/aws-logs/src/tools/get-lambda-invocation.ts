@@ -1,4 +1,5 @@
-import { readLambdaInvocation, targetInput } from "@faultline-mcp/aws";
+import { notingProfile, readLambdaInvocation, targetInput } from "@faultline-mcp/aws";
+import { type AwsPlace, arnIn } from "@faultline-mcp/clues";
 import {
   DAY,
   defineTool,
@@ -33,21 +34,18 @@ export const getLambdaInvocation = defineTool({
     ...targetInput,
   },
   follows: {
-    lambda_request: ({ requestId, functionName, logGroup, region, time }) =>
-      functionName || logGroup
+    lambda_request: (clue) =>
+      clue.functionName || clue.logGroup
         ? {
-            function_name: functionName,
-            log_group_name: logGroup,
-            request_id: requestId,
-            time,
-            region,
+            ...argumentsFor(clue, clue.functionName, clue.logGroup),
+            request_id: clue.requestId,
+            time: clue.time,
             allow_billing: false,
           }
         : undefined,
-    lambda_function: ({ name, region, before }) => ({
-      function_name: name,
-      region,
-      end_time: before,
+    lambda_function: (clue) => ({
+      ...argumentsFor(clue, clue.name),
+      end_time: clue.before,
       allow_billing: false,
     }),
   },
@@ -70,10 +68,24 @@ export const getLambdaInvocation = defineTool({
   },
 
   render: renderInvocation,
-  evidence: evidenceInInvocation,
+  evidence: (result) => notingProfile(result, evidenceInInvocation(result)),
   clues: cluesInInvocation,
   found: ({ invocation }) => (invocation ? [invocation] : []),
 });
+
+/** Where a clue has an account, its names become ARNs, which carry the region too. */
+function argumentsFor(
+  place: AwsPlace,
+  functionName?: string,
+  group?: string,
+): { function_name?: string; log_group_name?: string; region?: string } {
+  return {
+    function_name:
+      functionName && (arnIn(place, "lambda", `function:${functionName}`) ?? functionName),
+    log_group_name: group && (arnIn(place, "logs", `log-group:${group}`) ?? group),
+    region: place.account ? undefined : place.region,
+  };
+}
 
 /** A time without milliseconds stands for its whole second. */
 function moment(time: number): TimeRange {

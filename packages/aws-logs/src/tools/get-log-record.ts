@@ -63,11 +63,12 @@ export const getLogRecord = defineTool({
     ),
     passage(record.message, { offset, resume: (next) => again({ offset: next }) }),
   ],
-  clues: (record) => cluesInEvents([record], record.region),
+  clues: (record) => cluesInEvents([record], record),
 });
 
 async function readByPointer(logs: LogsClient, call: Call, pointer: string): Promise<LogRecord> {
-  return { ...logs.target, ...toEventData(await readRecord(logs, call, pointer)) };
+  const { account, ...event } = await readRecord(logs, call, pointer);
+  return { ...logs.target, ...(account && { account }), ...toEventData(event) };
 }
 
 async function readByPlace(
@@ -83,7 +84,7 @@ async function readByPlace(
   }
   const time = parseTime(timestamp, context.startedAt, "timestamp");
   const [named] = parseLogGroups(name);
-  const logs = await context.service.client(cloudWatchLogs, args, [named.region]);
+  const logs = await context.service.clientFor(cloudWatchLogs, context, args, [named]);
   const group = await preferName(logs, context, named);
   const query = { group, stream, range: { start: time, end: time } };
   try {

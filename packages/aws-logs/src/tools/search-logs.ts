@@ -92,8 +92,7 @@ export const searchLogs = defineTool({
   },
 
   render: renderSearch,
-  clues: ({ events, stray_events = [], region }) =>
-    cluesInEvents([...events, ...stray_events], region),
+  clues: (result) => cluesInEvents([...result.events, ...(result.stray_events ?? [])], result),
   found: ({ events }) => events,
 });
 

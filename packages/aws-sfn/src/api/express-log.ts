@@ -4,6 +4,7 @@ import {
   type LogGroupRef,
   type LogsClient,
   parseLogGroups,
+  preferName,
 } from "@faultline-mcp/aws";
 import { code, FaultlineError, formatTime, MINUTE, parseJson } from "@faultline-mcp/core";
 import * as z from "zod";
@@ -44,18 +45,22 @@ export async function expressLogOf(connection: Connection, arn: string): Promise
         "Set its log level to ALL, with execution data, and run it again.",
     );
   }
-  const [{ name: groupName, region }] = parseLogGroups(groupArn);
+  const [group] = parseLogGroups(groupArn);
   const { call, sfn } = connection;
+  const logs = await call.service.clientFor(cloudWatchLogs, call, sfn.target, [group]);
   const hasAllEvents = level === "ALL";
   const hasData = logging?.includeExecutionData === true;
   const sentences = [
-    `Express: rebuilt from the log group ${code(groupName)}, where delivery is best effort.`,
+    `Express: rebuilt from the log group ${code(group.name)}, where delivery is best effort.`,
     !hasAllEvents && `Its level is ${level}, so only failures are logged.`,
     !hasData && "Inputs and outputs are not logged (includeExecutionData is off).",
   ];
   return {
-    logs: await call.service.client(cloudWatchLogs, sfn.target, [region]),
-    group: { name: groupName },
+    logs,
+    group:
+      group.account === sfn.target.account
+        ? { name: group.name }
+        : await preferName(logs, call, group),
     hasAllEvents,
     hasData,
     note: sentences.filter(Boolean).join(" "),

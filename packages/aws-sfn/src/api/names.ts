@@ -1,15 +1,14 @@
-import { findClues } from "@faultline-mcp/clues";
+import { type AwsPlace, awsPlace, findClues } from "@faultline-mcp/clues";
 import { code, FaultlineError } from "@faultline-mcp/core";
 
-export interface MachineRef {
+export interface MachineRef extends AwsPlace {
   kind: "state_machine";
   name: string;
   /** Absent when only a name was given. It may end in a version or an alias. */
   arn?: string;
-  region?: string;
 }
 
-export interface ExecutionRef {
+export interface ExecutionRef extends AwsPlace {
   kind: "execution";
   arn: string;
   name: string;
@@ -18,29 +17,26 @@ export interface ExecutionRef {
   isExpress: boolean;
   /** Whether a Distributed Map started it. */
   isMapChild: boolean;
-  region?: string;
   /** Epoch milliseconds, from the link to an Express execution. */
   startedAt?: number;
 }
 
-export interface MapRunRef {
+export interface MapRunRef extends AwsPlace {
   kind: "map_run";
   arn: string;
-  region?: string;
 }
 
 /** An execution given as `machine:execution`, whose ARN takes a request to find. */
-interface ExecutionName {
+interface ExecutionName extends AwsPlace {
   kind: "execution_name";
   machine: string;
   name: string;
-  region?: undefined;
 }
 
 export type Target = MachineRef | ExecutionRef | MapRunRef | ExecutionName;
 
 /** Any text may stand for the partition, region and account, as in a scrubbed recording. */
-const ARN = /^(arn:[^:]*:states:([^:]*):[^:]*):(stateMachine|execution|express|mapRun):(.+)$/;
+const ARN = /^(arn:[^:]*:states:([^:]*):([^:]*)):(stateMachine|execution|express|mapRun):(.+)$/;
 const REGION = /^[a-z]{2,4}(?:-[a-z]+){1,3}-\d+$/;
 const NAMES = /^([^\s:/*?]{1,80})(?:[:/]([^\s:/*?]{1,80}))?$/;
 
@@ -63,14 +59,14 @@ export function parseExecutionArn(arn: string): ExecutionRef | undefined {
 }
 
 function inArn(arn: string): Target | undefined {
-  const [, prefix, place = "", type, rest = ""] = ARN.exec(arn) ?? [];
+  const [, prefix, region = "", account, type, rest = ""] = ARN.exec(arn) ?? [];
   const [labelled = "", name] = rest.split(":");
   const [machine, label] = labelled.split("/");
   if (!machine) return undefined;
-  const region = REGION.test(place) ? place : undefined;
-  if (type === "stateMachine") return { kind: "state_machine", name: machine, arn, region };
+  const place = awsPlace({ region: REGION.test(region) ? region : undefined, account });
+  if (type === "stateMachine") return { kind: "state_machine", name: machine, arn, ...place };
   if (!name) return undefined;
-  if (type === "mapRun") return { kind: "map_run", arn, region };
+  if (type === "mapRun") return { kind: "map_run", arn, ...place };
   return {
     kind: "execution",
     arn,
@@ -78,7 +74,7 @@ function inArn(arn: string): Target | undefined {
     machineArn: `${prefix}:stateMachine:${machine}`,
     isExpress: type === "express",
     isMapChild: label !== undefined,
-    region,
+    ...place,
   };
 }
 

@@ -15,14 +15,14 @@ export interface Resolved {
   target: ExecutionRef | MapRunRef | (MachineRef & { arn: string });
 }
 
-/** Turns whatever a caller pasted into an ARN, and connects to its region. */
+/** Turns whatever a caller pasted into an ARN, and connects to its account and region. */
 export async function resolveTarget(
   context: ToolContext<Aws>,
   given: Partial<AwsTarget>,
   text: string,
 ): Promise<Resolved> {
   const target = parseTarget(text);
-  const connection = await connectTo(context, given, target.region);
+  const connection = await connectTo(context, given, target);
   if (target.kind === "state_machine") {
     return { connection, target: { ...target, arn: await machineArnOf(connection, target) } };
   }

@@ -1,4 +1,5 @@
 import type { Aws, AwsClient, AwsService, AwsTarget } from "@faultline-mcp/aws";
+import type { AwsPlace } from "@faultline-mcp/clues";
 import type { ToolContext } from "@faultline-mcp/core";
 
 // The rates of the smallest regions. These are the only operations that can be sent.
@@ -18,24 +19,25 @@ const stepFunctions: AwsService<SfnOperation> = {
   name: "Step Functions",
   iamPrefix: "states",
   operations,
+  listing: { operation: "ListStateMachines", input: { maxResults: 1 } },
   loadSdk: async () => (await import("./sdk.ts")).sdk,
 };
 
 /** The most that a list or a history gives at once. */
 export const PAGE_SIZE = 1000;
 
-/** One call's access to Step Functions in one region. */
+/** One call's access to Step Functions in one account and region. */
 export interface Connection {
   sfn: AwsClient<SfnOperation>;
   /** Also gives the clients of other services. */
   call: ToolContext<Aws>;
 }
 
-/** `regionNamed` is that of an ARN or a link, which wins over the `given` one. */
+/** `place` is that of an ARN or a link, which wins over what is `given`. */
 export async function connectTo(
   call: ToolContext<Aws>,
   given: Partial<AwsTarget>,
-  regionNamed?: string,
+  place: AwsPlace = {},
 ): Promise<Connection> {
-  return { sfn: await call.service.client(stepFunctions, given, [regionNamed]), call };
+  return { sfn: await call.service.clientFor(stepFunctions, call, given, [place]), call };
 }

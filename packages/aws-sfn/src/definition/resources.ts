@@ -12,6 +12,8 @@ export interface ResourceCall {
   target?: string;
   /** The expression that picks the target while the execution runs. */
   chosen_by?: string;
+  /** The role under `Credentials`, or the expression that picks it. A name means its account. */
+  role?: string;
 }
 
 type Group = "lambdas" | "sns_topics" | "sqs_queues" | "dynamodb_tables" | "step_functions";
@@ -55,8 +57,12 @@ export function callsIn(flow: Flow): ResourceCall[] {
 }
 
 function callsOf({ state, parents }: PlacedState): ResourceCall[] {
-  const place = { state: state.name, inside: parents.map((parent) => parent.state.name) };
   const { fields } = state;
+  const { target, chosen_by } =
+    (isRecord(fields.Credentials) && targetIn(fields.Credentials, "RoleArn")) || {};
+  const role = target ?? chosen_by;
+  const inside = parents.map((parent) => parent.state.name);
+  const place = { state: state.name, inside, ...(role && { role }) };
   return recordsIn([fields, fields.ItemReader, fields.ResultWriter]).flatMap((caller) => {
     const resource = textOf(caller.Resource);
     if (resource === undefined) return [];

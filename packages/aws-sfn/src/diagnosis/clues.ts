@@ -1,12 +1,16 @@
 import { cluesInContainerLog, type EcsTaskReport } from "@faultline-mcp/aws";
 import {
+  type AwsPlace,
   type Clue,
   type ErrorClue,
   findClues,
+  foundIn,
+  parseArn,
   shortenError,
   uniqueClues,
 } from "@faultline-mcp/clues";
 import { decodeCause } from "./cause.ts";
+import { shortName } from "./lambda.ts";
 import type {
   ExecutionDiagnosis,
   FailureSurvey,
@@ -22,10 +26,17 @@ export function cluesInDiagnosis(diagnosis: StepFunctionDiagnosis): Clue[] {
   return uniqueClues(inSurvey(diagnosis, example));
 }
 
-function inExecution({ below = {}, led_by, failure, waiting }: ExecutionDiagnosis): Clue[] {
+function inExecution(execution: ExecutionDiagnosis): Clue[] {
+  const { below = {}, led_by, failure, waiting } = execution;
+  // An error was written where the task ran, and its names mean what they mean there.
+  const place =
+    below.lambda ??
+    below.ecs?.task ??
+    parseArn(below.child?.arn ?? below.child_arn ?? execution.arn) ??
+    {};
   const { child, child_arn, map_run, ecs, lambda } = below;
   const unread = [child_arn, ...waiting.map(({ arn }) => arn)];
-  const own = [led_by, failure].flatMap((each) => (each ? inFailure(each) : []));
+  const own = [led_by, failure].flatMap((each) => (each ? inFailure(each, place) : []));
   return [
     ...(child ? inExecution(child) : []),
     ...(map_run ? inSurvey(map_run, map_run.example) : []),
@@ -33,7 +44,9 @@ function inExecution({ below = {}, led_by, failure, waiting }: ExecutionDiagnosi
     ...(lambda ? inLambda(lambda) : []),
     ...unread.flatMap((arn) => findClues(arn ?? "")),
     ...own,
-    ...findClues(lambda?.lines.join("\n") ?? "").filter(({ kind }) => kind !== "lambda_request"),
+    ...findClues(lambda?.lines.join("\n") ?? "")
+      .filter(({ kind }) => kind !== "lambda_request")
+      .map((clue) => foundIn(place, clue)),
     ...(lambda?.earlier_clues ?? []),
   ];
 }
@@ -43,14 +56,16 @@ function inSurvey({ groups }: FailureSurvey, example: ExecutionDiagnosis | undef
   return [
     ...(example ? inExecution(example) : []),
     ...others.map(({ latest_arn: arn }): Clue => ({ kind: "execution", arn })),
-    ...others.flatMap(inFailure),
+    ...others.flatMap((group) => inFailure(group, parseArn(group.latest_arn) ?? {})),
   ];
 }
 
-function inFailure(failure: StateFailure): Clue[] {
+function inFailure(failure: StateFailure, place: AwsPlace): Clue[] {
   const error = errorOf(failure);
   const text = decodeCause(failure.cause) ?? failure.cause ?? "";
-  const mentioned = findClues(text).filter(({ kind }) => kind !== "error");
+  const mentioned = findClues(text)
+    .filter(({ kind }) => kind !== "error")
+    .map((clue) => foundIn(place, clue));
   return error ? [error, ...mentioned] : mentioned;
 }
 
@@ -63,15 +78,19 @@ export function errorOf({ error, cause }: StateFailure): ErrorClue | undefined {
   return shortenError({ kind: "error", signature, ...(stackTrace && { stackTrace }) });
 }
 
-function inEcsTask({ task: { task_id: taskId, cluster, region }, log }: EcsTaskReport): Clue[] {
-  const task: Clue[] = taskId ? [{ kind: "ecs_task", taskId, cluster, region }] : [];
+function inEcsTask({
+  task: { task_id: taskId, cluster, region, account },
+  log,
+}: EcsTaskReport): Clue[] {
+  const task: Clue[] = taskId ? [{ kind: "ecs_task", taskId, cluster, region, account }] : [];
   return [...cluesInContainerLog(log), ...task];
 }
 
 /** A guessed request is not passed on, since whoever follows it would take it for a fact. */
 function inLambda(lambda: LambdaEvidence): Clue[] {
-  const { function_name: name, request_id: requestId, match, region, time } = lambda;
+  const { request_id: requestId, match, region, account, time } = lambda;
+  const name = shortName(lambda);
   return requestId && match !== "time"
-    ? [{ kind: "lambda_request", requestId, functionName: name, region, time }]
-    : [{ kind: "lambda_function", name, region }];
+    ? [{ kind: "lambda_request", requestId, functionName: name, region, account, time }]
+    : [{ kind: "lambda_function", name, region, account }];
 }

@@ -63,9 +63,9 @@ async function stepDown(
   const task = parseStoppedTask(failure?.cause ?? "");
   if (!task) return followLambda(connection, failed);
   const { call, sfn } = connection;
-  return {
-    ecs: await explainEcsTask(call.service, call, task, { ...sfn.target, lines: ECS_LINES }),
-  };
+  const options = { ...sfn.target, lines: ECS_LINES };
+  const { read_in, ...ecs } = await explainEcsTask(call.service, call, task, options);
+  return { ecs, read_in };
 }
 
 async function followChild(
@@ -75,10 +75,13 @@ async function followChild(
 ): Promise<StepDown> {
   const ref = parseExecutionArn(arn);
   if (!ref || above.length >= MAX_DEPTH || above.includes(arn)) return { child_arn: arn };
-  const child = await attempt(async () =>
-    diagnoseExecution(await connectTo(call, sfn.target, ref.region), ref, above),
-  );
-  if (child.ok) return { child: child.value };
+  const child = await attempt(async (): Promise<StepDown> => {
+    const connection = await connectTo(call, sfn.target, ref);
+    const { target } = connection.sfn;
+    const read_in = target.profile === sfn.target.profile ? undefined : target;
+    return { child: await diagnoseExecution(connection, ref, above), read_in };
+  });
+  if (child.ok) return child.value;
   const what = `the child execution ${code(ref.name)}`;
   return { child_arn: arn, unread: { what, failure: child.failure } };
 }

@@ -1,4 +1,9 @@
-import { type EcsTaskReport, evidenceInEcsTask, showInvocation } from "@faultline-mcp/aws";
+import {
+  type EcsTaskReport,
+  evidenceInEcsTask,
+  notingProfile,
+  showInvocation,
+} from "@faultline-mcp/aws";
 import { findClues } from "@faultline-mcp/clues";
 import {
   code,
@@ -13,6 +18,7 @@ import {
 } from "@faultline-mcp/core";
 import { errorOf } from "./clues.ts";
 import { executionLead, gapsInSurvey, groupLines, inMachine } from "./evidence-survey.ts";
+import { shortName } from "./lambda.ts";
 import { failedChildOf } from "./render.ts";
 import { describeLambdaOutcome, describeMissingLines } from "./render-state.ts";
 import type {
@@ -102,6 +108,10 @@ function reached(level: Evidence, link: Pick<Finding, "about" | "via" | "guess">
 }
 
 function beneath(parent: ExecutionDiagnosis): Evidence {
+  return notingProfile(parent.below?.read_in, inStepDown(parent));
+}
+
+function inStepDown(parent: ExecutionDiagnosis): Evidence {
   const { child, child_arn, map_run, ecs, lambda, unread } = parent.below ?? {};
   if (unread) return { findings: [], gaps: gapFrom(unread.what, unread.failure) };
   if (lambda) return inLambda(lambda);
@@ -115,8 +125,10 @@ function beneath(parent: ExecutionDiagnosis): Evidence {
 
 /** A Cause may leave out the definition, which leads to the log. ECS itself still has it. */
 function inEcsTask(report: EcsTaskReport): Evidence {
-  const { task_id: taskId, cluster, region, task_definition } = report.task;
-  const about = taskId ? ({ kind: "ecs_task", taskId, cluster, region } as const) : undefined;
+  const { task_id: taskId, cluster, region, account, task_definition } = report.task;
+  const about = taskId
+    ? ({ kind: "ecs_task", taskId, cluster, region, account } as const)
+    : undefined;
   const level = reached(evidenceInEcsTask(report), { about, via: "by its task id" });
   if (!about || task_definition) return level;
   const closer = { clue: about, why: "for its log" };
@@ -132,11 +144,11 @@ function inChild(child: ExecutionDiagnosis, via: string, guess?: string): Eviden
 }
 
 function inLambda(lambda: LambdaEvidence): Evidence {
-  const { function_name: functionName, request_id: requestId, region, time, match } = lambda;
+  const { request_id: requestId, region, account, time, match } = lambda;
   if (match === "none") return { findings: [], gaps: [describeMissingLines(lambda)] };
   if (!match || !requestId) return NOTHING;
   const { outcome = "unknown", lines, earlier_clues: earlier, overlapping } = lambda;
-  const name = functionName.replace(/^.*:function:/, "");
+  const name = shortName(lambda);
   const summary = `The log of invocation ${requestId} of ${code(name)} shows ${describeLambdaOutcome(outcome)}.`;
   const shown = showInvocation({ outcome, requestId, lines, earlier });
   if (!shown) return { findings: [], gaps: [summary] };
@@ -144,7 +156,7 @@ function inLambda(lambda: LambdaEvidence): Evidence {
   return reached(
     { findings: [{ ...shown, summary, time }] },
     {
-      about: { kind: "lambda_request", requestId, functionName, region, time },
+      about: { kind: "lambda_request", requestId, functionName: name, region, account, time },
       via: match === "time" ? "by the time of the attempt" : "by its request id",
       guess: match === "time" ? `matched by time alone${others}` : undefined,
     },

@@ -1,5 +1,5 @@
 import { idsInLines, type LambdaReading, ownLines, readLambdaInvocation } from "@faultline-mcp/aws";
-import { parseArn, uniqueClues } from "@faultline-mcp/clues";
+import { awsPlace, parseArn, uniqueClues } from "@faultline-mcp/clues";
 import { attempt, code, formatTime, isRecord } from "@faultline-mcp/core";
 import type { Connection } from "../api/index.ts";
 import { textOf } from "../definition/parse.ts";
@@ -25,19 +25,35 @@ export async function followLambda(
   const [from, to] = [start.time, (submitted ?? failure).time];
   const during =
     from !== undefined && to !== undefined ? { start: from, end: Math.max(from, to) } : undefined;
+  const invokedFrom = awsPlace(parseArn(start.taskCredentials?.roleArn ?? "") ?? {}).account;
   const known: LambdaEvidence = {
     function_name: functionName,
     region: parseArn(functionName)?.region ?? sfn.target.region,
+    account: accountOfFunction(functionName) ?? invokedFrom ?? sfn.target.account,
     request_id: requestId,
     time: during && formatTime(during.end),
     lines: [],
   };
   if (!requestId && !during) return { lambda: known };
-  const query = { ...sfn.target, functionName, requestId, during };
+  const query = { ...sfn.target, functionName, invokedFrom, requestId, during };
   const read = await attempt(() => readLambdaInvocation(call.service, call, query));
-  if (read.ok) return { lambda: { ...known, ...evidenceIn(read.value) } };
+  if (read.ok) {
+    const { target } = read.value;
+    const lambda = { ...known, ...evidenceIn(read.value) };
+    return { lambda, ...(target.profile !== sfn.target.profile && { read_in: target }) };
+  }
   const what = `the log of the function ${code(functionName)}`;
   return { lambda: known, unread: { what, failure: read.failure } };
+}
+
+/** A whole ARN has the account, and so has a partial one: `123456789012:function:pay`. */
+function accountOfFunction(name: string): string | undefined {
+  return /(?:^|:)(\d{12}):function:/.exec(name)?.[1];
+}
+
+/** What a clue calls the function: its name, with any alias, but not its ARN. */
+export function shortName({ function_name: name }: LambdaEvidence): string {
+  return name.replace(/^(?:.*:)?function:/, "");
 }
 
 function functionCalledBy({

@@ -1,4 +1,4 @@
-import { describeStop, renderEcsStop } from "@faultline-mcp/aws";
+import { describeStop, describeTarget, renderEcsStop } from "@faultline-mcp/aws";
 import {
   type Blocks,
   bullets,
@@ -118,8 +118,10 @@ function renderLead(arn: string, lead: LeadingError, hasDeeper: boolean): Blocks
   ];
 }
 
-function renderBelow({ child, child_arn, map_run, ecs, lambda, unread }: StepDown): Blocks {
+function renderBelow(below: StepDown): Blocks {
+  const { child, child_arn, map_run, ecs, lambda, unread, read_in } = below;
   return [
+    read_in && paragraph(`What this state ran was read in ${describeTarget(read_in)}.`),
     ecs && section("ECS task", renderEcsStop(ecs, { maxChars: LOG_CHARS })),
     lambda && renderLambda(lambda),
     child_arn && paragraph(`Its child execution is ${code(child_arn)}.`),

@@ -1,4 +1,4 @@
-import type { EcsTaskReport, LambdaOutcome } from "@faultline-mcp/aws";
+import type { AwsTarget, EcsTaskReport, LambdaOutcome } from "@faultline-mcp/aws";
 import type { Clue } from "@faultline-mcp/clues";
 import type { Failure } from "@faultline-mcp/core";
 import type { PathStep } from "../history/index.ts";
@@ -116,12 +116,15 @@ export interface StepDown {
   map_run?: MapRunDiagnosis;
   ecs?: EcsTaskReport;
   lambda?: LambdaEvidence;
+  /** Set when what lies below is in another account, and took another profile. */
+  read_in?: AwsTarget;
   unread?: { what: string; failure: Failure };
 }
 
 export interface LambdaEvidence {
   function_name: string;
   region: string;
+  account?: string;
   request_id?: string;
   time?: string;
   /** Only `request_id` is a fact. Absent when the log could not be read. */

@@ -13,6 +13,8 @@ const detailsSchema = z
     resource: text,
     resourceType: text,
     parameters: text,
+    /** The role of a task with `Credentials`, which may be of another account. */
+    taskCredentials: spare(z.object({ roleArn: text })),
     mapRunArn: text,
     index: count,
     length: count,

@@ -1,12 +1,20 @@
-import { type Aws, targetInput } from "@faultline-mcp/aws";
-import { defineTool, HOUR, type ToolContext } from "@faultline-mcp/core";
+import {
+  type Aws,
+  type AwsTarget,
+  describeTarget,
+  notingProfile,
+  targetInput,
+} from "@faultline-mcp/aws";
+import { defineTool, HOUR, paragraph, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
-import { resolveTarget } from "../api/index.ts";
+import { type Resolved, resolveTarget } from "../api/index.ts";
 import { cluesInDiagnosis } from "../diagnosis/clues.ts";
 import { diagnoseExecution, diagnoseMachine, diagnoseMapRun } from "../diagnosis/diagnose.ts";
 import { evidenceInDiagnosis } from "../diagnosis/evidence.ts";
 import { renderDiagnosis } from "../diagnosis/render.ts";
 import type { StepFunctionDiagnosis } from "../diagnosis/result.ts";
+
+type Result = StepFunctionDiagnosis & AwsTarget;
 
 export const diagnoseStepFunction = defineTool({
   name: "diagnose_step_function",
@@ -30,15 +38,19 @@ export const diagnoseStepFunction = defineTool({
   },
   inherits: ["profile"],
 
-  async run(args, context: ToolContext<Aws>): Promise<StepFunctionDiagnosis> {
-    const { connection, target } = await resolveTarget(context, args, args.target);
-    if (target.kind === "execution") return diagnoseExecution(connection, target);
-    if (target.kind === "map_run") return diagnoseMapRun(connection, target.arn);
+  async run(args, context: ToolContext<Aws>): Promise<Result> {
+    const resolved = await resolveTarget(context, args, args.target);
     const since = Math.max(0, Math.round(context.startedAt - args.hours_back * HOUR));
-    return diagnoseMachine(connection, target.arn, since);
+    return { ...(await diagnose(resolved, since)), ...resolved.connection.sfn.target };
   },
 
-  render: renderDiagnosis,
-  evidence: evidenceInDiagnosis,
-  clues: cluesInDiagnosis,
+  render: (result: Result) => [renderDiagnosis(result), paragraph(`Read in ${describeTarget(result)}.`)],
+  evidence: (result: Result) => notingProfile(result, evidenceInDiagnosis(result)),
+  clues: (result: Result) => cluesInDiagnosis(result),
 });
+
+function diagnose({ connection, target }: Resolved, since: number): Promise<StepFunctionDiagnosis> {
+  if (target.kind === "execution") return diagnoseExecution(connection, target);
+  if (target.kind === "map_run") return diagnoseMapRun(connection, target.arn);
+  return diagnoseMachine(connection, target.arn, since);
+}

@@ -1,5 +1,5 @@
 import { type Aws, type AwsTarget, describeTarget, targetInput } from "@faultline-mcp/aws";
-import { type Clue, findClues } from "@faultline-mcp/clues";
+import { awsPlace, type Clue, findClues, parseArn } from "@faultline-mcp/clues";
 import {
   again,
   type Blocks,
@@ -124,10 +124,16 @@ function renderMachine(machine: StateMachineDescription): Blocks {
 }
 
 function cluesOf(machine: StateMachineDescription): Clue[] {
-  const { arn, region, resources } = machine;
-  const functions = resources.lambdas.flatMap((name): Clue[] =>
-    /^[\w-]+$/.test(name) ? [{ kind: "lambda_function", name, region }] : findClues(name),
-  );
+  const { arn, region, resources, calls } = machine;
+  const functions = calls.flatMap(({ action, target = "", role }): Clue[] => {
+    if (!action.startsWith("lambda:")) return [];
+    if (parseArn(target)) return findClues(target);
+    const [, named, name] = /^(?:(\d{12}):function:)?([\w-]+)$/.exec(target) ?? [];
+    const account = named ?? parseArn(role ?? arn)?.account;
+    // A role that is picked while it runs could be of any account.
+    if (!name || (role && !account)) return [];
+    return [{ kind: "lambda_function", name, ...awsPlace({ region, account }) }];
+  });
   const others = [...resources.step_functions, logGroupArnOf(machine) ?? ""];
   return [
     { kind: "state_machine", arn },

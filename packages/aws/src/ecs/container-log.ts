@@ -1,3 +1,4 @@
+import type { AwsPlace } from "@faultline-mcp/clues";
 import {
   attempt,
   type Call,
@@ -15,11 +16,10 @@ import type { ContainerDefinition } from "./definition.ts";
 import type { EcsContainer, EcsTask } from "./task.ts";
 
 /** The end of one container's log. It has `lines`, or says why not in `absent` or `failure`. */
-export interface EcsContainerLog {
+export interface EcsContainerLog extends AwsPlace {
   container: string;
   log_group?: string;
   log_stream?: string;
-  region?: string;
   /** Oldest first. */
   lines?: { time: string; message: string }[];
   absent?: string;
@@ -57,7 +57,7 @@ export async function readContainerLog(
     time: formatTime(timestamp),
     message,
   }));
-  return { container, ...place, lines };
+  return { container, ...place, account: query.account, lines };
 }
 
 /** With room for lines that are delivered late, and for a host whose clock is off. */

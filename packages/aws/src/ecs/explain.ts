@@ -1,4 +1,4 @@
-import { type Clue, findClues, parseArn, uniqueClues } from "@faultline-mcp/clues";
+import { type Clue, findClues, foundIn, parseArn, uniqueClues } from "@faultline-mcp/clues";
 import { type Attempt, attempt, type Call, type Failure } from "@faultline-mcp/core";
 import type { Aws } from "../aws.ts";
 import type { AwsTarget } from "../target.ts";
@@ -16,6 +16,8 @@ export interface EcsTaskReport {
   stop: EcsStop | null;
   /** Absent when no container ran, so that there is nothing to read. */
   log?: EcsContainerLog;
+  /** Set when the task is in another account than the caller read, and so took another profile. */
+  read_in?: AwsTarget;
 }
 
 export interface ExplainOptions extends AwsTarget {
@@ -34,8 +36,9 @@ export async function explainEcsTask(
   task: EcsTask,
   options: ExplainOptions,
 ): Promise<EcsTaskReport> {
-  const target = { region: task.region ?? options.region, profile: options.profile };
-  const read = options.definition ?? (await readDefinitionOf(aws, call, task, target));
+  const { target, read } = options.definition
+    ? { target: options, read: options.definition }
+    : await readDefinitionOf(aws, call, task, options);
   const definition = read.ok ? read.value : undefined;
   const stop = classifyStop(task, definition);
   const wanted = options.container ?? stop?.container;
@@ -45,23 +48,26 @@ export async function explainEcsTask(
   if (!read.ok) return { task, stop, log: { container: container.name, failure: read.failure } };
   const defined = read.value.containerDefinitions.find(({ name }) => name === container.name);
   const query = { ...target, task, container, defined, lines: options.lines };
-  return { task, stop, log: await readContainerLog(aws, call, query) };
+  const isSwitched = target.profile !== options.profile;
+  const log = await readContainerLog(aws, call, query);
+  return { task, stop, log, ...(isSwitched && { read_in: target }) };
 }
 
 const NO_DEFINITION: Failure = { kind: "not_found", message: "The task names no definition." };
 
+/** Whoever can read the definition is in the task's account, and so is the one to read its log. */
 async function readDefinitionOf(
   aws: Aws,
   call: Call,
-  { task_definition: name, task_definition_arn: arn = "" }: EcsTask,
-  target: AwsTarget,
-): Promise<Attempt<TaskDefinition>> {
-  if (!name) return { ok: false, failure: NO_DEFINITION };
-  return attempt(async () => {
-    const ecs = await aws.client(elasticContainerService, target);
-    // Only the ARN tells another account's definition from a namesake in this one.
-    return readTaskDefinition(ecs, call, parseArn(arn) ? arn : name);
-  });
+  task: EcsTask,
+  given: AwsTarget,
+): Promise<{ target: AwsTarget; read: Attempt<TaskDefinition> }> {
+  const { task_definition: name, task_definition_arn: arn = "" } = task;
+  if (!name) return { target: given, read: { ok: false, failure: NO_DEFINITION } };
+  const ecs = await attempt(() => aws.clientFor(elasticContainerService, call, given, [task]));
+  if (!ecs.ok) return { target: given, read: ecs };
+  const read = await attempt(() => readTaskDefinition(ecs.value, call, parseArn(arn) ? arn : name));
+  return { target: ecs.value.target, read };
 }
 
 function neverRan(task: EcsTask, { exit_code }: EcsContainer): boolean {
@@ -74,6 +80,6 @@ export function cluesInContainerLog(log: EcsContainerLog | undefined): Clue[] {
   // awslogs makes an event of each line, so a stack trace is whole only when they are joined.
   const found = findClues(log.lines.map(({ message }) => message).join("\n"));
   const errors = found.filter(({ kind }) => kind === "error").reverse();
-  const group: Clue = { kind: "log_group", name: log.log_group, region: log.region };
-  return uniqueClues([...errors, ...found, group]);
+  const group: Clue = { kind: "log_group", name: log.log_group };
+  return uniqueClues([...errors, ...found, group].map((clue) => foundIn(log, clue)));
 }

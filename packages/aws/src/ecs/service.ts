@@ -29,5 +29,6 @@ export const elasticContainerService: AwsService<EcsOperation> = {
     ListServices: READS,
     ListTasks: READS,
   },
+  listing: { operation: "ListClusters", input: { maxResults: 1 } },
   loadSdk: async () => (await import("./sdk.ts")).sdk,
 };

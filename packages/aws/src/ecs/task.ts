@@ -1,4 +1,4 @@
-import { parseArn } from "@faultline-mcp/clues";
+import { type AwsPlace, awsPlace, parseArn } from "@faultline-mcp/clues";
 import { formatTime, isRecord, parseJson } from "@faultline-mcp/core";
 import * as z from "zod";
 
@@ -15,11 +15,10 @@ export interface EcsContainer {
   overrides?: { command?: string[]; environment_names?: string[] };
 }
 
-/** A task. Its id, cluster and region are absent when a copy's ARNs cannot be read. */
-export interface EcsTask {
+/** A task. Its id, cluster and place are absent when a copy's ARNs cannot be read. */
+export interface EcsTask extends AwsPlace {
   task_id?: string;
   cluster?: string;
-  region?: string;
   /** `service:NAME` for a service's task. */
   group?: string;
   service?: string;
@@ -91,7 +90,7 @@ const taskReply = z.object({
 export const ecsTask: z.ZodType<EcsTask> = taskReply.transform((task) => ({
   task_id: ECS_TASK_ID.exec(ecsName(task.taskArn))?.[0],
   cluster: task.clusterArn && ecsName(task.clusterArn),
-  region: parseArn(task.taskArn)?.region || undefined,
+  ...awsPlace(parseArn(task.taskArn) ?? {}),
   group: task.group || undefined,
   service: /^service:(.+)/.exec(task.group ?? "")?.[1],
   task_definition: task.taskDefinitionArn && ecsName(task.taskDefinitionArn),

@@ -88,10 +88,15 @@ function toEvent(logs: LogsClient, group: LogGroupRef, row: QueryRow): LogEvent 
 const recordReply = z.object({ logRecord: z.record(z.string(), z.string()) });
 
 /** The whole event that a row's `@ptr` points to. Reading it is free. */
-export async function readRecord(logs: LogsClient, call: Call, pointer: string): Promise<LogEvent> {
+export async function readRecord(
+  logs: LogsClient,
+  call: Call,
+  pointer: string,
+): Promise<LogEvent & { account?: string }> {
   const input = { logRecordPointer: pointer };
   const { logRecord } = await logs.send(call, "GetLogRecord", input, recordReply);
   // `@log` is the account and the name, with a colon between them.
-  const name = logRecord["@log"]?.replace(/^\d+:/, "") ?? "an unnamed log group";
-  return toEvent(logs, { name }, { ...logRecord, "@ptr": pointer });
+  const [, account, name = "an unnamed log group"] =
+    /^(?:(\d+):)?(.+)$/.exec(logRecord["@log"] ?? "") ?? [];
+  return { ...toEvent(logs, { name }, { ...logRecord, "@ptr": pointer }), account };
 }

@@ -1,3 +1,4 @@
+import { arnIn, parseArn } from "@faultline-mcp/clues";
 import { attempt, type Call, type Failure, FaultlineError } from "@faultline-mcp/core";
 import * as z from "zod";
 import type { Aws } from "../aws.ts";
@@ -11,6 +12,8 @@ import { defaultGroupOf, type FunctionRef, parseFunction } from "./names.ts";
 export interface LambdaPlace extends Partial<AwsTarget> {
   functionName?: string;
   logGroup?: string;
+  /** The account that invoked the function, which is the one that a bare name means. */
+  invokedFrom?: string;
 }
 
 export interface LambdaLogs {
@@ -25,61 +28,56 @@ const lambda: AwsService<"GetFunctionConfiguration"> = {
   name: "Lambda",
   iamPrefix: "lambda",
   operations: { GetFunctionConfiguration: { concurrency: 4, perSecond: 10, burst: 10 } },
+  // A function's own policy can let other accounts read it.
+  showsOwnAccount: () => false,
   loadSdk: async () => (await import("./sdk.ts")).sdk,
 };
 
 /** The reply also holds the function's environment, which this schema drops. */
 const configuration = z.object({
+  FunctionArn: z.string().optional(),
   LoggingConfig: z.object({ LogGroup: z.string().optional() }).optional(),
 });
 
 /** Finds the group that a function logs to. */
 export async function locateLogs(aws: Aws, call: Call, place: LambdaPlace): Promise<LambdaLogs> {
-  const named = place.functionName === undefined ? undefined : parseFunction(place.functionName);
+  const parsed = place.functionName === undefined ? undefined : parseFunction(place.functionName);
+  const named = parsed && { account: place.invokedFrom, ...parsed };
   if (place.logGroup !== undefined) {
-    const [group] = parseLogGroups(place.logGroup);
-    const logs = await aws.client(cloudWatchLogs, place, [named?.region, group.region]);
+    // A function logs to its own account, so either one names the account of both.
+    const group = { account: named?.account, ...parseLogGroups(place.logGroup)[0] };
+    const places = named ? [{ ...named, account: named.account ?? group.account }, group] : [group];
+    const logs = await aws.clientFor(cloudWatchLogs, call, place, places);
     return { logs, named, group: await preferName(logs, call, group) };
   }
   if (!named) throw new FaultlineError("invalid_input", "Give function_name or log_group_name.");
-  const logs = await aws.client(cloudWatchLogs, place, [named.region]);
+  const logs = await aws.clientFor(cloudWatchLogs, call, place, [named]);
   const groupNamed = (name: string): Promise<LogGroupRef> =>
-    preferName(logs, call, { name, arn: arnIn(named, "logs", logs.target, `log-group:${name}`) });
+    preferName(logs, call, { name, account: named.account });
   // Most functions log to their default group, so its account is checked meanwhile.
   const [configured, usual] = await Promise.all([
-    attempt(() => configuredGroup(aws, call, logs.target, named)),
+    attempt(() => readConfiguration(aws, call, logs.target, named)),
     groupNamed(defaultGroupOf(named.name)),
   ]);
-  const name = (configured.ok && configured.value) || usual.name;
+  const { LoggingConfig: logging, FunctionArn: arn = "" } = configured.ok ? configured.value : {};
+  const name = logging?.LogGroup || usual.name;
   return {
     logs,
-    named,
+    named: { ...named, account: named.account ?? parseArn(arn)?.account },
     group: name === usual.name ? usual : await groupNamed(name),
     ...(!configured.ok && { configurationFailure: configured.failure }),
   };
 }
 
-async function configuredGroup(
+/** A monitoring account reads a linked function's log, though not this, so it needs no profile. */
+async function readConfiguration(
   aws: Aws,
   call: Call,
   target: AwsTarget,
-  named: FunctionRef,
-): Promise<string | undefined> {
+  { name, qualifier, account }: FunctionRef,
+): Promise<z.output<typeof configuration>> {
   const client = await aws.client(lambda, target);
-  const input = {
-    FunctionName: arnIn(named, "lambda", target, `function:${named.name}`) ?? named.name,
-    Qualifier: named.qualifier,
-  };
-  const reply = await client.send(call, "GetFunctionConfiguration", input, configuration);
-  return reply.LoggingConfig?.LogGroup;
-}
-
-/** Without its account, another account's function would pass for its namesake in our own. */
-function arnIn(
-  { account, partition = "aws" }: FunctionRef,
-  service: string,
-  { region }: AwsTarget,
-  resource: string,
-): string | undefined {
-  return account ? `arn:${partition}:${service}:${region}:${account}:${resource}` : undefined;
+  const arn = arnIn({ region: target.region, account }, "lambda", `function:${name}`);
+  const input = { FunctionName: arn ?? name, Qualifier: qualifier };
+  return client.send(call, "GetFunctionConfiguration", input, configuration);
 }

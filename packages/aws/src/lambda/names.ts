@@ -1,15 +1,12 @@
-import { findClues, parseArn } from "@faultline-mcp/clues";
+import { type AwsPlace, awsPlace, findClues, parseArn } from "@faultline-mcp/clues";
 import { code, FaultlineError } from "@faultline-mcp/core";
 import type { LogEvent } from "../logs/events.ts";
 
 /** A function as a caller named it. */
-export interface FunctionRef {
+export interface FunctionRef extends AwsPlace {
   name: string;
   /** An alias or a version. */
   qualifier?: string;
-  region?: string;
-  account?: string;
-  partition?: string;
 }
 
 const FUNCTION = /^(?:(?:(\d{12}):)?function:)?([\w-]{1,64})(?::([\w$.-]{1,128}))?$/;
@@ -35,13 +32,13 @@ function inName(text: string): FunctionRef | undefined {
   if (arn && !(arn.service === "lambda" && arn.resource.startsWith("function:"))) return undefined;
   const [, account = arn?.account, name, qualifier] = FUNCTION.exec(arn?.resource ?? text) ?? [];
   if (!name) return undefined;
-  return { name, qualifier, account, region: arn?.region, partition: arn?.partition };
+  return { name, qualifier, ...awsPlace({ account, region: arn?.region }) };
 }
 
 function inLink(link: string): FunctionRef | undefined {
   const clue = findClues(link).find((each) => each.kind === "lambda_function");
   const qualifier = QUALIFIER_IN_LINK.exec(link)?.[1];
-  return clue && { name: clue.name, region: clue.region, qualifier };
+  return clue && { name: clue.name, qualifier, ...awsPlace(clue) };
 }
 
 export function defaultGroupOf(functionName: string): string {

@@ -1,3 +1,4 @@
+import { awsPlace } from "@faultline-mcp/clues";
 import {
   type Call,
   code,
@@ -93,7 +94,7 @@ export async function readLambdaInvocation(
   return {
     ...found,
     invocation: closest ?? found.invocation,
-    target: located.logs.target,
+    target: { ...awsPlace({ account: located.named?.account }), ...located.logs.target },
     logGroup: logGroupLabel(located.group),
     searched,
     attempts,

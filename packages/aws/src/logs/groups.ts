@@ -1,4 +1,4 @@
-import { findClues, parseArn } from "@faultline-mcp/clues";
+import { type AwsPlace, arnIn, awsPlace, findClues, parseArn } from "@faultline-mcp/clues";
 import {
   attempt,
   type Call,
@@ -12,9 +12,8 @@ import * as z from "zod";
 import type { LogsClient } from "./service.ts";
 
 /** A log group as a caller named it. */
-export interface LogGroupRef {
+export interface LogGroupRef extends AwsPlace {
   name: string;
-  region?: string;
   /** Reaches a group in a linked account, which its name alone does not. */
   arn?: string;
 }
@@ -49,7 +48,7 @@ export function parseLogGroups(text: string): [LogGroupRef, ...LogGroupRef[]] {
   if (GROUP_NAME.test(given)) return [{ name: given }];
   const clues = parseArn(given) || URL.canParse(given) ? findClues(given) : [];
   const [first, ...rest] = clues.flatMap((clue): LogGroupRef[] =>
-    clue.kind === "log_group" ? [{ name: clue.name, region: clue.region, arn: clue.arn }] : [],
+    clue.kind === "log_group" ? [{ name: clue.name, arn: clue.arn, ...awsPlace(clue) }] : [],
   );
   if (!first) {
     throw new FaultlineError(
@@ -61,16 +60,18 @@ export function parseLogGroups(text: string): [LogGroupRef, ...LogGroupRef[]] {
   return [first, ...rest];
 }
 
-/** Drops the ARN of a group in the caller's own account, since emulators take only names. */
+/** A group of a named account goes by its ARN, unless it is the caller's own: emulators take only names. */
 export async function preferName(
   logs: LogsClient,
   call: Call,
   group: LogGroupRef,
 ): Promise<LogGroupRef> {
-  if (!group.arn) return group;
-  const own = await attempt(() => listLogGroups(logs, call, group.name, 1));
-  const isOwn = own.ok && own.value[0]?.arn?.replace(/:\*$/, "") === group.arn;
-  return isOwn ? { name: group.name } : group;
+  const { name, account } = group;
+  const arn = arnIn({ region: logs.target.region, account }, "logs", `log-group:${name}`);
+  if (!arn) return group;
+  const own = await attempt(() => listLogGroups(logs, call, name, 1));
+  const isOwn = own.ok && own.value[0]?.arn?.replace(/:\*$/, "") === arn;
+  return isOwn ? { name } : { ...group, arn };
 }
 
 /** How results name a group: by its ARN only when it may be in another account. */
@@ -160,7 +161,7 @@ export async function missingGroupMessage(
 ): Promise<string> {
   // Near names come from the caller's own account, which an ARN need not be in.
   const advice = group.arn
-    ? "If the ARN is of another account, pass a profile for that account."
+    ? "Check the name, and that the credentials are for that account or are linked to it."
     : await adviceOnName(logs, call, group.name);
   return `${logs.source} has no log group ${code(logGroupLabel(group))}. ${advice}`;
 }

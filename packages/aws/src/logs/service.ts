@@ -26,5 +26,9 @@ export const cloudWatchLogs: AwsService<LogsOperation> = {
     StopQuery: { concurrency: 5, perSecond: 5, burst: 25 },
   },
   billed: ["StartQuery"],
+  listing: { operation: "DescribeLogGroups", input: { limit: 1 } },
+  linkedListing: (account) => ({ includeLinkedAccounts: true, accountIdentifiers: [account] }),
+  showsOwnAccount: (operation, input) =>
+    operation === "DescribeLogGroups" && !("includeLinkedAccounts" in input),
   loadSdk: async () => (await import("./sdk.ts")).sdk,
 };

@@ -1,5 +1,3 @@
-import { ACCOUNT } from "./json-protocol.ts";
-
 /** Under AWS's own field names, with Dates for times. */
 export type EcsFields = Record<string, unknown>;
 
@@ -38,20 +36,22 @@ export interface EcsCluster extends EcsRecord {
 
 const EVENTS_KEPT = 100;
 
-/** The clusters and task definitions of one region. */
+/** The clusters and task definitions of one region and account. */
 export class EcsStore {
   readonly region: string;
+  readonly account: string;
   readonly clusters: EcsCluster[] = [];
   readonly definitions: EcsRecord[] = [];
   readonly revisions: EcsRecord[] = [];
   #taskCount = 0;
 
-  constructor(region: string) {
+  constructor(region: string, account: string) {
+    this.account = account;
     this.region = region;
   }
 
   arn(resource: string): string {
-    return `arn:aws:ecs:${this.region}:${ACCOUNT}:${resource}`;
+    return `arn:aws:ecs:${this.region}:${this.account}:${resource}`;
   }
 
   addCluster(name = "prod"): EcsCluster {

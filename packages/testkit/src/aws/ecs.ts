@@ -6,6 +6,7 @@ import {
   type AwsCall,
   AwsRefusal,
   operation,
+  ownAccountOnly,
   PageTokens,
   refuse,
 } from "./json-protocol.ts";
@@ -31,60 +32,75 @@ export class EcsApi implements AwsApi {
   readonly #stores = new Map<string, EcsStore>();
   readonly #tokens = new PageTokens<number>();
 
-  readonly operations = {
-    ListClusters: operation(pagedBy(100), ({ maxResults }, call) =>
-      this.#page(call, "clusterArns", arnsOf(this.store(call.region).clusters), maxResults),
-    ),
-    ListServices: operation(pagedBy(10).extend({ cluster }), (input, call) => {
-      const { services } = this.#cluster(input.cluster, call);
-      const active = services.filter(({ fields }) => fields.status !== "INACTIVE");
-      return this.#page(call, "serviceArns", arnsOf(active), input.maxResults);
-    }),
-    DescribeServices: operation(z.strictObject({ cluster, services: batchOf(10) }), (input, call) =>
-      describe("services", input.services, this.#cluster(input.cluster, call).services),
-    ),
-    ListTasks: operation(listTasksInput, ({ serviceName, desiredStatus, ...input }, call) => {
-      const tasks = this.#cluster(input.cluster, call)
-        .tasks.filter((task) => task.desiredStatus === desiredStatus)
-        .filter(({ group }) => !serviceName || group === `service:${serviceName}`);
-      return this.#page(call, "taskArns", arnsOf(tasks), input.maxResults);
-    }),
-    DescribeTasks: operation(z.strictObject({ cluster, tasks: batchOf(100) }), (input, call) =>
-      describe("tasks", input.tasks, this.#cluster(input.cluster, call).tasks),
-    ),
-    DescribeTaskDefinition: operation(
-      z.strictObject({ taskDefinition: z.string() }),
-      (input, call) => this.#definition(input.taskDefinition, call),
-    ),
-    ListServiceDeployments: operation(
-      pagedBy(20).extend({ cluster, service: z.string() }),
-      (input, call) => {
-        const service = find(this.#cluster(input.cluster, call).services, input.service);
-        if (!service) throw new AwsRefusal("ServiceNotFoundException", "Service not found.");
-        return this.#page(call, "serviceDeployments", service.history, input.maxResults);
-      },
-    ),
-    DescribeServiceRevisions: operation(
-      z.strictObject({ serviceRevisionArns: batchOf(20) }),
-      (input, call) =>
-        describe("serviceRevisions", input.serviceRevisionArns, this.store(call.region).revisions),
-    ),
-  };
+  readonly operations = ownAccountOnly(
+    {
+      ListClusters: operation(pagedBy(100), ({ maxResults }, call) =>
+        this.#page(
+          call,
+          "clusterArns",
+          arnsOf(this.store(call.region, call.account).clusters),
+          maxResults,
+        ),
+      ),
+      ListServices: operation(pagedBy(10).extend({ cluster }), (input, call) => {
+        const { services } = this.#cluster(input.cluster, call);
+        const active = services.filter(({ fields }) => fields.status !== "INACTIVE");
+        return this.#page(call, "serviceArns", arnsOf(active), input.maxResults);
+      }),
+      DescribeServices: operation(
+        z.strictObject({ cluster, services: batchOf(10) }),
+        (input, call) =>
+          describe("services", input.services, this.#cluster(input.cluster, call).services),
+      ),
+      ListTasks: operation(listTasksInput, ({ serviceName, desiredStatus, ...input }, call) => {
+        const tasks = this.#cluster(input.cluster, call)
+          .tasks.filter((task) => task.desiredStatus === desiredStatus)
+          .filter(({ group }) => !serviceName || group === `service:${serviceName}`);
+        return this.#page(call, "taskArns", arnsOf(tasks), input.maxResults);
+      }),
+      DescribeTasks: operation(z.strictObject({ cluster, tasks: batchOf(100) }), (input, call) =>
+        describe("tasks", input.tasks, this.#cluster(input.cluster, call).tasks),
+      ),
+      DescribeTaskDefinition: operation(
+        z.strictObject({ taskDefinition: z.string() }),
+        (input, call) => this.#definition(input.taskDefinition, call),
+      ),
+      ListServiceDeployments: operation(
+        pagedBy(20).extend({ cluster, service: z.string() }),
+        (input, call) => {
+          const service = find(this.#cluster(input.cluster, call).services, input.service);
+          if (!service) throw new AwsRefusal("ServiceNotFoundException", "Service not found.");
+          return this.#page(call, "serviceDeployments", service.history, input.maxResults);
+        },
+      ),
+      DescribeServiceRevisions: operation(
+        z.strictObject({ serviceRevisionArns: batchOf(20) }),
+        (input, call) =>
+          describe(
+            "serviceRevisions",
+            input.serviceRevisionArns,
+            this.store(call.region, call.account).revisions,
+          ),
+      ),
+    },
+    (named, own) => refuse(`Identifier is for ${named}. Your accountId is ${own}`),
+  );
 
-  store(region = "us-east-1"): EcsStore {
-    const store = this.#stores.get(region) ?? new EcsStore(region);
-    this.#stores.set(region, store);
+  store(region = "us-east-1", account = ACCOUNT): EcsStore {
+    const key = `${region} ${account}`;
+    const store = this.#stores.get(key) ?? new EcsStore(region, account);
+    this.#stores.set(key, store);
     return store;
   }
 
-  #cluster(name: string, { region }: AwsCall): EcsCluster {
-    const found = find(this.store(region).clusters, name);
+  #cluster(name: string, { region, account }: AwsCall): EcsCluster {
+    const found = find(this.store(region, account).clusters, name);
     if (found) return found;
     throw new AwsRefusal("ClusterNotFoundException", "Cluster not found.");
   }
 
-  #definition(name: string, { region }: AwsCall): object {
-    const { definitions } = this.store(region);
+  #definition(name: string, { region, account }: AwsCall): object {
+    const { definitions } = this.store(region, account);
     const found =
       find(definitions, name) ??
       definitions.findLast(({ fields }) => fields.family === name && fields.status === "ACTIVE");
@@ -105,8 +121,6 @@ function arnsOf(records: EcsRecord[]): string[] {
 }
 
 function find<Found extends EcsRecord>(records: Found[], id: string): Found | undefined {
-  const account = id.startsWith("arn:") ? id.split(":")[4] : ACCOUNT;
-  if (account !== ACCOUNT) refuse(`Identifier is for ${account}. Your accountId is ${ACCOUNT}`);
   return records.find(({ name, arn }) => id === name || id === arn);
 }
 

@@ -20,6 +20,12 @@ export interface AwsCall {
   input: Record<string, unknown>;
   region: string;
   accessKeyId: string;
+  account: string;
+}
+
+/** A key whose id ends in twelve digits is of that account, and any other is of `ACCOUNT`. */
+export function accountOfSigner({ headers }: StandInRequest): string {
+  return /Credential=[^/]*(\d{12})\//.exec(headers.authorization ?? "")?.[1] ?? ACCOUNT;
 }
 
 export interface AwsApi {
@@ -54,6 +60,22 @@ export function operation<Input>(
   };
 }
 
+/** Operations that refuse an ARN of any account but the caller's. */
+export function ownAccountOnly(
+  operations: AwsApi["operations"],
+  refuseArn: (named: string, own: string) => never,
+): AwsApi["operations"] {
+  const guarded = Object.entries(operations).map(([name, run]) => [
+    name,
+    (call: AwsCall): object => {
+      const arns = JSON.stringify(call.input).matchAll(/"arn:[\w-]+:\w+:[\w-]+:(\d{12}):/g);
+      for (const [, named = ""] of arns) if (named !== call.account) refuseArn(named, call.account);
+      return run(call);
+    },
+  ]);
+  return Object.fromEntries(guarded);
+}
+
 /** One endpoint for any services that speak AWS's JSON protocol. */
 export async function startAwsStandIn(...apis: AwsApi[]): Promise<AwsStandIn> {
   const apiWith = (name: string): AwsApi | undefined => apis.find((api) => name in api.operations);
@@ -81,11 +103,13 @@ export async function startAwsStandIn(...apis: AwsApi[]): Promise<AwsStandIn> {
   });
 }
 
-function callOf({ headers, body }: StandInRequest): AwsCall {
+function callOf(request: StandInRequest): AwsCall {
+  const { headers, body } = request;
   const [, accessKeyId = "", region = ""] =
     /Credential=([^/]+)\/\d{8}\/([^/]+)\//.exec(headers.authorization ?? "") ?? [];
   const [, operation = ""] = String(headers["x-amz-target"]).split(".");
-  return { operation, input: JSON.parse(body || "{}"), region, accessKeyId };
+  const account = accountOfSigner(request);
+  return { operation, input: JSON.parse(body || "{}"), region, accessKeyId, account };
 }
 
 function answer(apis: AwsApi[], request: StandInRequest): StandInReply {

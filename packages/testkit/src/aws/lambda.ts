@@ -1,5 +1,5 @@
 import type { StandIn, StandInReply, StandInRequest } from "../stand-in.ts";
-import { ACCOUNT } from "./json-protocol.ts";
+import { ACCOUNT, accountOfSigner } from "./json-protocol.ts";
 
 const CONFIGURATION_PATH = /^\/2015-03-31\/functions\/([^/]+)\/configuration$/;
 
@@ -25,6 +25,7 @@ export function serveLambda(standIn: StandIn): LambdaStandIn {
     });
   const denial = `User: arn:aws:iam::${ACCOUNT}:user/test is not authorized to perform: lambda:GetFunctionConfiguration`;
   answer(refusal(403, "AccessDeniedException", denial), () => isDenied);
+  standIn.inject(refusal(403, "AccessDeniedException", denial), { when: namesAnotherAccount });
   answer(
     refusal(404, "ResourceNotFoundException", "Function not found"),
     (name) => !known.has(name),
@@ -42,6 +43,11 @@ export function serveLambda(standIn: StandIn): LambdaStandIn {
       isDenied = true;
     },
   };
+}
+
+function namesAnotherAccount(request: StandInRequest): boolean {
+  const [, named] = /:(\d{12}):function:/.exec(decodeURIComponent(request.url.pathname)) ?? [];
+  return named !== undefined && named !== accountOfSigner(request);
 }
 
 function functionIn({ method, url }: StandInRequest): string | undefined {

@@ -33,6 +33,8 @@ export interface StoredGroup extends Required<Omit<GroupOptions, "retentionInDay
 /** The log groups of every region and account. */
 export class LogStore {
   readonly #groups = new Map<string, StoredGroup>();
+  /** Accounts that share no logs. `ACCOUNT` is the monitoring account of every other. */
+  readonly unlinked = new Set<string>();
   #eventCount = 0;
 
   /** Adds events to a group, which is created if it is new. */
@@ -61,18 +63,29 @@ export class LogStore {
   }
 
   /** The groups of these accounts, by default the caller's own, in ASCII order. */
-  list(region: string, accounts = [ACCOUNT]): StoredGroup[] {
+  list(region: string, accounts?: string[], caller = ACCOUNT): StoredGroup[] {
     return [...this.#groups.values()]
-      .filter((group) => group.region === region && accounts.includes(group.account))
+      .filter((group) => group.region === region && (accounts ?? [caller]).includes(group.account))
+      .filter((group) => this.#reads(caller, group.account))
       .sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
-  find(nameOrArn: string, region: string): StoredGroup {
+  find(nameOrArn: string, region: string, caller = ACCOUNT): StoredGroup {
     const group = this.#groups.get(
-      nameOrArn.startsWith("arn:") ? nameOrArn : arnOf(nameOrArn, region, ACCOUNT),
+      nameOrArn.startsWith("arn:") ? nameOrArn : arnOf(nameOrArn, region, caller),
     );
+    if (group && !this.#reads(caller, group.account)) {
+      throw new AwsRefusal(
+        "AccessDeniedException",
+        `User: arn:aws:iam::${caller}:user/test is not authorized to access this resource`,
+      );
+    }
     if (group?.region === region) return group;
     throw new AwsRefusal("ResourceNotFoundException", "The specified log group does not exist.");
+  }
+
+  #reads(caller: string, account: string): boolean {
+    return caller === account || (caller === ACCOUNT && !this.unlinked.has(account));
   }
 }
 

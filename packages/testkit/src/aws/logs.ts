@@ -79,7 +79,11 @@ class LogsApi implements AwsApi {
     call: AwsCall,
   ): object {
     const groups = this.store
-      .list(call.region, linked.includeLinkedAccounts ? linked.accountIdentifiers : undefined)
+      .list(
+        call.region,
+        linked.includeLinkedAccounts ? linked.accountIdentifiers : undefined,
+        call.account,
+      )
       .filter(({ name }) => name.startsWith(logGroupNamePrefix));
     const start = this.#tokens.read(call)?.index ?? 0;
     const index = start + limit;
@@ -160,7 +164,11 @@ class LogsApi implements AwsApi {
   ): StoredGroup {
     if (!logGroupName === !logGroupIdentifier)
       refuse("Give either logGroupName or logGroupIdentifier.");
-    const group = this.store.find(logGroupName ?? logGroupIdentifier ?? "", call.region);
+    const group = this.store.find(
+      logGroupName ?? logGroupIdentifier ?? "",
+      call.region,
+      call.account,
+    );
     if (group.logGroupClass === "STANDARD") return group;
     throw new AwsRefusal(
       "InvalidOperationException",

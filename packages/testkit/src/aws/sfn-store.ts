@@ -15,6 +15,7 @@ export interface NewMachine {
   definition?: object;
   type?: "STANDARD" | "EXPRESS";
   region?: string;
+  account?: string;
   logging?: { group: string; level?: string; includeExecutionData?: boolean };
 }
 
@@ -60,9 +61,9 @@ export class SfnStore {
 
   /** Adding a name again updates that state machine. */
   addMachine(name: string, machine: NewMachine = {}): string {
-    const { region = "us-east-1" } = machine;
-    const arn = `arn:aws:states:${region}:${ACCOUNT}:stateMachine:${name}`;
-    this.machines.set(arn, { definition: PASS, type: "STANDARD", ...machine, region, name, arn });
+    const { region = "us-east-1", account = ACCOUNT } = machine;
+    const arn = `arn:aws:states:${region}:${account}:stateMachine:${name}`;
+    this.machines.set(arn, { definition: PASS, type: "STANDARD", ...machine, region, account, name, arn });
     return arn;
   }
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import {
-  ACCOUNT,
   type AwsApi,
   type AwsCall,
   AwsRefusal,
   operation,
+  ownAccountOnly,
   PageTokens,
 } from "./json-protocol.ts";
 import { type LogsStandIn, startLogsStandIn } from "./logs.ts";
@@ -36,41 +36,44 @@ class SfnApi implements AwsApi {
   pageLimit = 1000;
   readonly #tokens = new PageTokens<number>();
 
-  readonly operations = {
-    ListStateMachines: operation(paging, (input, call) => {
-      const machines = [...this.store.machines.values()]
-        .filter(({ region }) => region === call.region)
-        .map(({ name, arn, type }) => ({
-          name,
-          stateMachineArn: arn,
-          type,
-          creationDate: CREATED,
-        }));
-      return this.#page("stateMachines", machines, input.maxResults, call);
-    }),
-    DescribeStateMachine: operation(z.strictObject({ stateMachineArn: arn }), (input, call) =>
-      describeMachine(this.#machine(input.stateMachineArn, call)),
-    ),
-    DescribeStateMachineForExecution: operation(ofExecution, (input, call) => {
-      const { machine, definition } = this.#standard(input.executionArn, call);
-      return describeMachine({ ...machine, definition, type: undefined });
-    }),
-    DescribeExecution: operation(
-      ofExecution,
-      (input, call) => this.#execution(input.executionArn, call).described,
-    ),
-    GetExecutionHistory: operation(historyInput, (input, call) => {
-      const { events } = this.#standard(input.executionArn, call);
-      const ordered = input.reverseOrder ? [...events].reverse() : events;
-      return this.#page("events", ordered, input.maxResults, call);
-    }),
-    ListExecutions: operation(listInput, (input, call) =>
-      this.#page("executions", this.#list(input, call), input.maxResults, call),
-    ),
-    DescribeMapRun: operation(z.strictObject({ mapRunArn: arn }), (input) =>
-      this.#mapRun(input.mapRunArn),
-    ),
-  };
+  readonly operations = ownAccountOnly(
+    {
+      ListStateMachines: operation(paging, (input, call) => {
+        const machines = [...this.store.machines.values()]
+          .filter(({ region, account }) => region === call.region && account === call.account)
+          .map(({ name, arn, type }) => ({
+            name,
+            stateMachineArn: arn,
+            type,
+            creationDate: CREATED,
+          }));
+        return this.#page("stateMachines", machines, input.maxResults, call);
+      }),
+      DescribeStateMachine: operation(z.strictObject({ stateMachineArn: arn }), (input, call) =>
+        describeMachine(this.#machine(input.stateMachineArn, call)),
+      ),
+      DescribeStateMachineForExecution: operation(ofExecution, (input, call) => {
+        const { machine, definition } = this.#standard(input.executionArn, call);
+        return describeMachine({ ...machine, definition, type: undefined });
+      }),
+      DescribeExecution: operation(
+        ofExecution,
+        (input, call) => this.#execution(input.executionArn, call).described,
+      ),
+      GetExecutionHistory: operation(historyInput, (input, call) => {
+        const { events } = this.#standard(input.executionArn, call);
+        const ordered = input.reverseOrder ? [...events].reverse() : events;
+        return this.#page("events", ordered, input.maxResults, call);
+      }),
+      ListExecutions: operation(listInput, (input, call) =>
+        this.#page("executions", this.#list(input, call), input.maxResults, call),
+      ),
+      DescribeMapRun: operation(z.strictObject({ mapRunArn: arn }), (input) =>
+        this.#mapRun(input.mapRunArn),
+      ),
+    },
+    denyAccount,
+  );
 
   #list(input: z.output<typeof listInput>, call: AwsCall): object[] {
     const { stateMachineArn, mapRunArn, statusFilter } = input;
@@ -121,6 +124,13 @@ class SfnApi implements AwsApi {
   }
 }
 
+function denyAccount(_named: string, own: string): never {
+  throw new AwsRefusal(
+    "AccessDeniedException",
+    `User: arn:aws:iam::${own}:user/test is not authorized to access this resource`,
+  );
+}
+
 function invalidArn(): AwsRefusal {
   return new AwsRefusal(
     "InvalidArn",
@@ -135,15 +145,16 @@ function notForExpress(): AwsRefusal {
   );
 }
 
-function describeMachine({ name, arn, type, region, definition, logging }: StoredMachine): object {
-  const logGroupArn = `arn:aws:logs:${region}:${ACCOUNT}:log-group:${logging?.group}:*`;
+function describeMachine(machine: StoredMachine): object {
+  const { name, arn, type, region, account, definition, logging } = machine;
+  const logGroupArn = `arn:aws:logs:${region}:${account}:log-group:${logging?.group}:*`;
   return {
     stateMachineArn: arn,
     name,
     type,
     status: "ACTIVE",
     creationDate: CREATED,
-    roleArn: `arn:aws:iam::${ACCOUNT}:role/${name}`,
+    roleArn: `arn:aws:iam::${account}:role/${name}`,
     definition: JSON.stringify(definition),
     loggingConfiguration: logging
       ? {
