@@ -83,9 +83,9 @@ async function setUp(config = "", ...args: string[]) {
     const { store } = aws.sfn;
     return store.addExecution(store.addMachine(name, { account }), "run", { events });
   };
-  const umbrella = faultlineServer([awsLogsServer, awsSfnServer, awsEcsServer]);
+  const umbrella = [faultlineServer, awsLogsServer, awsSfnServer, awsEcsServer];
   const client = await connectToAws(umbrella, aws.url, ...args);
-  const investigate = (query: string) => client.text("investigate", { query });
+  const investigate = (query: string) => client.text("investigate", { clue: query });
   return { aws, client, investigate, fail, tasks };
 }
 
@@ -102,7 +102,7 @@ const QUERIES = {
 
 describe.each(Object.entries(QUERIES))("investigating %s", (_name, query) => {
   it("names the account that is needed", async () => {
-    const text = await (await setUp()).client.call("investigate", { query });
+    const text = await (await setUp()).client.call("investigate", { clue: query });
     expect(JSON.stringify(text)).toContain(NEEDED);
     expect(JSON.stringify(text)).not.toContain("OursError");
   });
@@ -161,7 +161,11 @@ describe.each(["function", "task", "child"])("a state that ran a %s with Credent
   async function diagnose(config: string) {
     const { client, fail, tasks } = await setUp(config);
     const taskCredentials = { roleArn: `arn:aws:iam::${THEIRS}:role/work` };
-    const invoke = { resourceType: "lambda", resource: "invoke", parameters: '{"FunctionName":"pay"}' };
+    const invoke = {
+      resourceType: "lambda",
+      resource: "invoke",
+      parameters: '{"FunctionName":"pay"}',
+    };
     const cause = JSON.stringify({ requestId: REQUEST });
     const child = JSON.stringify({ ExecutionArn: fail("child", THEIRS, invoke, cause) });
     const [scheduled, failure] = {

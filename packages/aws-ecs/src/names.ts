@@ -11,7 +11,7 @@ import { code, FaultlineError } from "@faultline-mcp/core";
 
 /** Something in ECS, as a caller named it. */
 export interface Reference {
-  /** What to send: the ARN if one was given. */
+  /** What to send: the ARN if a whole one was given. */
   id: string;
   cluster?: string;
   /** The accounts and regions that its ARNs and links name. */
@@ -61,7 +61,7 @@ function parseInCluster(
   if (clue?.kind !== "ecs_service" && clue?.kind !== "ecs_task") return undefined;
   const named = clue.kind === "ecs_task" ? clue.taskId : clue.service;
   return {
-    id: parseArn(given)?.region && ecsName(given) === named ? given : named,
+    id: clue.cluster && parseArn(given)?.region && ecsName(given) === named ? given : named,
     cluster: clue.cluster ? clusterIn(clue, clue.cluster) : place.cluster,
     places: [clue, ...place.places],
   };

@@ -24,7 +24,9 @@ describe("a task's log", () => {
     ]);
     const text = await client.text(TOOL, { task, lines: TRACEBACK.length });
     expect(text).toContain(`\`\`\`\n${TRACEBACK.join("\n")}\n\`\`\``);
-    expect(text).toContain('diagnose_ecs_service({"service":"arn:aws:ecs:us-east-1:123456789012:service/prod/web"');
+    expect(text).toContain(
+      'diagnose_ecs_service({"service":"arn:aws:ecs:us-east-1:123456789012:service/prod/web"',
+    );
     expect(aws.calls("GetLogEvents")[0]?.input).toMatchObject({
       logGroupName: "/company/shop",
       logStreamName: `app/web/${task}`,

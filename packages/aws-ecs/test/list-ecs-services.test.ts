@@ -22,7 +22,9 @@ it("lists every cluster's services within the batch limits, the worst first", as
   ]);
   const pages = await client.pages(TOOL, { limit: 100 });
   expect(new Set(pages.join().match(/fine-\d+/g)).size).toBe(125);
-  expect(pages[0]).toContain('diagnose_ecs_service({"service":"arn:aws:ecs:us-east-1:123456789012:service/staging/z-broken"');
+  expect(pages[0]).toContain(
+    'diagnose_ecs_service({"service":"arn:aws:ecs:us-east-1:123456789012:service/staging/z-broken"',
+  );
 });
 
 it("counts a stalled rollout as trouble", async () => {

@@ -363,6 +363,8 @@ describe("what search_logs points to", () => {
     const { client, store } = await setUp();
     const arn = store.add("/app/web").arn.replace(/\d{12}/, "999999999999");
     const text = await client.error("search_logs", { log_group_names: [arn] });
-    expect(text).toMatch(/in AWS account 999999999999, but .* for account 123456789012\. Pass a profile/);
+    expect(text).toMatch(
+      /in AWS account 999999999999, but .* for account 123456789012\. Pass a profile/,
+    );
   });
 });

@@ -30,7 +30,9 @@ it("keeps one client, and so one quota, for each region", async () => {
   const { aws } = await setUp();
   const first = await aws.client(cloudWatchLogs, {});
   expect(await aws.client(cloudWatchLogs, { region: "us-east-1" })).toBe(first);
-  const named = inCall((call) => aws.clientFor(cloudWatchLogs, call, {}, [{ region: "eu-west-1" }]));
+  const named = inCall((call) =>
+    aws.clientFor(cloudWatchLogs, call, {}, [{ region: "eu-west-1" }]),
+  );
   expect(await named).not.toBe(first);
 });
 

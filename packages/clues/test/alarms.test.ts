@@ -23,6 +23,7 @@ it.each([
       kind: "lambda_function",
       name: "pack",
       region: "eu-west-1",
+      account: "123456789012",
       before: "2031-03-04T10:00:00.000Z",
     },
   ]);

@@ -10,6 +10,7 @@ const MACHINE = "arn:aws-cn:states:cn-north-1:123456789012:stateMachine:orders";
 const EXPRESS = `arn:aws-us-gov:states:us-gov-west-1:123456789012:express:orders:a:${ID}`;
 const CONSOLE = "https://eu-west-1.console.aws.amazon.com";
 const region = "eu-west-1";
+const account = "123456789012";
 const group = { kind: "log_group", name: "/aws/lambda/charge", region };
 const GROUP_ARN = "arn:aws:logs:eu-west-1:123456789012:log-group:/aws/lambda/charge";
 const SMITH = `/o/${OTHER_ID}/projects/p/${OTHER_ID}`;
@@ -18,18 +19,18 @@ const CASES = [
   [EXECUTION, { kind: "execution", arn: EXECUTION }],
   [EXPRESS, { kind: "execution", arn: EXPRESS }],
   [MACHINE, { kind: "state_machine", arn: MACHINE }],
-  [`${GROUP_ARN}:*`, { ...group, arn: GROUP_ARN }],
+  [`${GROUP_ARN}:*`, { ...group, account, arn: GROUP_ARN }],
   [
     "arn:aws:lambda:eu-west-1:123456789012:function:charge:$LATEST",
-    { kind: "lambda_function", name: "charge", region },
+    { kind: "lambda_function", name: "charge", region, account },
   ],
   [
     `arn:aws:ecs:eu-west-1:123456789012:task/prod/${HEX}`,
-    { kind: "ecs_task", taskId: HEX, cluster: "prod", region },
+    { kind: "ecs_task", taskId: HEX, cluster: "prod", region, account },
   ],
   [
     "arn:aws:ecs:eu-west-1:123456789012:service/web",
-    { kind: "ecs_service", service: "web", region },
+    { kind: "ecs_service", service: "web", region, account },
   ],
   [
     `${CONSOLE}/states/home?region=eu-west-1#/v2/executions/details/${EXECUTION}`,
@@ -202,8 +203,8 @@ describe("parseArn", () => {
 it("keeps a log group apart from its namesake in another account", () => {
   const other = GROUP_ARN.replace("123456789012", "210987654321");
   expect(findClues(`${GROUP_ARN}:* and ${other}:log-stream:a`)).toEqual([
-    { ...group, arn: GROUP_ARN },
-    { ...group, arn: other },
+    { ...group, account, arn: GROUP_ARN },
+    { ...group, account: "210987654321", arn: other },
   ]);
 });
 

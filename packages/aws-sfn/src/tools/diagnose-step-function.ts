@@ -44,7 +44,10 @@ export const diagnoseStepFunction = defineTool({
     return { ...(await diagnose(resolved, since)), ...resolved.connection.sfn.target };
   },
 
-  render: (result: Result) => [renderDiagnosis(result), paragraph(`Read in ${describeTarget(result)}.`)],
+  render: (result: Result) => [
+    renderDiagnosis(result),
+    paragraph(`Read in ${describeTarget(result)}.`),
+  ],
   evidence: (result: Result) => notingProfile(result, evidenceInDiagnosis(result)),
   clues: (result: Result) => cluesInDiagnosis(result),
 });

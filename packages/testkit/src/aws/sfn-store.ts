@@ -63,7 +63,15 @@ export class SfnStore {
   addMachine(name: string, machine: NewMachine = {}): string {
     const { region = "us-east-1", account = ACCOUNT } = machine;
     const arn = `arn:aws:states:${region}:${account}:stateMachine:${name}`;
-    this.machines.set(arn, { definition: PASS, type: "STANDARD", ...machine, region, account, name, arn });
+    this.machines.set(arn, {
+      definition: PASS,
+      type: "STANDARD",
+      ...machine,
+      region,
+      account,
+      name,
+      arn,
+    });
     return arn;
   }
 
