@@ -84,6 +84,8 @@ export async function startStandIn(handle: StandInHandler): Promise<StandIn> {
       send(response, { status: 500, json: { message: `The stand-in failed: ${error}` } });
     }
   });
+  // A test can block this process past the idle limit, and the next request would then be reset.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
 
   const standIn: StandIn = {
