@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -16,6 +17,11 @@ export default defineConfig({
   test: {
     include: ["{packages,apps}/*/test/**/*.test.ts", "examples/**/*.test.ts", "test/*.test.ts"],
     setupFiles: ["packages/testkit/src/setup.ts"],
+    tags: [{ name: "full", description: "Slow, or needs more than Node and Python." }],
+    // Tests mostly wait for child processes and loopback, so more workers than cores pays.
+    maxWorkers: availableParallelism() + 1,
+    // Otherwise each file loads testkit, core and the SDKs afresh, which takes over a second.
+    isolate: false,
     testTimeout: 30_000,
     hookTimeout: 60_000,
   },

@@ -4,8 +4,8 @@ import {
   describeSuite,
   forSuite,
   forTest,
-  node24,
-  node24Missing,
+  newestNode,
+  newestNodeMissing,
   tempFolder,
 } from "@faultline-mcp/testkit";
 import { beforeAll, describe, expect, it } from "vitest";
@@ -134,11 +134,12 @@ describe.each([...manifests.values()])("$name, installed", ({ name, bin, depende
     });
   }
 
-  describeSuite("on Node 24", node24Missing(), () => {
-    it("answers", async () => expectAnswersFrom([await node24(), installed("dist/bin/cli.js")]));
+  describeSuite("on the newest Node LTS", newestNodeMissing(), () => {
+    it("answers", async () =>
+      expectAnswersFrom([await newestNode(), installed("dist/bin/cli.js")]));
 
     it("answers when Node's compile cache is damaged", async () => {
-      const command = [await node24(), installed("dist/bin/cli.js")];
+      const command = [await newestNode(), installed("dist/bin/cli.js")];
       const TMPDIR = forTest(tempFolder()).path;
       await run(project().path, [...command, "--version"], { TMPDIR });
       const caches = filesUnder(TMPDIR);

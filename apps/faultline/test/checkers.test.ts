@@ -6,8 +6,8 @@ import {
   describeSuite,
   forSuite,
   INSTALL_TIMEOUT_MS,
-  node24,
-  node24Missing,
+  newestNode,
+  newestNodeMissing,
   REPOSITORY,
   serveBinOverHttp,
   tempFolder,
@@ -23,7 +23,7 @@ const SCENARIOS = ["server-initialize", "ping", "tools-list", "dns-rebinding-pro
 const TOKEN = "a-long-token-for-the-team";
 const MAY_INSTALL = { timeout: INSTALL_TIMEOUT_MS };
 
-describeSuite("the protocol's own checkers", node24Missing(), () => {
+describeSuite("the protocol's own checkers", newestNodeMissing(), () => {
   const folder = forSuite(tempFolder);
   const serve = (chosen, ...flags) =>
     serveBinOverHttp("faultline", {
@@ -43,7 +43,7 @@ describeSuite("the protocol's own checkers", node24Missing(), () => {
   async function check(...command) {
     const env = {
       ...process.env,
-      PATH: [dirname(await node24()), process.env.PATH].join(delimiter),
+      PATH: [dirname(await newestNode()), process.env.PATH].join(delimiter),
       MCP_INSPECTOR_SECRET_STORE: "memory",
       NO_COLOR: "1",
     };

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
   connect,
+  describeBinOnNewestNode,
   describeFaults,
   describeStopping,
   forTest,
@@ -15,6 +16,7 @@ import { openFixture } from "./fixture.ts";
 
 describeFaults(faultlineServer, { open: openFixture, among: servers });
 describeStopping("faultline", openFixture);
+describeBinOnNewestNode(faultlineServer, openFixture);
 
 it("has a fault suite for every remote server", () => {
   const remote = servers.filter(({ local, builtIn }) => !local && !builtIn).map(({ name }) => name);

@@ -1,9 +1,10 @@
 import { DAY, HOUR, MINUTE } from "@faultline-mcp/core";
+import { FULL } from "@faultline-mcp/testkit";
 import { describe, expect, test } from "vitest";
 import { ASKED, burst, ELEVEN, setUpJson, spread, TEN, TOOL } from "./analyze-support.ts";
 import { NOON, setUp } from "./support.ts";
 
-const LARGE = { timeout: 120_000 };
+const LARGE = { ...FULL, timeout: 120_000 };
 /** The stand-in shares this process, so a busy machine would otherwise meet the deadline. */
 const TIME_TO_SPARE = ["--timeout", "110"];
 const RARE = "ERROR ledger checksum mismatch for shard 7";
@@ -81,7 +82,7 @@ describe("what changed", () => {
   });
 });
 
-describe("a window beyond the direct limit", () => {
+describe("a window beyond the direct limit", FULL, () => {
   const crowded = () => [...spread(TEN, 1000, usual), ...spread(ELEVEN, 300_000, usual), ...rare()];
 
   test.each([

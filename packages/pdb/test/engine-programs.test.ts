@@ -1,4 +1,4 @@
-import { describeOnPythons } from "@faultline-mcp/testkit";
+import { describeOnCondaPythons, describeOnPythons } from "@faultline-mcp/testkit";
 import { expect, it } from "vitest";
 import { functionsOf, localsOf, Programs, placeOf, stopOf } from "./engine-support.ts";
 
@@ -136,7 +136,7 @@ print([each for each in [*sys.path, *os.environ] if "faultline_pdb" in each.lowe
   });
 });
 
-describeOnPythons("pytest", (python) => {
+describeOnCondaPythons("pytest", (python) => {
   it.each(["", "-n 2", "--cov", "--pdb"])(
     "stops at a breakpoint and a failure with %j",
     async (args) => {

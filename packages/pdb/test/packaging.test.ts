@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import {
   binPath,
-  describeOnPythons,
+  describeOnCondaPythons,
   forTest,
   runBuiltBin,
   sealedEnv,
@@ -13,7 +13,7 @@ import { expect, it } from "vitest";
 
 const RPDB = join(dirname(binPath("pdb")), "rpdb.js");
 
-describeOnPythons(
+describeOnCondaPythons(
   "the built package",
   (python) => {
     it.each(["pdb", "faultline"])("%s prints a folder that Python imports from", async (bin) => {

@@ -4,7 +4,12 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
-import { describeOnPythons, forTest, sealedEnv } from "@faultline-mcp/testkit";
+import {
+  describeOnCondaPythons,
+  describeOnPythons,
+  forTest,
+  sealedEnv,
+} from "@faultline-mcp/testkit";
 import { expect, it, vi } from "vitest";
 import { pythonFolder } from "../src/python-folder.ts";
 import { PAUSE } from "../src/remote/protocol.ts";
@@ -315,6 +320,15 @@ for host in ("0.0.0.0", "::", "192.0.2.1", ""):
     await target.expectToFinish("done");
   });
 
+  it.each([{}, { "other/mcp_pdb/__init__.py": "" }])("gives way to mcp-pdb (%j)", async (init) => {
+    const files = { "other/mcp_pdb/rpdb.py": "set_trace = 'original'\n", ...init };
+    const args = ["-c", "from mcp_pdb.rpdb import set_trace; print(set_trace)"];
+    const env = { PYTHONPATH: [pythonFolder(), "other"].join(delimiter) };
+    await new Debuggee(python.path, args, files, env).expectToFinish("original");
+  });
+});
+
+describeOnCondaPythons("rpdb with pytest", (python) => {
   it("is pytest's debugger", async () => {
     const files = { "test_it.py": "def test_it():\n    got = 41\n    assert got == 42\n" };
     const args = ["-m", "pytest", "--pdb", "--pdbcls=faultline_pdb.rpdb:Debugger"];
@@ -326,16 +340,9 @@ for host in ("0.0.0.0", "::", "192.0.2.1", ""):
     expect(await target.exitCode).toBe(1);
     expect(target.stdout).toContain("1 failed");
   });
-
-  it.each([{}, { "other/mcp_pdb/__init__.py": "" }])("gives way to mcp-pdb (%j)", async (init) => {
-    const files = { "other/mcp_pdb/rpdb.py": "set_trace = 'original'\n", ...init };
-    const args = ["-c", "from mcp_pdb.rpdb import set_trace; print(set_trace)"];
-    const env = { PYTHONPATH: [pythonFolder(), "other"].join(delimiter) };
-    await new Debuggee(python.path, args, files, env).expectToFinish("original");
-  });
 });
 
-describeOnPythons(
+describeOnCondaPythons(
   "pip",
   (python) => {
     it("installs the rpdb script, and overwrites nothing of mcp-pdb", async () => {

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describeOnPythons, forTest } from "@faultline-mcp/testkit";
+import { describeOnCondaPythons, forTest } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
 import { createPdb } from "../src/index.ts";
 import { CRASH, project, workspace } from "./workspace.ts";
@@ -148,7 +148,7 @@ describe("restart_debug", () => {
   });
 });
 
-describeOnPythons(
+describeOnCondaPythons(
   "a failing test",
   (python) => {
     const files = {

@@ -139,11 +139,11 @@ export function connect(
 /** Spawns the built bin of a package, such as `aws-logs` or `faultline`. */
 export function connectToBin(
   folder: string,
-  { args = [], env, cwd, era }: ConnectOptions = {},
+  { args = [], env, cwd, era, node = process.execPath }: ConnectOptions & { node?: string } = {},
 ): Promise<TestClient> {
   const client = new TestClient(era);
   const transport = new StdioClientTransport({
-    command: process.execPath,
+    command: node,
     args: [binPath(folder), ...args],
     env: sealedEnv(env),
     cwd,

@@ -6,6 +6,7 @@ export { connect, connectToBin, TestClient } from "./client.ts";
 export { CondaEnvironment, INSTALL_TIMEOUT_MS } from "./conda.ts";
 export { describeContract, type Fixture } from "./contract/contract.ts";
 export { schemaProblems } from "./contract/schema-rules.ts";
+export { describeBinOnNewestNode } from "./contract/smoke.ts";
 export { REPOSITORY, SEALED_ENV, tempFolder } from "./environment.ts";
 export { evidenceFrom } from "./evidence.ts";
 export { describeFaults } from "./faults/faults.ts";
@@ -16,8 +17,8 @@ export * from "./jira/index.ts";
 export * from "./langfuse/index.ts";
 export * from "./langsmith/index.ts";
 export { forSuite, forTest } from "./lifetime.ts";
-export { node24, node24Missing } from "./node24.ts";
-export { describeOnPythons, type TestPython } from "./pythons.ts";
+export { newestNode, newestNodeMissing } from "./newest-node.ts";
+export { describeOnCondaPythons, describeOnPythons, type TestPython } from "./pythons.ts";
 export {
   type Fault,
   type StandIn,
@@ -25,4 +26,4 @@ export {
   type StandInRequest,
   startStandIn,
 } from "./stand-in.ts";
-export { describeOnData, describeSuite } from "./suites.ts";
+export { describeOnData, describeSuite, FULL } from "./suites.ts";

@@ -6,6 +6,7 @@ import { forSuite, forTest } from "../lifetime.ts";
 import type { StandIn } from "../stand-in.ts";
 import { itAnswersCalls, itGivesEvidence, SMALL_BUDGET } from "./calls.ts";
 import { itListsTools } from "./listing.ts";
+import { describeBinOnNewestNode } from "./smoke.ts";
 
 type Arguments = Record<string, unknown>;
 
@@ -64,4 +65,5 @@ export function describeContract(server: Server, contract: Contract): void {
       });
     }
   });
+  describeBinOnNewestNode(server, contract.open);
 }

@@ -1,6 +1,7 @@
 import { mapConcurrently, type Server } from "@faultline-mcp/core";
 import { describe, it, type TestFunction } from "vitest";
 import { forSuite } from "../lifetime.ts";
+import { FULL } from "../suites.ts";
 import { dropped, nulled } from "./replies.ts";
 import { openRig, type RemoteFixture, type Rig } from "./rig.ts";
 import { fromRequest, type Reach, scopesOf } from "./scopes.ts";
@@ -26,14 +27,25 @@ export interface FaultSuite {
 }
 
 const IN_JSON: Reach = { only: "json" };
-const TRIALS_AT_ONCE = 24;
+const TRIALS_AT_ONCE = 10;
 const TIMEOUT_MS = 180_000;
 
 /** Takes every tool of a remote server through every fault, with its contract's example call. */
 export function describeFaults(server: Server, suite: FaultSuite): void {
-  const { open, among = [server], spared, isVariant = false } = suite;
-  describe(`${server.name} under faults`, { timeout: TIMEOUT_MS }, () => {
-    const tools = server.tools.map(({ name }) => name);
+  const tools = server.tools.map(({ name }) => name);
+  describeFaultsOf(server, tools.slice(0, 1), suite, "quick");
+  if (tools.length > 1) describeFaultsOf(server, tools.slice(1), suite, "full");
+}
+
+/** A server's tools share one client, so the quick run takes only the first through the faults. */
+function describeFaultsOf(
+  server: Server,
+  tools: string[],
+  { open, among = [server], spared, isVariant = false }: FaultSuite,
+  run: "quick" | "full",
+): void {
+  const name = `${server.name}'s ${run === "quick" ? "first tool" : "other tools"} under faults`;
+  describe(name, { timeout: TIMEOUT_MS, ...(run === "full" && FULL) }, () => {
     const rig = forSuite(() => openRig(among, tools, open));
     const everyTool =
       (reach: Reach, attempt: Try): TestFunction =>
