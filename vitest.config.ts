@@ -22,6 +22,7 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Otherwise each file loads testkit, core and the SDKs afresh, which takes over a second.
     isolate: false,
+    experimental: { fsModuleCache: true },
     testTimeout: 30_000,
     hookTimeout: 60_000,
   },
