@@ -53,6 +53,13 @@ const FORMS = [
   "NAME:\n```\n§\n```",
   "NAME: |\n  §\nuser: bo",
   "the NAME is §.",
+  '{"NAME":{"L":[{"S":"§"},{"S":"§"}]}}',
+  "<NAME>\n  §\n</NAME>",
+  "*NAME*: {{§}}",
+  "{*}NAME:{*} §",
+  "+NAME:+ §",
+  "### NAME\n§",
+  "Logins:\n| User | NAME |\n|---|---|\n|bo|§|\n| al | `§` |\n",
 ];
 
 describe("a named secret", () => {
@@ -70,6 +77,9 @@ describe("a named secret", () => {
     ["Invalid password: §", "Wrong2024"],
     ["password: §", "MySecretPassword"],
     ["password=§", "john.doe"],
+    ['{"password":"§"}', "the quick brown fox"],
+    ["password = '§'", "it''s"],
+    ["curl -s -u bo:§ https://h.test", "hunter2"],
     ["password=§ user=bo", "ab&cd;e,f"],
     ["password=§&user=bo", "ab&cd"],
     ["password=§&user=bo", "a%20b%22c"],
@@ -145,6 +155,7 @@ it.each([
   "Authorization: header is missing",
   "{User:bo Password: Port:5432}",
   "password= user=bo",
+  "password = form.cleaned_data",
   "password:\n  minLength: 8",
   "password: ${DB_PASSWORD} <password></password>",
   "| password | varchar |",

@@ -1,4 +1,4 @@
-import { groupByPattern } from "@faultline-mcp/core";
+import { finishMasks, groupByPattern, type Mask } from "@faultline-mcp/core";
 import { SUSPECT } from "./level.ts";
 import { codesIn, type Problem } from "./problem.ts";
 import type { LogComparison, LogPattern } from "./result.ts";
@@ -41,8 +41,8 @@ export function comparisonOf({ before, beforeRange, keptFrom, described }: Surve
 }
 
 /** The patterns of a window, the most telling first. */
-export function findingsOf(current: Scan, before: Scan | undefined): Finding[] {
-  const findings = groupTogether(current, before).flatMap((group): Finding[] => {
+export function findingsOf(current: Scan, before: Scan | undefined, mask: Mask): Finding[] {
+  const findings = groupTogether(current, before, mask).flatMap((group): Finding[] => {
     group.now.sort((a, b) => a.time - b.time);
     const problem = group.now[0]?.problem;
     if (!problem) return [];
@@ -59,9 +59,12 @@ export function findingsOf(current: Scan, before: Scan | undefined): Finding[] {
 }
 
 /** Both windows are patterned at once, or one message could get two templates and look new. */
-function groupTogether(current: Scan, before: Scan | undefined): Group[] {
+function groupTogether(current: Scan, before: Scan | undefined, mask: Mask): Group[] {
   const windows = { now: current.tally.occurrences, before: before?.tally.occurrences ?? [] };
-  const templates = templatesOf([...windows.before, ...windows.now].map(({ problem }) => problem));
+  const templates = templatesOf(
+    [...windows.before, ...windows.now].map(({ problem }) => problem),
+    mask,
+  );
   const groups = new Map<string, Group>();
   for (const window of ["now", "before"] as const) {
     for (const occurrence of windows[window]) {
@@ -77,12 +80,16 @@ function groupTogether(current: Scan, before: Scan | undefined): Group[] {
 }
 
 /** Repeats are passed too, since a rare variant of a frequent message is kept apart. */
-function templatesOf(problems: Problem[]): Map<Problem, string> {
+function templatesOf(problems: Problem[], mask: Mask): Map<Problem, string> {
   const open = problems
     .filter(({ isTemplate }) => !isTemplate)
     .sort((a, b) => a.example.timestamp - b.example.timestamp);
   const templates = new Map<Problem, string>();
-  for (const { template, members } of groupByPattern(open, ({ title }) => title)) {
+  // Masked first: a template may keep part of a secret, and blank the part that gives it away.
+  const titles = new Map(
+    [...new Set(open)].map((each) => [each, finishMasks(mask(each.title)).data]),
+  );
+  for (const { template, members } of groupByPattern(open, (each) => titles.get(each) ?? "")) {
     for (const problem of members) templates.set(problem, withCodes(template, problem.title));
   }
   return templates;

@@ -6,12 +6,12 @@ import {
   readEventsByQuery,
   type ScanBudget,
 } from "@faultline-mcp/aws";
-import type { Call, TimeRange } from "@faultline-mcp/core";
+import type { MaskingCall, TimeRange } from "@faultline-mcp/core";
 import { SUSPECT } from "./level.ts";
 
 export interface Place {
   logs: LogsClient;
-  call: Call;
+  call: MaskingCall;
   group: LogGroupRef;
   budget: ScanBudget;
   allowBilling: boolean;

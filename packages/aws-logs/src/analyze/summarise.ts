@@ -17,7 +17,11 @@ export function summarise(place: Place, survey: Survey, offset: number): LogAnal
   const { all, problems: scan } = survey.current;
   const comparison = comparisonOf(survey);
   const isComparable = comparison === "complete" || comparison === "sampled";
-  const findings = findingsOf(scan, isComparable ? survey.before?.problems : undefined);
+  const findings = findingsOf(
+    scan,
+    isComparable ? survey.before?.problems : undefined,
+    place.call.mask,
+  );
   const withTrend = (wanted: Finding["trend"]): number =>
     findings.filter(({ trend }) => trend === wanted).length;
   const { start, end } = scan.range;

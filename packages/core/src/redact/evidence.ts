@@ -35,8 +35,8 @@ const STATE = wordsOf(`
 
 /** Words that hold a sentence together. A passphrase seldom has one. */
 const GRAMMAR = wordsOf(`
-  an and are at be been can cannot can't could did do does doesn't don't enter for found from has
-  have if in is isn't it least may must needs of on or please see short should the this to too was
+  are at be been can cannot can't could did do does doesn't don't enter for found from has
+  have if in is isn't it least may must needs of on or please see short should this to too was
   weak were when will with your de der die doit debe deve el es est ist la le muss nicht pas`);
 
 const CODE_OBJECT =
@@ -131,7 +131,7 @@ function isCode({ name, value, tie, after = "" }: Candidate): boolean {
   if (opening || CODE_OBJECT.test(reference)) return true;
   const last = partsOf(reference).at(-1) ?? "";
   const isNamedSo = /^(?:key|hash)$/i.test(last) || secretNameIn(last) !== undefined;
-  if (/\.|^[A-Z\d]+_[A-Z\d_]+$/.test(reference)) return isNamedSo || /\.[A-Z]+_/.test(reference);
+  if (/\.|^[A-Z\d]+_[A-Z\d_]+$/.test(reference)) return isNamedSo || /\.[a-z]+_/i.test(reference);
   // An environment's values are never code, and people do choose `my_secret` as a password.
   if (name === name.toUpperCase() || /^(?:[A-Z]|my|super|top)/.test(reference)) return false;
   const isArgument = /^[,)]/.test(after);

@@ -13,11 +13,13 @@ const SPACE = String.raw`\s{0,200}`;
 const KEYED = `["']?(?:${VALUE_KEY})["']?${SPACE}(?:=>|[:=])`;
 
 /** Quotes, emphasis and brackets around a name, and a remark such as `Password (prod)`. */
-const NAME_END = sticky(/(?:["'`*_\]]|<\/(?:b|strong|code)>){0,6}(?: \([\w ]{1,20}\))?[ \t]{0,40}/);
+const NAME_END = sticky(
+  /(?:["'`*_+\]]|\{(?:\*|color)\}|<\/(?:b|strong|code)>){0,6}(?: \([\w ]{1,20}\))?[ \t]{0,40}/,
+);
 /** A type may come between, as in `password: str = "…"`. */
 const SEPARATOR = sticky(/: ?[a-z][\w[\]| ]{0,30} = |=>|:=|=(?![=~])|:(?!:)|：/);
 const CELL_BORDER = sticky(/\|{1,2}|<\/t[dh]>\s{0,40}<td>/);
-const TAG_END = sticky(/(?: {0,3}[\w:]{1,30}="[^"\n]{0,60}"){0,4}>/);
+const TAG_END = sticky(/(?: {0,3}[\w:]{1,30}="[^"\n]{0,60}"){0,4}>\s{0,200}/);
 /** As in `<property name="password">`. */
 const NAMED_TAG_END = sticky(/">/);
 const WEAK_SEPARATOR = sticky(/(?:is|was|to)(?: now)?:? |->|[-–→] |[,(]/);
@@ -36,8 +38,9 @@ const VALUE_BEFORE_NAME = new RegExp(
 );
 
 /** The end of emphasis that took in the separator, as in `**Password:** …`. */
-const LABEL_END = sticky(/(?:\*{1,3}|_{1,2})(?=\s)|<\/(?:b|strong)>/);
-const EMPHASIS_START = /(?:[*_]|<b>|<strong>)[\w -]{0,200}$/;
+const LABEL_END = sticky(/(?:\*{1,3}|_{1,2}|\+)(?=\s)|\{(?:\*|color)\}|<\/(?:b|strong)>/);
+const EMPHASIS_START = /(?:[*_+}]|<b>|<strong>)[\w -]{0,200}$/;
+const HEADING_START = /(?:^|\W)(?:#{1,6} |h\d\. |\*{1,2})[\w -]{0,200}$/;
 const BLANKS = sticky(/[ \t\u00a0]{1,200}/);
 const LINE_BREAK = sticky(/\r?\n\s{0,200}/);
 const WRAPPER = sticky(
@@ -46,6 +49,7 @@ const WRAPPER = sticky(
     String.raw`\{${SPACE}(?:["']?\w{1,12}["']?: ?(?:"\w{1,20}"|true|false),${SPACE}){0,2}${KEYED}${SPACE}`, // {"S": …}
     String.raw`(?:Some|Optional|Secret\w{0,8}|String|bytes|bytearray)[([](?=b?["'[{]|\w{1,20}\(["'])`,
     `(?:[bur]|br)(?=["'])`,
+    String.raw`\{\{(?=[^\s{}.:]{0,99}\d[^\s{}]{0,99}\}\})`, // Jira's code, and no template's variable
     String.raw`${SPACE}(?:<!\[CDATA\[|<(?:${VALUE_KEY}|string|code)>)`,
     String.raw`(?:[|>][+-]?(?=\r?\n)|\r?\n[ \t]{0,80}(?:- (?![\w-]{1,80}:)|value:))${SPACE}`, // YAML
     String.raw`${SPACE}\x60{3}\w{0,20}\r?\n`, // a fenced block
@@ -55,7 +59,7 @@ const QUOTE = sticky(/"""|'''|["'`“‘]|\*{1,2}(?=[^\s*]{1,200}\*{1,2}(?:[\s.,
 const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’" };
 /** In `input("Password: ")`, the quote after the name ends a string. */
 const AFTER_A_STRING = sticky(/[)}\],;]{1,9}(?:[\s"']|$)|\s{1,9}[+%.]\s|\+\w{1,40}[+);]|\r?\n|$/);
-const NEXT_ITEM = sticky(`${SPACE},${SPACE}[bu]?(?=["'])`);
+const NEXT_ITEM = sticky(`${SPACE}}?,${SPACE}(?:{${SPACE}${KEYED}${SPACE})?[bu]?(?=["'])`);
 const NEXT_FIELD = sticky(/[a-z_][a-z_.-]{1,30}(?:=[^\s=]|:\S)/);
 const SCHEME = sticky(
   /(?:basic|bearer|token|digest|negotiate|ntlm|api-?key|oauth|bot|AWS4-[\w-]{1,20}) +|[a-z-]{2,16} (?=[\w+/=.~-]{0,64}\d[\w+/=.~-]{12})/,
@@ -152,6 +156,7 @@ class ValueReader {
     if (closing === " " && /(?:^|\s)--[\w-]*$/.test(this.#before)) {
       return this.#text[this.#at] === "-" ? undefined : "loose";
     }
+    if (this.#sees(LINE_BREAK) && HEADING_START.test(this.#before)) return "hinted";
     if (this.#pass(WEAK_SEPARATOR)) return "hinted";
     return /^[*_]*\s+$/.test(closing) && /^pass/i.test(this.#name) ? "hinted" : undefined;
   }
@@ -197,7 +202,7 @@ class ValueReader {
     for (; end < text.length; end++) {
       if (text[end] === "\n" && quote.length < 3 && this.#source.spelling(end) === "\n") break;
       if (!text.startsWith(closing, end)) continue;
-      if (closing === "'" && /[a-z\d]/i.test(text.charAt(end + 1))) continue;
+      if (closing === "'" && /^'?[a-z\d]/i.test(text.slice(end + 1, end + 3))) continue;
       if (closing !== quote || closes(opening, this.#source.spelling(end))) break;
     }
     this.#at = end + closing.length;
@@ -215,7 +220,7 @@ class ValueReader {
     if (this.#sees(NO_BARE_VALUE) && !this.#sees(MASK)) return undefined;
     const stop = this.#seek(/[?&][\w.-]*$/.test(this.#before) ? QUERY_VALUE_END : BARE_END);
     // An element's text, or a passphrase that fills its line, may have spaces in it.
-    const phrase = text[start - 1] === ">" ? ELEMENT_TEXT : PASSPHRASE;
+    const phrase = />\s*$/.test(text.slice(this.#nameAt, start)) ? ELEMENT_TEXT : PASSPHRASE;
     const length = tie === "loose" ? this.#sees(phrase)?.[0].length : undefined;
     const end = Math.max(
       start + lengthWithoutClosers(text.slice(start, stop)),

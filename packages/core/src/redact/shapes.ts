@@ -1,5 +1,7 @@
+import { isPlaceholder } from "./evidence.ts";
 import type { MaskKind, Span } from "./marker.ts";
 import { findNamedValues } from "./named-values.ts";
+import { findColumnValues } from "./table-columns.ts";
 import { Unescaped } from "./unescaped.ts";
 import { findUrlPasswords } from "./url-passwords.ts";
 
@@ -26,6 +28,8 @@ const PRIVATE_KEY =
 const TOKEN =
   /([?&](?:X-Amz-Signature|X-Goog-Signature|sig)=|hooks\.slack\.com\/services\/|\bbearer +(?=[\w.~+/-]{20})(?=[a-z._~+/-]{0,64}\d))[\w.~%/+=-]{16,}/gi;
 
+const CURL_PASSWORD = /(\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)[^\s"']+/g;
+
 /** The secrets that a shape or a name gives away. Ids, ARNs and hashes have neither. */
 export function findSecrets(original: string): Span[] {
   const source = new Unescaped(original);
@@ -36,6 +40,10 @@ export function findSecrets(original: string): Span[] {
     ...matchesOf(TOKEN, "token", text),
     ...findUrlPasswords(text),
     ...findNamedValues(source),
+    ...findColumnValues(text),
+    ...matchesOf(CURL_PASSWORD, "password", text).filter(
+      ({ start, end }) => !isPlaceholder(text.slice(start, end)),
+    ),
   ].map(({ start, end, kind }) => ({
     start: source.sourceIndex(start),
     end: source.sourceIndex(end),

@@ -110,6 +110,24 @@ it("sends text for similar search alone, once, and falls back to words", async (
   });
 });
 
+it("masks the passages and the query that it sends, even under --no-redact", async () => {
+  const api = forTest(
+    await startStandIn(({ body }) => ({
+      json: { data: JSON.parse(body).input.map(() => ({ embedding: [1, 0] })) },
+    })),
+  );
+  const input = {
+    long: `${"word ".repeat(88)}password=Zq7hunterZq7 and our Zq7-own-key`,
+    passphrase: "Zq7 horse battery",
+  };
+  const args = ["--embeddings-url", api.url, "--embeddings-key", "Zq7-own-key", "--no-redact"];
+  const client = await serve([[step("a", undefined, { input })]], args);
+  await client.text("search", { query: "login with Zq7-own-key pwd=Zq7x", type: "similar" });
+  const sent = api.requests.map(({ body }) => body).join();
+  expect(sent).toContain("word password=[masked:secret] and our [masked:credential]");
+  expect(sent).not.toContain("Zq7");
+});
+
 describeOnData("recorded traces", "llm-tracing/traces", (folder) => {
   it("returns only paths that can be read", async () => {
     for (const file of readdirSync(folder).filter((name) => name.startsWith("langfuse"))) {
