@@ -210,6 +210,6 @@ it("keeps a log group apart from its namesake in another account", () => {
 
 it("cuts a long error signature", () => {
   expect(findClues(`Error: ${"x".repeat(300)}`)).toEqual([
-    { kind: "error", signature: `Error: ${"x".repeat(192)}…` },
+    { kind: "error", signature: `Error: ${"x".repeat(73)}…${"x".repeat(119)}` },
   ]);
 });

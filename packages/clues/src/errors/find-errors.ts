@@ -1,73 +1,94 @@
 import type { ErrorClue } from "../clue.ts";
-import { atFrameErrors } from "./at-frames.ts";
-import { goErrors } from "./go.ts";
-import { type FoundError, headlineIn } from "./headline.ts";
-import { jsonErrors } from "./json.ts";
-import { pythonErrors } from "./python.ts";
+import { type Line, type ParsedError, type Thrown, toParsedError } from "./error.ts";
+import { errorsInJson } from "./json.ts";
+import { endOfTraceback, pythonTraceAt } from "./python.ts";
+import { traceAt } from "./trace.ts";
+import { mayHoldSymptom, reportIn, symptomIn } from "./untraced.ts";
+import { splitLines, unwrap } from "./unwrap.ts";
 
-const MAX_SIGNATURE_LENGTH = 200;
 /** How many times over a trace may have been put in a JSON string. */
 const MAX_JSON_DEPTH = 4;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with ESC
-const COLOUR = /\u001b\[[\d;]*m/g;
-/** The time that `docker logs -t`, `kubectl` and the CloudWatch console put before every line. */
-const LINE_TIME = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:\d\d)[ \t]/;
-const LAMBDA_TIMEOUT = /Task timed out after [\d.]+ seconds/;
 
-/**
- * Finds the errors in a text, in order and each once. Where errors are chained, the signature
- * names the root cause and the stack trace holds the whole chain. Nothing is cut.
- */
+/** The errors in a text as clues, in order and each once. Nothing is cut. */
 export function findErrors(text: string): ErrorClue[] {
   const bySignature = new Map<string, ErrorClue>();
-  for (const error of search(text, 0)) {
-    const known = bySignature.get(error.signature);
-    if (!known?.stackTrace) bySignature.set(error.signature, error);
+  for (const { signature, stackTrace } of readErrors(text)) {
+    if (bySignature.get(signature)?.stackTrace) continue;
+    bySignature.set(signature, { kind: "error", signature, ...(stackTrace && { stackTrace }) });
   }
   return [...bySignature.values()];
 }
 
-function search(text: string, depth: number): ErrorClue[] {
-  const lines = toLines(text);
-  const searchString = (value: string): ErrorClue[] => search(value, depth + 1);
-  const traces = [...pythonErrors(lines), ...atFrameErrors(lines), ...goErrors(lines)];
-  const inJson = depth < MAX_JSON_DEPTH ? [...jsonErrors(lines.join("\n"), searchString)] : [];
-  const found = [...traces, ...inJson];
-  return [...found, ...loneErrors(lines, found)].sort((a, b) => a.start - b.start).map(toClue);
+/**
+ * Every error in a text, in order, with its frames and causes. Lines such as `connection refused`
+ * or a 5xx in an access log count only where the text names no error.
+ */
+export function readErrors(text: string): ParsedError[] {
+  const lines = splitLines(text);
+  const errors = read(lines, 0, tracesIn);
+  const found = errors.length === 0 && mayHoldSymptom(text) ? read(lines, 0, symptomsIn) : errors;
+  return found.filter(({ signature }) => signature).sort((a, b) => a.firstLine - b.firstLine);
 }
 
-/** Lambda keeps a trace in one event by writing CR for LF, and indents with no-break spaces. */
-function toLines(text: string): string[] {
-  return text
-    .replace(COLOUR, "")
-    .replaceAll("\u00a0", " ")
-    .split(/\r\n|[\n\r\u2028\u2029]/)
-    .map((line) => line.replace(LINE_TIME, "").trimEnd());
+/** The error that says most: the first with a stack trace, or else the first. */
+export function readMainError(text: string): ParsedError | undefined {
+  const errors = readErrors(text);
+  return errors.find(({ stackTrace }) => stackTrace) ?? errors[0];
 }
 
-/** Errors with no trace, on lines that no other error has claimed. */
-function* loneErrors(lines: readonly string[], found: FoundError[]): Generator<FoundError> {
-  const claimedUntil = new Uint32Array(lines.length);
-  for (const { start, end } of found) claimedUntil[start] = Math.max(claimedUntil[start] ?? 0, end);
-  let firstFree = 0;
-  for (const [index, line] of lines.entries()) {
-    firstFree = Math.max(firstFree, claimedUntil[index] ?? 0);
-    if (index < firstFree) continue;
-    const signature = LAMBDA_TIMEOUT.exec(line)?.[0] ?? headlineIn(line);
-    // Without a message, a class name is as likely to be prose or source code.
-    if (signature && /: \S|^Task/.test(signature))
-      yield { signature, start: index, end: index + 1 };
+type Finder = (lines: readonly Line[]) => ParsedError[];
+
+function read(wrapped: readonly Line[], depth: number, find: Finder): ParsedError[] {
+  const lines = unwrap(wrapped);
+  const inText = find(lines);
+  if (depth === MAX_JSON_DEPTH) return inText;
+  // The strings in a trace, such as those in its source lines, are not errors of their own.
+  const inTraces = lineNumbersOf(inText.filter(({ stackTrace }) => stackTrace));
+  const others = lines.filter(({ number }) => !inTraces.has(number));
+  const inJson = errorsInJson(others, (strings) => read(strings, depth + 1, find));
+  // A line of JSON read as text gives the same error, with the rest of the JSON for a message.
+  const inStrings = lineNumbersOf(inJson);
+  return [...inText.filter(({ firstLine }) => !inStrings.has(firstLine)), ...inJson];
+}
+
+function lineNumbersOf(errors: readonly ParsedError[]): Set<number> {
+  const numbers = new Set<number>();
+  let next = 0;
+  for (const { firstLine, lastLine } of errors.toSorted((a, b) => a.firstLine - b.firstLine)) {
+    for (next = Math.max(next, firstLine); next <= lastLine; next++) numbers.add(next);
   }
+  return numbers;
 }
 
-function toClue({ signature, stackTrace }: FoundError): ErrorClue {
-  const [line = ""] = signature.trim().split(/[\n\r]/, 1);
-  return { kind: "error", signature: line, ...(stackTrace && { stackTrace }) };
+function tracesIn(lines: readonly Line[]): ParsedError[] {
+  const errors: ParsedError[] = [];
+  // The first line that no earlier stack trace holds.
+  let free = 0;
+  for (let index = 0; index < lines.length; ) {
+    if (lines[index]?.text === "") {
+      index++;
+      continue;
+    }
+    const trace = pythonTraceAt(lines, index, free) ?? traceAt(lines, index);
+    const error = trace && toParsedError(trace, lines);
+    const report = error ? undefined : reportIn(lines[index]?.text ?? "");
+    // Lambda's Python headline was taken for a lone error before its traceback was seen.
+    if (error && trace.start < index && errors.at(-1)?.firstLine === error.firstLine) errors.pop();
+    if (report) errors.push(loneError(report, lines, index));
+    else if (error) errors.push(error);
+    index = trace ? Math.max(trace.end, index + 1) : endOfTraceback(lines, index);
+    if (error?.stackTrace) free = index;
+  }
+  return errors;
 }
 
-/** Cuts a long signature. Mask secrets first, since half of one is not recognised. */
-export function shortenError(error: ErrorClue): ErrorClue {
-  if (error.signature.length <= MAX_SIGNATURE_LENGTH) return error;
-  const start = error.signature.slice(0, MAX_SIGNATURE_LENGTH - 1).toWellFormed();
-  return { ...error, signature: `${start}…` };
+function symptomsIn(lines: readonly Line[]): ParsedError[] {
+  return lines.flatMap(({ text }, index) => {
+    const symptom = symptomIn(text);
+    return symptom ? loneError(symptom, lines, index) : [];
+  });
+}
+
+function loneError(thrown: Thrown, lines: readonly Line[], index: number): ParsedError {
+  return toParsedError({ chain: [thrown], start: index, end: index + 1 }, lines);
 }

@@ -1,0 +1,53 @@
+// Failures that are one line, with no class and no stack trace.
+import type { Thrown } from "./error.ts";
+import { readLogText, SYSTEM_FAILURE } from "./log-text.ts";
+
+/** Reports that a program words in one fixed way. */
+const REPORTS = [
+  /(?<message>Task timed out after [\d.]{1,12} seconds)/,
+  /\b(?<type>FATAL ERROR): (?<message>.+)/,
+  /(?<message>An error occurred \([\w.]{1,80}\) when calling the .+)/,
+  /(?<message>operation error [\w ]{1,60}: \w{1,80}, .+)/,
+  // Postgres puts two spaces after its level, and a chat tool leaves one.
+  /(?:\b(?=[A-Z]{5}: {2}\S)|\[\d{1,10}\]:? ?(?:\S{1,80}@\S{1,80} )?)(?<type>ERROR|FATAL|PANIC): {1,2}(?<message>\S.*)/,
+  /\b(?<type>ERROR \d{4} \(\w{5}\)|ORA-\d{5}|SQLSTATE\[\w{5}\]): (?<message>.+)/,
+  /(?<message>WORKER TIMEOUT.*|Worker \(pid:\d{1,10}\) was sent SIG(?:KILL|SEGV|ABRT).*)/,
+  /(?<message>Execution failed due to .+)/,
+  /(?<message>thread '[^']{0,100}' (?:\(\d{1,12}\) )?has overflowed its stack)/,
+];
+
+const LAMBDA_REPORT = /^\s*(?:INIT_|RESTORE_)?REPORT /;
+const LAMBDA_FAULT = /\bError Type: (?<type>[\w.]+)|\b(?<message>Status: (?:timeout|error))\s*$/;
+
+export function reportIn(text: string): Thrown | undefined {
+  for (const pattern of REPORTS) {
+    const parts = pattern.exec(text)?.groups;
+    if (parts) return toThrown(parts);
+  }
+  return undefined;
+}
+
+/** A line that shows that something failed, though an error nearby would say more. */
+export function symptomIn(text: string): Thrown | undefined {
+  const fault = lambdaFaultIn(text);
+  if (fault) return fault;
+  if (!mayHoldSymptom(text)) return undefined;
+  const line = readLogText(text.trim());
+  const isFailure = line.template || (line.level !== "info" && SYSTEM_FAILURE.test(line.text));
+  // The route of a failed request is masked in its template, and a line is quoted as it is.
+  const message = line.template ? text.trim() : line.text;
+  return isFailure ? { message, frames: [] } : undefined;
+}
+
+export function mayHoldSymptom(text: string): boolean {
+  return /\b5\d\d\b|REPORT /.test(text) || SYSTEM_FAILURE.test(text);
+}
+
+export function lambdaFaultIn(text: string): Thrown | undefined {
+  const parts = LAMBDA_REPORT.test(text) && LAMBDA_FAULT.exec(text)?.groups;
+  return parts ? toThrown(parts) : undefined;
+}
+
+function toThrown({ type, message = "" }: Partial<Record<string, string>>): Thrown {
+  return { ...(type && { type }), message, frames: [] };
+}
