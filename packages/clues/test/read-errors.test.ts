@@ -218,6 +218,14 @@ describe("other forms", () => {
   };
   it.each([
     ["it says `KeyError: 'sku'` again", "KeyError: 'sku'"],
+    [
+      "ERROR a.b.Server: died of java.lang.NullPointerException\n\tat a.B.c(B.java:1)",
+      "java.lang.NullPointerException",
+    ],
+    [
+      "a.RemoteException(java.io.IOException): gone\n\tat a.B.c(B.java:1)",
+      "java.io.IOException: gone",
+    ],
     ["*KeyError: 'sku'*", "KeyError: 'sku'"],
     ["**KeyError**: 'sku'", "KeyError: 'sku'"],
     ["we get {{KeyError: 'sku'}} daily", "KeyError: 'sku'"],

@@ -14,10 +14,10 @@ export interface Headline {
   syntax?: Syntax;
 }
 
-const NAME = /(?<![\w.$/\\-])[A-Za-z_][\w.$\\]*(?:::[A-Z]\w*)*/g;
+const NAME = /(?<![\w.$/\\-])[A-Za-z_][\w.$\\]*(?:::[A-Z]\w*){0,10}(?=[:)\]]| [[({]|$)/g;
 /** Node's `[CODE]` or .NET's `(0x…)`, then a colon or the end. */
 const AFTER_NAME =
-  /(?: (\[\w{1,80}\]|\((?:0x[\dA-Fa-f]{1,8}|-?\d{1,10})\)))?(:(?:\s|$)|\]?(?: \{)?$)/y;
+  /(?: (\[\w{1,80}\]|\((?:0x[\dA-Fa-f]{1,8}|-?\d{1,10})\)))?(\)?:(?:\s|$)|\]?(?: \{)?$)/y;
 const ERROR_CLASS = /(?:Error|Exception|Throwable)$|^(?:Runtime|States|Sandbox)\.[A-Z]/;
 const FAILING_NAME =
   /DoesNotExist|NotFound|NoSuch|Time[dD]?[oO]ut$|Denied|Refused|Violation|Fail(?:ed|ure)$|Fault$|Exceeded|Invalid|Errno::|\b(?:errors?|exceptions?|exc)\./;
@@ -72,7 +72,7 @@ function usualHeadline(text: string): Headline | undefined {
     const [, code, ending] = AFTER_NAME.exec(text) ?? [];
     if (ending === undefined) continue;
     const before = text.slice(Math.max(index - 30, 0), index);
-    const certainty = certaintyOf(type, code, before, ending.startsWith(":"));
+    const certainty = certaintyOf(type, code, before, ending.includes(":"));
     if (!certainty) continue;
     const name = { type, code, certainty, before, messageAt: AFTER_NAME.lastIndex };
     if (certainty === "sure") return toHeadline(text, name);
@@ -96,12 +96,10 @@ function certaintyOf(
 ): Headline["certainty"] | undefined {
   if (before.endsWith("except ")) return undefined;
   const startsLine = BEFORE_UNCAUGHT.test(before);
-  if (type === "exception" || (type === "Exception" && before.endsWith("Unhandled "))) {
-    return undefined;
-  }
+  if (type === "Exception" && before.endsWith("Unhandled ")) return undefined;
   // A bundler renames classes, and Node then prints `q [AggregateError]`.
   if (isErrorClass(type) || (code && isErrorClass(code.slice(1, -1)))) {
-    return hasColon || startsLine ? "sure" : "possible";
+    return hasColon || startsLine || COMPOUND_NAME.test(type) ? "sure" : "possible";
   }
   if (!hasColon) return startsLine && COMPOUND_NAME.test(type) ? "possible" : undefined;
   if (before.endsWith('" ') && type.includes("$")) return "likely";
