@@ -204,6 +204,9 @@ catalogs:
     '@modelcontextprotocol/server':
       specifier: ^2.6.0
       version: 2.6.0
+    es-toolkit:
+      specifier: ^1.54.0
+      version: 1.54.0
     minisearch:
       specifier: ^7.2.0
       version: 7.2.0
@@ -290,6 +293,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
 
   bench:
     devDependencies:
@@ -366,6 +373,9 @@ importers:
       '@smithy/core':
         specifier: 3.43.3
         version: 3.43.3
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
 
   packages/aws-ecs:
     dependencies:
@@ -381,6 +391,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
 
   packages/aws-logs:
     dependencies:
@@ -396,6 +410,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
 
   packages/aws-sfn:
     dependencies:
@@ -415,6 +433,9 @@ importers:
       '@aws-sdk/client-sfn':
         specifier: 'catalog:'
         version: 3.1184.0
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
 
   packages/clues: {}
 
@@ -464,6 +485,9 @@ importers:
       dotenv:
         specifier: ^18.0.10
         version: 18.0.10
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -501,6 +525,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
       jira.js:
         specifier: 6.2.0
         version: 6.2.0
@@ -520,6 +547,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
 
   packages/langsmith:
     dependencies:
@@ -536,6 +566,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
       langsmith:
         specifier: 0.14.0
         version: 0.14.0(@opentelemetry/api@1.9.1)
@@ -591,6 +624,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
       minisearch:
         specifier: 'catalog:'
         version: 7.2.0
@@ -1821,6 +1857,9 @@ packages:
   es-object-atoms@1.1.2:
     resolution: {integrity: sha512-HWcBoN6NileqtSydK2FqHbS/LoDd2pqrnQHLyJzBj4kOp/ky2MWMN694xOfkK8/SnUsW2DH7EfyVlydKCsm1Zw==}
     engines: {node: '>= 0.4'}
+
+  es-toolkit@1.54.0:
+    resolution: {integrity: sha512-FJGi3boRWj37yPXkjLxSJnz0NZoDrBZbmWFz1EBu4bi57oeiOubUrucPwm4TEF4z5G4RIfD28utqMrXa/evTNQ==}
 
   esbuild@0.28.2:
     resolution: {integrity: sha512-HKVLS8dvII+xoKW9kmqxbRKrnWEXfJJr/FZhhJmiqIB0e053QNYFqOBouTMO/k5sID4MvCiUCvv8b9M4h32wIA==}
@@ -3920,6 +3959,8 @@ snapshots:
   es-object-atoms@1.1.2:
     dependencies:
       es-errors: 1.3.0
+
+  es-toolkit@1.54.0: {}
 
   esbuild@0.28.2:
     optionalDependencies:

@@ -12,6 +12,7 @@ catalog:
   "@modelcontextprotocol/client": ^2.6.0
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0
+  es-toolkit: ^1.54.0
   minisearch: ^7.2.0
   zod: ^4.6.7
 allowBuilds:

@@ -14,10 +14,10 @@ const USES = {
   "@faultline-mcp/langfuse": ["createLangfuse", "().getTraceDetail({ traceId: $ })"],
   "@faultline-mcp/langsmith": ["createLangSmith", "().getLangsmithRunDetails({ run_id: $ })"],
   "@faultline-mcp/pdb": ["createPdb", "().startDebug({ file_path: $ })"],
-  "@faultline-mcp/aws": ["literalPattern", "($)"],
-  "@faultline-mcp/core": ["oneLine", "($)"],
+  "@faultline-mcp/aws": ["parseLogGroups", "($)"],
+  "@faultline-mcp/core": ["code", "($)"],
   "@faultline-mcp/clues": ["findClues", "($)"],
-  "@faultline-mcp/traces": ["summariseMedia", "($)"],
+  "@faultline-mcp/traces": ["buildTree", "({ steps: [] }).byId.has($)"],
 };
 
 /** Uses the package rightly once, and twice in ways that pass only if its types are `any`. */

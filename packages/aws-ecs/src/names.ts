@@ -1,4 +1,4 @@
-import { ECS_TASK_ID, ecsName } from "@faultline-mcp/aws";
+import { ECS_TASK_ID, ecsName } from "@faultline-mcp/aws/internal";
 import {
   type AwsPlace,
   arnIn,

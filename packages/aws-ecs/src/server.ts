@@ -1,4 +1,5 @@
-import { Aws, awsSettings, elasticContainerService } from "@faultline-mcp/aws";
+import { Aws, awsSettings } from "@faultline-mcp/aws";
+import { elasticContainerService } from "@faultline-mcp/aws/internal";
 import { defineServer } from "@faultline-mcp/core";
 import { arnPages } from "./read/lists.ts";
 import { diagnoseEcsService } from "./tools/diagnose-ecs-service.ts";

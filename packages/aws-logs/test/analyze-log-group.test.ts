@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from "@faultline-mcp/core";
+import { DAY, HOUR, MINUTE } from "@faultline-mcp/core/internal";
 import { FULL } from "@faultline-mcp/testkit";
 import { describe, expect, test } from "vitest";
 import { ASKED, burst, ELEVEN, setUpJson, spread, TEN, TOOL } from "./analyze-support.ts";

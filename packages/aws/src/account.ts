@@ -1,12 +1,6 @@
 import { type AwsPlace, awsPlace, parseArn } from "@faultline-mcp/clues";
-import {
-  attempt,
-  type Call,
-  code,
-  type ErrorKind,
-  FaultlineError,
-  isRecord,
-} from "@faultline-mcp/core";
+import { attempt, type Call, code, type ErrorKind, FaultlineError } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { AwsClient, SignedClient } from "./client.ts";
 import type { AwsService } from "./service.ts";

@@ -1,5 +1,6 @@
 import type { AwsPlace } from "@faultline-mcp/clues";
-import { type Call, SECOND, untilAborted } from "@faultline-mcp/core";
+import type { Call } from "@faultline-mcp/core";
+import { SECOND, untilAborted } from "@faultline-mcp/core/internal";
 import { accountsNamed, confine, reaches } from "./account.ts";
 import { type AwsClient, SignedClient } from "./client.ts";
 import { accountAdvice, profilesOf } from "./profiles.ts";

@@ -1,14 +1,12 @@
 import {
   type Call,
   FaultlineError,
-  isErrorOfKind,
-  labelRequests,
   parseReply,
   Quota,
   type QuotaLimits,
-  untilAborted,
   withRetries,
 } from "@faultline-mcp/core";
+import { isErrorOfKind, labelRequests, untilAborted } from "@faultline-mcp/core/internal";
 import type * as z from "zod";
 import { accountInDenial, accountInReply } from "./account.ts";
 import { blankReply, credentialsError, isBlank, requestError, withoutRepeat } from "./errors.ts";

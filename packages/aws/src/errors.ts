@@ -4,10 +4,8 @@ import {
   FaultlineError,
   type HttpResponse,
   jsonOf,
-  messageOf,
-  retryAfterMs,
-  statusError,
 } from "@faultline-mcp/core";
+import { messageOf, retryAfterMs, statusError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 
 export interface Attempted {

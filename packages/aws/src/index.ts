@@ -1,34 +1,58 @@
 export { Aws } from "./aws.ts";
 export type { AwsClient } from "./client.ts";
-export * from "./ecs/index.ts";
-export * from "./insights/index.ts";
-export * from "./lambda/index.ts";
+export type { EcsStopCause } from "./ecs/causes.ts";
+export type { EcsContainerLog } from "./ecs/container-log.ts";
+export type { TaskDefinition } from "./ecs/definition.ts";
+export { type EcsTaskReport, explainEcsTask } from "./ecs/explain.ts";
+export { renderEcsStop } from "./ecs/render.ts";
+export type { EcsClient } from "./ecs/service.ts";
+export type { EcsStop } from "./ecs/stop.ts";
+export { type EcsTask, ecsTask, parseStoppedTask } from "./ecs/task.ts";
+export { ScanBudget, type ScanEstimate } from "./insights/budget.ts";
 export {
-  compareNewestFirst,
+  type InsightsEventQuery,
+  type InsightsEvents,
+  readEventsByQuery,
+  readRecord,
+} from "./insights/events.ts";
+export { type QueryRun, runQuery, runQueryToEnd } from "./insights/guarded.ts";
+export { waitForQuery } from "./insights/poll.ts";
+export {
+  type InsightsQuery,
+  type QueryLanguage,
+  type QueryRow,
+  type QueryState,
+  type QueryStatistics,
+  readQuery,
+  stopQuery,
+} from "./insights/query.ts";
+export type { ReadInvocation } from "./lambda/around.ts";
+export type { LambdaSummary } from "./lambda/by-time.ts";
+export type { LambdaOutcome } from "./lambda/invocation.ts";
+export type { LambdaMetrics, PlatformFault, PlatformLine } from "./lambda/platform-line.ts";
+export {
+  type LambdaMatch,
+  type LambdaQuery,
+  type LambdaReading,
+  readLambdaInvocation,
+} from "./lambda/read.ts";
+export {
   type EventPosition,
   type EventQuery,
   type LogEvent,
   type LogLine,
-  literalPattern,
   logEventPages,
 } from "./logs/events.ts";
 export {
-  adviceOnName,
-  findLogGroup,
-  isInfrequentAccessRefusal,
   type LogGroup,
   type LogGroupRef,
   listLogGroups,
-  logGroupLabel,
   logGroupPages,
-  missingGroupMessage,
   parseLogGroups,
-  preferName,
 } from "./logs/groups.ts";
-export { idsInLines } from "./logs/leads.ts";
 export { type NewestEvents, type NewestQuery, readNewestEvents } from "./logs/newest.ts";
 export { cloudWatchLogs, type LogsClient } from "./logs/service.ts";
 export { readStreamTail, readSurroundingLines } from "./logs/stream.ts";
 export type { AwsSdk, AwsService } from "./service.ts";
 export { awsSettings, targetInput } from "./settings.ts";
-export { type AwsTarget, describeTarget, notingProfile } from "./target.ts";
+export type { AwsTarget } from "./target.ts";

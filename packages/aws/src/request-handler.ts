@@ -1,4 +1,5 @@
-import { FaultlineError, SECOND, sendHttp } from "@faultline-mcp/core";
+import { FaultlineError, sendHttp } from "@faultline-mcp/core";
+import { SECOND } from "@faultline-mcp/core/internal";
 
 interface SdkRequest {
   method: string;

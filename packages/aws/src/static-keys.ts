@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
-import { expandHome, type Given } from "@faultline-mcp/core";
+import type { Given } from "@faultline-mcp/core";
+import { expandHome } from "@faultline-mcp/core/internal";
 
 /** Emulators take keys such as "test", and masking those would shred the results. */
 const SHORTEST_REAL_SECRET = 16;

@@ -1,4 +1,4 @@
-import { withDeadline } from "@faultline-mcp/core";
+import { withDeadline } from "@faultline-mcp/core/internal";
 import { forTest, startLogsStandIn, useEnv } from "@faultline-mcp/testkit";
 import { expect, it } from "vitest";
 import * as z from "zod";

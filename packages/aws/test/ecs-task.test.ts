@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { describeOnData } from "@faultline-mcp/testkit";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { classifyStop, parseStoppedTask } from "../src/index.ts";
+import { parseStoppedTask } from "../src/index.ts";
+import { classifyStop } from "../src/internal.ts";
 
 it("reads the task in a Step Functions cause, without the values of its overrides", () => {
   const id = "0123456789abcdef0123456789abcdef";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { parsePlatformLine } from "../src/index.ts";
+import { parsePlatformLine } from "../src/internal.ts";
 
 const requestId = "8f507cfc-4a3b-4c1d-9e2f-0123456789ab";
 const REPORT = `REPORT RequestId: ${requestId}\tDuration: 3000.00 ms\tBilled Duration: 3001 ms\tMemory Size: 128 MB\tMax Memory Used: 90 MB`;

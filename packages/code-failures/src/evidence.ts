@@ -1,4 +1,5 @@
-import { abbreviate, code, type Evidence, type Finding, keyLines } from "@faultline-mcp/core";
+import { abbreviate, code, type Evidence, type Finding } from "@faultline-mcp/core";
+import { keyLines } from "@faultline-mcp/core/internal";
 import { describeSkipped, ticketsIn } from "./results.ts";
 import { type Hit, isWeak, type NoteSearch } from "./searching.ts";
 

@@ -4,11 +4,11 @@ import {
   bullets,
   countOf,
   FaultlineError,
-  hasUrlPassword,
   paragraph,
   section,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { hasUrlPassword } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { NoteWrite } from "./folder/write.ts";
 import type { KnowledgeBase } from "./knowledge-base.ts";

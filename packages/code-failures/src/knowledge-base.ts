@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, posix, relative, resolve, sep } from "node:path";
-import { errorCode, FaultlineError } from "@faultline-mcp/core";
+import { FaultlineError } from "@faultline-mcp/core";
+import { errorCode } from "@faultline-mcp/core/internal";
 import { Mirror, type SkippedFile } from "./folder/mirror.ts";
 import { type NoteWrite, writeNoteFile } from "./folder/write.ts";
 import { leavesRoot, nearIds } from "./notes/ids.ts";

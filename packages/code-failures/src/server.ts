@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { countOf, defineServer, expandHome, isFolder } from "@faultline-mcp/core";
+import { countOf, defineServer } from "@faultline-mcp/core";
+import { expandHome, isFolder } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { walk } from "./folder/scan.ts";
 import { KnowledgeBase } from "./knowledge-base.ts";

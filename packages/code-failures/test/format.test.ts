@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { decodeText } from "@faultline-mcp/core";
+import { decodeText } from "@faultline-mcp/core/internal";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { composeBug, composeReference } from "../src/notes/compose.ts";

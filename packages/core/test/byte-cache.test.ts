@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from "vitest";
-import { ByteCache } from "../src/index.ts";
+import { ByteCache } from "../src/internal.ts";
 
 afterEach(() => vi.useRealTimers());
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { forTest, tempFolder } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
-import { runCommandLine } from "../src/index.ts";
+import { runCommandLine } from "../src/internal.ts";
 import { sampleServer, TRACKER_ENV, trackerServer } from "./sample-server.ts";
 
 async function run(line, { env = {}, servers = [sampleServer, trackerServer], isTTY } = {}) {

@@ -2,7 +2,8 @@ import { gzipSync } from "node:zlib";
 import { forSuite, forTest, startStandIn } from "@faultline-mcp/testkit";
 import { afterEach, expect, it, vi } from "vitest";
 import * as z from "zod";
-import { HttpClient, paginate, Quota, withDeadline } from "../src/index.ts";
+import { HttpClient, paginate, Quota } from "../src/index.ts";
+import { withDeadline } from "../src/internal.ts";
 
 const service = forSuite(() =>
   startStandIn(({ url }) => ({ json: { id: url.pathname, extra: 1 } })),

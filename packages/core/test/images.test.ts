@@ -4,13 +4,8 @@ import { InMemoryTransport } from "@modelcontextprotocol/client";
 import { McpServer as McpServerV1 } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { McpServer } from "@modelcontextprotocol/server";
 import { expect, it } from "vitest";
-import {
-  createLibrary,
-  defineServer,
-  defineTool,
-  paragraph,
-  runCommandLine,
-} from "../src/index.ts";
+import { createLibrary, defineServer, defineTool, paragraph } from "../src/index.ts";
+import { runCommandLine } from "../src/internal.ts";
 
 // Far over the budget, and with the shape of a secret in its base64.
 const data = `///+AKIAIOSFODNN7EXAMPLE+///${"A".repeat(100_000)}`;

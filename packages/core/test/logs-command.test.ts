@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { forTest, tempFolder } from "@faultline-mcp/testkit";
 import { expect, it, vi } from "vitest";
-import { runCommandLine } from "../src/index.ts";
+import { runCommandLine } from "../src/internal.ts";
 import { sampleServer } from "./sample-server.ts";
 
 // The first release's format. Every later release must read it.

@@ -12,9 +12,9 @@ import {
   passage,
   quote,
   quotedLines,
-  sleep,
   type ToolContext,
 } from "../src/index.ts";
+import { sleep } from "../src/internal.ts";
 
 /** What the sample tools serve, and what they were asked to do. Tests set and read it. */
 export const world = { lines: [] as string[], saved: [] as string[], stopped: 0, closed: 0 };

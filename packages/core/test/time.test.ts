@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { formatDuration, formatTime, HOUR, parseTime, resolveRange } from "../src/index.ts";
+import { parseTime, resolveRange } from "../src/index.ts";
+import { formatDuration, formatTime, HOUR } from "../src/internal.ts";
 
 const now = Date.parse("2026-03-10T12:00:00Z");
 

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: placeholders are the subject
 import { expect, it } from "vitest";
-import { hasUrlPassword } from "../src/index.ts";
+import { hasUrlPassword } from "../src/internal.ts";
 
 it.each(["hunter2", "a#b", "a/b", "a?b", "12#ab", "p@ss/w0rd", "a[b]'c"])(
   "finds the password %s",

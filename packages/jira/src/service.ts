@@ -1,4 +1,5 @@
-import { ByteCache, basicCredential, MASK_MARKER, type ServerHost } from "@faultline-mcp/core";
+import type { ServerHost } from "@faultline-mcp/core";
+import { ByteCache, basicCredential, MASK_MARKER } from "@faultline-mcp/core/internal";
 import type { TextContent } from "./attachments/content.ts";
 import { JiraApi } from "./client/api.ts";
 import { parseTicketKey, siteOf } from "./client/site.ts";

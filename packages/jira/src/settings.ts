@@ -1,9 +1,5 @@
-import {
-  basicCredentials,
-  type Given,
-  type Settings,
-  type SettingValues,
-} from "@faultline-mcp/core";
+import type { Given, Settings, SettingValues } from "@faultline-mcp/core";
+import { basicCredentials } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { siteOf } from "./client/site.ts";
 

@@ -1,4 +1,5 @@
-import { type Call, DAY, resolveRange, type TimeRange } from "@faultline-mcp/core";
+import { type Call, resolveRange, type TimeRange } from "@faultline-mcp/core";
+import { DAY } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 
 /** The arguments of every tool that reads a window of time. */

@@ -1,5 +1,6 @@
-import { basicCredential } from "@faultline-mcp/core";
-import { connectEmbeddings, type Embeddings } from "@faultline-mcp/traces";
+import { basicCredential } from "@faultline-mcp/core/internal";
+import type { Embeddings } from "@faultline-mcp/traces";
+import { connectEmbeddings } from "@faultline-mcp/traces/internal";
 import { LangfuseApi } from "./api/index.ts";
 import { Metrics } from "./metrics/metrics.ts";
 import type { LangfuseSettings } from "./settings.ts";

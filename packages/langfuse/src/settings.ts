@@ -1,10 +1,6 @@
-import {
-  basicCredentials,
-  type Given,
-  type Settings,
-  type SettingValues,
-} from "@faultline-mcp/core";
-import { embeddingsSettings } from "@faultline-mcp/traces";
+import type { Given, Settings, SettingValues } from "@faultline-mcp/core";
+import { basicCredentials } from "@faultline-mcp/core/internal";
+import { embeddingsSettings } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 
 export const langfuseSettings = {

@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from "@faultline-mcp/core";
+import { HOUR, MINUTE } from "@faultline-mcp/core/internal";
 import { LangfuseData } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
 import type { LangfuseObservationList, LangfuseTraceList } from "../src/index.ts";

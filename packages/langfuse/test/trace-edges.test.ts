@@ -1,4 +1,4 @@
-import { DAY } from "@faultline-mcp/core";
+import { DAY } from "@faultline-mcp/core/internal";
 import { describe, expect, it } from "vitest";
 import { agentTrace, setUp } from "./support.ts";
 

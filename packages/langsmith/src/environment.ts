@@ -1,11 +1,6 @@
 import { type Call, code, FaultlineError } from "@faultline-mcp/core";
-import {
-  type CachedTrace,
-  type Step,
-  type Trace,
-  type TraceCache,
-  wasSettled,
-} from "@faultline-mcp/traces";
+import type { CachedTrace, Step, Trace, TraceCache } from "@faultline-mcp/traces";
+import { wasSettled } from "@faultline-mcp/traces/internal";
 import {
   DEFAULT_PROJECT,
   type LangSmithApi,

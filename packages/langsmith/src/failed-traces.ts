@@ -1,4 +1,5 @@
-import { attempt, type Call, groupBy } from "@faultline-mcp/core";
+import { attempt, type Call } from "@faultline-mcp/core";
+import { groupBy } from "@faultline-mcp/core/internal";
 import { buildTree, findFailures, type Step, type Trace } from "@faultline-mcp/traces";
 import {
   inTraces,

@@ -1,4 +1,4 @@
-import { offsetInput } from "@faultline-mcp/traces";
+import { offsetInput } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 
 /** Arguments that several tools share. */

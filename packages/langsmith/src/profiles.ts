@@ -1,4 +1,5 @@
-import { didYouMean, FaultlineError, parseJson } from "@faultline-mcp/core";
+import { didYouMean, FaultlineError } from "@faultline-mcp/core";
+import { parseJson } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { endpointSchema, type LangSmithSettings } from "./settings.ts";
 

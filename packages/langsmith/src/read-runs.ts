@@ -1,4 +1,5 @@
-import { attempt, type Call, type Failure, toError } from "@faultline-mcp/core";
+import { attempt, type Call, type Failure } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import type { LangSmithApi, Run, RunQuery } from "./client/index.ts";
 import type { Position } from "./position.ts";
 

@@ -1,4 +1,5 @@
-import { connectEmbeddings, type Embeddings, TraceCache } from "@faultline-mcp/traces";
+import { type Embeddings, TraceCache } from "@faultline-mcp/traces";
+import { connectEmbeddings } from "@faultline-mcp/traces/internal";
 import { LangSmithApi } from "./client/index.ts";
 import { Environment, type LoadedTrace } from "./environment.ts";
 import { type Profile, Profiles } from "./profiles.ts";

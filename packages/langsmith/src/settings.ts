@@ -1,5 +1,6 @@
-import { type Given, parseJson, type Settings, type SettingValues } from "@faultline-mcp/core";
-import { embeddingsSettings } from "@faultline-mcp/traces";
+import type { Given, Settings, SettingValues } from "@faultline-mcp/core";
+import { parseJson } from "@faultline-mcp/core/internal";
+import { embeddingsSettings } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 
 export const endpointSchema = z.url({ protocol: /^https?$/ });

@@ -1,11 +1,5 @@
-import {
-  type Call,
-  code,
-  formatRange,
-  HOUR,
-  type IsoRange,
-  type TimeRange,
-} from "@faultline-mcp/core";
+import { type Call, code, type IsoRange, type TimeRange } from "@faultline-mcp/core";
+import { formatRange, HOUR } from "@faultline-mcp/core/internal";
 import { LONGEST_WINDOW_MS } from "./client/index.ts";
 import type { LangSmithOrigin } from "./environment.ts";
 

@@ -1,4 +1,5 @@
-import { abbreviate, FaultlineError, isFolder } from "@faultline-mcp/core";
+import { abbreviate, FaultlineError } from "@faultline-mcp/core";
+import { isFolder } from "@faultline-mcp/core/internal";
 import type { Breakpoint } from "./model.ts";
 
 export type NewBreakpoint = Omit<Breakpoint, "id" | "hits">;

@@ -1,4 +1,5 @@
-import { defineServer, printLine } from "@faultline-mcp/core";
+import { defineServer } from "@faultline-mcp/core";
+import { printLine } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { checkInProject } from "./local/check-breakpoints.ts";
 import { programVariables } from "./project/variables.ts";

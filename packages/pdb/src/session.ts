@@ -1,4 +1,5 @@
-import { type Call, FaultlineError, isErrorOfKind, SECOND } from "@faultline-mcp/core";
+import { type Call, FaultlineError } from "@faultline-mcp/core";
+import { isErrorOfKind, SECOND } from "@faultline-mcp/core/internal";
 import {
   type NewBreakpoint,
   type SourceFiles,

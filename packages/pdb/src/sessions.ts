@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
-import { type Call, FaultlineError, formatDuration, HOUR } from "@faultline-mcp/core";
+import { type Call, FaultlineError, formatDuration } from "@faultline-mcp/core";
+import { HOUR } from "@faultline-mcp/core/internal";
 import {
   type NewBreakpoint,
   type SourceFiles,

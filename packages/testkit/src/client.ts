@@ -1,5 +1,6 @@
 import { PassThrough } from "node:stream";
-import { type Product, runCommandLine, type Server, type ToolCall } from "@faultline-mcp/core";
+import type { Product, Server, ToolCall } from "@faultline-mcp/core";
+import { runCommandLine } from "@faultline-mcp/core/internal";
 import { Client, type Tool, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rm, symlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { errorCode } from "@faultline-mcp/core";
+import { errorCode } from "@faultline-mcp/core/internal";
 import { REPOSITORY } from "./environment.ts";
 
 /** Long enough for a first run, which installs. */

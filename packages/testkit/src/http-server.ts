@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { PassThrough, type Readable } from "node:stream";
-import { runCommandLine, type Server } from "@faultline-mcp/core";
+import type { Server } from "@faultline-mcp/core";
+import { runCommandLine } from "@faultline-mcp/core/internal";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StreamableHTTPClientTransport as TransportV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { binPath, type Launch, sealedEnv } from "./bin.ts";

@@ -1,4 +1,4 @@
-import { ByteCache, MINUTE } from "@faultline-mcp/core";
+import { ByteCache, MINUTE } from "@faultline-mcp/core/internal";
 import type { Trace } from "./model.ts";
 
 const MAX_BYTES = 128 * 1024 * 1024;

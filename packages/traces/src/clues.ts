@@ -1,7 +1,7 @@
 // Pointers to traces: which ids may be one, and which traces of a result failed.
 import { type Clue, type ClueOf, findClues } from "@faultline-mcp/clues";
-import type { TraceDiff } from "./diff/index.ts";
-import type { TraceErrorGroup } from "./errors/index.ts";
+import type { TraceDiff } from "./diff/types.ts";
+import type { TraceErrorGroup } from "./errors/types.ts";
 
 type Vendor = ClueOf<"trace">["vendor"];
 

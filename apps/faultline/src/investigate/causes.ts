@@ -1,4 +1,4 @@
-import { HOUR } from "@faultline-mcp/core";
+import { HOUR } from "@faultline-mcp/core/internal";
 import { leadsOf } from "./leads.ts";
 import type { Query } from "./query.ts";
 import { failureDepth, isGuess, isSameError, lineage, type Node } from "./tree.ts";

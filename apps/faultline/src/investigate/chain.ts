@@ -1,4 +1,5 @@
-import { abbreviate, type Finding, type TimedStep } from "@faultline-mcp/core";
+import type { Finding, TimedStep } from "@faultline-mcp/core";
+import { abbreviate } from "@faultline-mcp/core";
 import { clipSummary, excerpt, gistOf } from "./excerpt.ts";
 import type { ChainLink, LinkSteps, TimelineEntry } from "./report.ts";
 import { isGuess, type Node } from "./tree.ts";

@@ -1,15 +1,17 @@
 import {
   type CommandContext,
   defineCommand,
-  errorCode,
   FaultlineError,
   formatTime,
+} from "@faultline-mcp/core";
+import {
+  errorCode,
   messageOf,
   readInput,
   replaceFile,
   runTool,
   warn,
-} from "@faultline-mcp/core";
+} from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { investigate } from "../tools/investigate.ts";
 import { renderPage } from "./html/page.ts";

@@ -1,4 +1,7 @@
-import { abbreviate, brief, countOf, groupBy, type ToolCall, uniqueBy } from "@faultline-mcp/core";
+import type { ToolCall } from "@faultline-mcp/core";
+import { abbreviate, countOf } from "@faultline-mcp/core";
+import { brief, groupBy } from "@faultline-mcp/core/internal";
+import { uniqBy } from "es-toolkit";
 import { type Causes, findCauses } from "./causes.ts";
 import { chainOf, stepsOf, timelineOf } from "./chain.ts";
 import { gistOf } from "./excerpt.ts";
@@ -115,5 +118,5 @@ function nextCalls(
     .filter(({ clue, edge }) => clue.kind === "ticket" && edge.parent && !walk.hasRead(clue))
     .flatMap(({ clue }) => sources.following(clue).map(({ call }) => call));
   const calls = [...inFull, ...precedents, ...mentioned];
-  return uniqueBy(calls, (call) => JSON.stringify(call)).slice(0, MAX_NEXT_CALLS);
+  return uniqBy(calls, (call) => JSON.stringify(call)).slice(0, MAX_NEXT_CALLS);
 }

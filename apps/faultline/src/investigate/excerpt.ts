@@ -1,4 +1,6 @@
-import { abbreviate, type Finding, oneLine } from "@faultline-mcp/core";
+import type { Finding } from "@faultline-mcp/core";
+import { abbreviate } from "@faultline-mcp/core";
+import { oneLine } from "@faultline-mcp/core/internal";
 
 const LONGEST_LINE = 240;
 const LONGEST_SUMMARY = 240;

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { describeClue } from "@faultline-mcp/clues";
-import { abbreviate, type Call, formatDuration, type Lead } from "@faultline-mcp/core";
+import type { Call, Lead } from "@faultline-mcp/core";
+import { abbreviate, formatDuration } from "@faultline-mcp/core";
 import type { Reading, Sources } from "./sources.ts";
 import type { Source } from "./tree.ts";
 import { mayHideCause } from "./unchecked.ts";

@@ -1,5 +1,6 @@
 import { type Clue, describeClue } from "@faultline-mcp/clues";
-import { abbreviate, uniqueBy } from "@faultline-mcp/core";
+import { abbreviate } from "@faultline-mcp/core";
+import { uniqBy } from "es-toolkit";
 import { clipSummary, excerpt } from "./excerpt.ts";
 import type { Precedent } from "./report.ts";
 import type { Node } from "./tree.ts";
@@ -19,7 +20,7 @@ export function rankMatches(walk: Walk, owners: readonly (Node | undefined)[]): 
   const ranked = errors
     .flatMap((key) => walk.matches.filter(({ error }) => describeClue(error) === key))
     .filter(({ finding }) => !isOwn(finding.about));
-  return uniqueBy(ranked, ({ finding: { about, summary } }) =>
+  return uniqBy(ranked, ({ finding: { about, summary } }) =>
     about ? describeClue(about) : summary,
   );
 }

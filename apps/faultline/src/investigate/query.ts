@@ -1,5 +1,6 @@
 import { type Clue, describeClue, findClues, uniqueClues } from "@faultline-mcp/clues";
-import { abbreviate, type Lead } from "@faultline-mcp/core";
+import type { Lead } from "@faultline-mcp/core";
+import { abbreviate } from "@faultline-mcp/core";
 import { focus } from "./leads.ts";
 import type { Investigation } from "./report.ts";
 

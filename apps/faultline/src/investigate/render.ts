@@ -3,13 +3,12 @@ import {
   bullets,
   cards,
   code,
-  formatCall,
-  groupBy,
   heading,
   paragraph,
   quote,
   section,
 } from "@faultline-mcp/core";
+import { formatCall, groupBy } from "@faultline-mcp/core/internal";
 import { showsError } from "./excerpt.ts";
 import type { Cause, ChainLink, Investigation, Precedent, Unchecked } from "./report.ts";
 import { isSameError } from "./tree.ts";

@@ -1,17 +1,14 @@
 import { type Clue, packageFor } from "@faultline-mcp/clues";
+import type { Attempt, Evidence, Lead, ToolCall } from "@faultline-mcp/core";
 import {
-  type Attempt,
   callsFollowing,
-  type Evidence,
   type Execution,
   execute,
   finishMasks,
   followWith,
-  type Lead,
   type Toolbox,
-  type ToolCall,
   toFailure,
-} from "@faultline-mcp/core";
+} from "@faultline-mcp/core/internal";
 import type { Source } from "./tree.ts";
 
 export type Reading = Attempt<Evidence>;

@@ -1,5 +1,7 @@
 import type { Clue } from "@faultline-mcp/clues";
-import { type Finding, formatDuration, MINUTE, type ToolCall } from "@faultline-mcp/core";
+import type { Finding, ToolCall } from "@faultline-mcp/core";
+import { formatDuration } from "@faultline-mcp/core";
+import { MINUTE } from "@faultline-mcp/core/internal";
 import type { ChainLink } from "./report.ts";
 
 /** A failure that causes another is seldom further from it than this. */

@@ -1,5 +1,7 @@
 import { type Clue, describeClue } from "@faultline-mcp/clues";
-import { abbreviate, brief, countOf, uniqueBy } from "@faultline-mcp/core";
+import { abbreviate, countOf } from "@faultline-mcp/core";
+import { brief } from "@faultline-mcp/core/internal";
+import { uniqBy } from "es-toolkit";
 import type { Query } from "./query.ts";
 import type { EmptySearch, Unchecked } from "./report.ts";
 import type { Sources } from "./sources.ts";
@@ -29,7 +31,7 @@ export function gapsOf(walk: Walk): Gap[] {
   const deepestFirst = open
     .filter((gap) => !(gap.isAbsent && isDown(gap)))
     .sort((a, b) => failureDepth(b.step.edge.parent) - failureDepth(a.step.edge.parent));
-  return uniqueBy(deepestFirst, keyOf).sort((a, b) => weight(a) - weight(b));
+  return uniqBy(deepestFirst, keyOf).sort((a, b) => weight(a) - weight(b));
 }
 
 function isShownElsewhere(walk: Walk, { clue, edge }: Gap["step"]): boolean {

@@ -1,14 +1,10 @@
+import { bullets, countOf, defineTool, paragraph, type ToolContext } from "@faultline-mcp/core";
 import {
-  bullets,
   type ConnectionReport,
   checkConnections as check,
-  countOf,
-  defineTool,
   describeCheck,
-  paragraph,
   type Toolbox,
-  type ToolContext,
-} from "@faultline-mcp/core";
+} from "@faultline-mcp/core/internal";
 
 export const checkConnections = defineTool({
   name: "check_connections",

@@ -1,12 +1,6 @@
 import { describeClue } from "@faultline-mcp/clues";
-import {
-  abbreviate,
-  defineTool,
-  FaultlineError,
-  messageOf,
-  type Toolbox,
-  type ToolContext,
-} from "@faultline-mcp/core";
+import { abbreviate, defineTool, FaultlineError, type ToolContext } from "@faultline-mcp/core";
+import { messageOf, type Toolbox } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { conclude } from "../investigate/conclude.ts";
 import { explore } from "../investigate/explore.ts";

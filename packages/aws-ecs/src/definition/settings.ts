@@ -1,5 +1,5 @@
 import type { TaskDefinition } from "@faultline-mcp/aws";
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 
 /** One value of a task definition. A container's settings start with its name. */
 export interface EcsSetting {

@@ -1,4 +1,5 @@
-import { DAY, type Failure } from "@faultline-mcp/core";
+import type { Failure } from "@faultline-mcp/core";
+import { DAY } from "@faultline-mcp/core/internal";
 import { type EcsChange, findChanges, previousRevision } from "../definition/changes.ts";
 import type { PastDeployment } from "../read/history.ts";
 import { definitionOf, deploymentsOf, primaryOf, type Service } from "../read/services.ts";

@@ -1,4 +1,5 @@
-import { type EcsClient, readTaskDefinition, type TaskDefinition } from "@faultline-mcp/aws";
+import type { EcsClient, TaskDefinition } from "@faultline-mcp/aws";
+import { readTaskDefinition } from "@faultline-mcp/aws/internal";
 import { type Attempt, attempt, type Call } from "@faultline-mcp/core";
 
 export type ReadDefinition = (name: string) => Promise<Attempt<TaskDefinition>>;

@@ -3,10 +3,11 @@ import {
   type EcsClient,
   type EcsContainerLog,
   type EcsTask,
-  ecsName,
   explainEcsTask,
 } from "@faultline-mcp/aws";
-import { sumBy, type ToolContext } from "@faultline-mcp/core";
+import { ecsName } from "@faultline-mcp/aws/internal";
+import type { ToolContext } from "@faultline-mcp/core";
+import { sumBy } from "es-toolkit";
 import type { Reference } from "../names.ts";
 import { readHistory } from "../read/history.ts";
 import { locateService } from "../read/locate.ts";

@@ -1,13 +1,6 @@
-import { describeStop, gapsInLog, showStop } from "@faultline-mcp/aws";
-import {
-  code,
-  type Evidence,
-  errorLead,
-  type Finding,
-  gapFrom,
-  keyLines,
-  toSummaryLine,
-} from "@faultline-mcp/core";
+import { describeStop, gapsInLog, showStop } from "@faultline-mcp/aws/internal";
+import { code, type Evidence, type Finding } from "@faultline-mcp/core";
+import { errorLead, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import { needsAttention } from "../service/status.ts";
 import { headline } from "./headline.ts";
 import type { EcsServiceDiagnosis } from "./result.ts";

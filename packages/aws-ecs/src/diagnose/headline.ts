@@ -1,4 +1,4 @@
-import { describeStop } from "@faultline-mcp/aws";
+import { describeStop } from "@faultline-mcp/aws/internal";
 import { code, countOf } from "@faultline-mcp/core";
 import { type EcsServiceStatus, needsAttention } from "../service/status.ts";
 import type { EcsServiceDiagnosis } from "./result.ts";

@@ -3,7 +3,7 @@ import {
   describeTarget,
   renderContainerLog,
   renderStopReason,
-} from "@faultline-mcp/aws";
+} from "@faultline-mcp/aws/internal";
 import {
   type Blocks,
   cards,

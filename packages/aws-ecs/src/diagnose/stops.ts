@@ -1,5 +1,6 @@
-import { classifyStop, type EcsStop, type EcsStopCause, type EcsTask } from "@faultline-mcp/aws";
-import { groupBy, groupByPattern } from "@faultline-mcp/core";
+import type { EcsStop, EcsStopCause, EcsTask } from "@faultline-mcp/aws";
+import { classifyStop } from "@faultline-mcp/aws/internal";
+import { groupBy, groupByPattern } from "@faultline-mcp/core/internal";
 import { definitionOf, primaryOf, type Service } from "../read/services.ts";
 import type { ReadDefinition } from "./definitions.ts";
 

@@ -1,5 +1,5 @@
 import type { EcsTask } from "@faultline-mcp/aws";
-import { groupBy } from "@faultline-mcp/core";
+import { groupBy } from "@faultline-mcp/core/internal";
 import type { EcsWaitingTasks } from "./result.ts";
 
 /** A task that waits for an instance or an image raises no event, and has not stopped. */

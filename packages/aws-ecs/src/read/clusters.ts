@@ -1,4 +1,5 @@
-import { type EcsClient, ecsName } from "@faultline-mcp/aws";
+import type { EcsClient } from "@faultline-mcp/aws";
+import { ecsName } from "@faultline-mcp/aws/internal";
 import {
   attempt,
   type Blocks,
@@ -9,8 +10,8 @@ import {
   type Failure,
   FaultlineError,
   failed,
-  isErrorOfKind,
 } from "@faultline-mcp/core";
+import { isErrorOfKind } from "@faultline-mcp/core/internal";
 import { listArns } from "./lists.ts";
 
 export interface EcsUnreadCluster {

@@ -1,4 +1,5 @@
-import { type EcsClient, ecsName } from "@faultline-mcp/aws";
+import type { EcsClient } from "@faultline-mcp/aws";
+import { ecsName } from "@faultline-mcp/aws/internal";
 import { attempt, type Call, type Failure, formatTime } from "@faultline-mcp/core";
 import * as z from "zod";
 import type { Service } from "./services.ts";

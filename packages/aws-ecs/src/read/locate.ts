@@ -1,4 +1,5 @@
-import { type EcsClient, type EcsTask, ecsName } from "@faultline-mcp/aws";
+import type { EcsClient, EcsTask } from "@faultline-mcp/aws";
+import { ecsName } from "@faultline-mcp/aws/internal";
 import { attempt, type Call, code, didYouMean, FaultlineError } from "@faultline-mcp/core";
 import type { Reference } from "../names.ts";
 import { describeClusters, type EcsUnreadCluster, readClusters, refuseUnread } from "./clusters.ts";

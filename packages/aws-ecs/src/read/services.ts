@@ -1,5 +1,7 @@
-import { type EcsClient, ecsName } from "@faultline-mcp/aws";
-import { type Call, formatTime } from "@faultline-mcp/core";
+import type { EcsClient } from "@faultline-mcp/aws";
+import { ecsName } from "@faultline-mcp/aws/internal";
+import type { Call } from "@faultline-mcp/core";
+import { formatTime } from "@faultline-mcp/core";
 import * as z from "zod";
 import { failures, refuseFailures } from "./failures.ts";
 

@@ -1,4 +1,5 @@
-import { type EcsClient, type EcsTask, ecsName, ecsTask } from "@faultline-mcp/aws";
+import { type EcsClient, type EcsTask, ecsTask } from "@faultline-mcp/aws";
+import { ecsName } from "@faultline-mcp/aws/internal";
 import { attempt, type Call, type Failure } from "@faultline-mcp/core";
 import * as z from "zod";
 import { failures, refuseFailures } from "./failures.ts";

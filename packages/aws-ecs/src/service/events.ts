@@ -1,5 +1,8 @@
-import { causeInReason, type EcsStopCause } from "@faultline-mcp/aws";
-import { formatTime, groupByPattern, HOUR, sumBy } from "@faultline-mcp/core";
+import type { EcsStopCause } from "@faultline-mcp/aws";
+import { causeInReason } from "@faultline-mcp/aws/internal";
+import { formatTime } from "@faultline-mcp/core";
+import { groupByPattern, HOUR } from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
 import type { Service } from "../read/services.ts";
 
 export interface ServiceEvent {

@@ -1,5 +1,6 @@
 import type { EcsTask } from "@faultline-mcp/aws";
-import { formatTime, SECOND } from "@faultline-mcp/core";
+import { formatTime } from "@faultline-mcp/core";
+import { SECOND } from "@faultline-mcp/core/internal";
 import type { PastDeployment } from "../read/history.ts";
 import { primaryOf, type Service } from "../read/services.ts";
 import { eventsOf, type ServiceEvent } from "./events.ts";

@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from "@faultline-mcp/core";
+import { HOUR, MINUTE } from "@faultline-mcp/core/internal";
 import { deploymentsOf, primaryOf, type Service } from "../read/services.ts";
 import { eventsOf } from "./events.ts";
 import type { EcsRollback } from "./rollback.ts";

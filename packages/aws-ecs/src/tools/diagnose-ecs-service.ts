@@ -1,10 +1,9 @@
+import { type Aws, targetInput } from "@faultline-mcp/aws";
 import {
-  type Aws,
   cluesInContainerLog,
   elasticContainerService,
   notingProfile,
-  targetInput,
-} from "@faultline-mcp/aws";
+} from "@faultline-mcp/aws/internal";
 import { type Clue, uniqueClues } from "@faultline-mcp/clues";
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";

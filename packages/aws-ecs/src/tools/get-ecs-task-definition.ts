@@ -1,13 +1,10 @@
+import { type Aws, type AwsTarget, type TaskDefinition, targetInput } from "@faultline-mcp/aws";
 import {
-  type Aws,
-  type AwsTarget,
   describeTarget,
   ecsName,
   elasticContainerService,
   readTaskDefinition,
-  type TaskDefinition,
-  targetInput,
-} from "@faultline-mcp/aws";
+} from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
 import {
   again,

@@ -1,17 +1,19 @@
 import {
   type Aws,
   type AwsTarget,
-  cluesInContainerLog,
-  describeTarget,
   type EcsTask,
   type EcsTaskReport,
-  elasticContainerService,
-  evidenceInEcsTask,
   explainEcsTask,
-  notingProfile,
   renderEcsStop,
   targetInput,
 } from "@faultline-mcp/aws";
+import {
+  cluesInContainerLog,
+  describeTarget,
+  elasticContainerService,
+  evidenceInEcsTask,
+  notingProfile,
+} from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
 import {
   type Blocks,

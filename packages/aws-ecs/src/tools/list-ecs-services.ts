@@ -1,16 +1,8 @@
-import {
-  type Aws,
-  type AwsTarget,
-  describeTarget,
-  type EcsClient,
-  ecsName,
-  elasticContainerService,
-  targetInput,
-} from "@faultline-mcp/aws";
+import { type Aws, type AwsTarget, type EcsClient, targetInput } from "@faultline-mcp/aws";
+import { describeTarget, ecsName, elasticContainerService } from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
 import {
   again,
-  batchesOf,
   type Call,
   code,
   countOf,
@@ -19,6 +11,7 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import { chunk } from "es-toolkit";
 import * as z from "zod";
 import { parseCluster } from "../names.ts";
 import {
@@ -146,7 +139,7 @@ async function readServices(
 ): Promise<Service[]> {
   const arns = await listArns(ecs, call, "ListServices", { cluster });
   const wanted = arns.filter((arn) => ecsName(arn).toLowerCase().includes(part.toLowerCase()));
-  const batches = batchesOf(wanted, SERVICES_PER_BATCH);
+  const batches = chunk(wanted, SERVICES_PER_BATCH);
   return (
     await Promise.all(batches.map((batch) => describeServices(ecs, call, cluster, batch)))
   ).flat();

@@ -1,4 +1,5 @@
-import { finishMasks, groupByPattern, type Mask } from "@faultline-mcp/core";
+import type { Mask } from "@faultline-mcp/core";
+import { finishMasks, groupByPattern } from "@faultline-mcp/core/internal";
 import { SUSPECT } from "./level.ts";
 import { codesIn, type Problem } from "./problem.ts";
 import type { LogComparison, LogPattern } from "./result.ts";

@@ -1,13 +1,5 @@
-import {
-  code,
-  type Evidence,
-  errorKeyLines,
-  type Finding,
-  formatNumber,
-  gapFrom,
-  keyLines,
-  toSummaryLine,
-} from "@faultline-mcp/core";
+import { code, type Evidence, type Finding, formatNumber } from "@faultline-mcp/core";
+import { errorKeyLines, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import { cluesInEvents } from "../event.ts";
 import { describeAnalysis } from "./render-overview.ts";
 import type { LogAnalysis, LogPattern } from "./result.ts";

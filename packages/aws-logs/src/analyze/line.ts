@@ -1,4 +1,4 @@
-import { isRecord, parseRecord } from "@faultline-mcp/core";
+import { isRecord, parseRecord } from "@faultline-mcp/core/internal";
 import {
   failedRequest,
   type Level,

@@ -1,4 +1,6 @@
-import { formatTime, MASK_MARKER, SECOND, type ToolCall } from "@faultline-mcp/core";
+import type { ToolCall } from "@faultline-mcp/core";
+import { formatTime } from "@faultline-mcp/core";
+import { MASK_MARKER, SECOND } from "@faultline-mcp/core/internal";
 import type { LogAnalysis, LogPattern } from "./result.ts";
 
 const LONGEST_PHRASE = 80;

@@ -1,4 +1,4 @@
-import { describeScan, describeTarget } from "@faultline-mcp/aws";
+import { describeScan, describeTarget } from "@faultline-mcp/aws/internal";
 import {
   abbreviate,
   type Blocks,
@@ -8,10 +8,10 @@ import {
   fields,
   formatDuration,
   formatNumber,
-  formatRange,
   paragraph,
   partial,
 } from "@faultline-mcp/core";
+import { formatRange } from "@faultline-mcp/core/internal";
 import type { LambdaSummary, LogAnalysis, LogComparison, LogWindow } from "./result.ts";
 
 const QUALIFIERS = { complete: "", sampled: "about ", partial: "at least " };

@@ -1,11 +1,5 @@
-import {
-  attempt,
-  type Call,
-  countOf,
-  type Failure,
-  sumBy,
-  type TimeRange,
-} from "@faultline-mcp/core";
+import { attempt, type Call, countOf, type Failure, type TimeRange } from "@faultline-mcp/core";
+import { sumBy } from "es-toolkit";
 import { Slice, splitRange } from "./slice.ts";
 import type { Source } from "./sources.ts";
 import { Tally } from "./tally.ts";

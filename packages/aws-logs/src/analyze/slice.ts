@@ -1,4 +1,5 @@
-import { type LogEvent, parsePlatformLine } from "@faultline-mcp/aws";
+import type { LogEvent } from "@faultline-mcp/aws";
+import { parsePlatformLine } from "@faultline-mcp/aws/internal";
 import type { TimeRange } from "@faultline-mcp/core";
 import { readLine } from "./line.ts";
 import { problemIn } from "./problem.ts";

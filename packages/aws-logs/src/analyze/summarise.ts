@@ -1,5 +1,6 @@
-import { logGroupLabel } from "@faultline-mcp/aws";
-import { formatTime, toIsoRange } from "@faultline-mcp/core";
+import { logGroupLabel } from "@faultline-mcp/aws/internal";
+import { formatTime } from "@faultline-mcp/core";
+import { toIsoRange } from "@faultline-mcp/core/internal";
 import { toEventData } from "../event.ts";
 import { comparisonOf, type Finding, findingsOf } from "./compare.ts";
 import { summariseLambda } from "./lambda-summary.ts";

@@ -1,12 +1,13 @@
+import type { LogGroup } from "@faultline-mcp/aws";
 import {
   describeScan,
   estimateScan,
   findLogGroup,
   isInfrequentAccessRefusal,
-  type LogGroup,
   missingGroupMessage,
-} from "@faultline-mcp/aws";
-import { attempt, DAY, FaultlineError, type TimeRange } from "@faultline-mcp/core";
+} from "@faultline-mcp/aws/internal";
+import { attempt, FaultlineError, type TimeRange } from "@faultline-mcp/core";
+import { DAY } from "@faultline-mcp/core/internal";
 import { eventsRead, type Scan, scanInSlices, scanWindow } from "./scan.ts";
 import { directSource, insightsSource, type Place, type Source } from "./sources.ts";
 

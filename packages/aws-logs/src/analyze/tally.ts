@@ -1,5 +1,6 @@
 import type { LambdaMetrics, LogEvent, PlatformFault, PlatformLine } from "@faultline-mcp/aws";
-import { SECOND, sumBy } from "@faultline-mcp/core";
+import { SECOND } from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
 import { codesIn, type Problem } from "./problem.ts";
 
 /** A part of a window. Each event read in it stands for `weight` events. */

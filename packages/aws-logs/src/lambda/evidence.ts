@@ -1,12 +1,7 @@
-import { type LambdaMatch, showInvocation } from "@faultline-mcp/aws";
-import {
-  code,
-  type Evidence,
-  type Finding,
-  formatRange,
-  gapFrom,
-  toSummaryLine,
-} from "@faultline-mcp/core";
+import type { LambdaMatch } from "@faultline-mcp/aws";
+import { showInvocation } from "@faultline-mcp/aws/internal";
+import { code, type Evidence, type Finding } from "@faultline-mcp/core";
+import { formatRange, gapFrom, toSummaryLine } from "@faultline-mcp/core/internal";
 import { placeOfGroup } from "../event.ts";
 import { describeInvocation, describeUnread } from "./outcome.ts";
 import type { InvocationDetails, LambdaInvocationResult as Result } from "./result.ts";

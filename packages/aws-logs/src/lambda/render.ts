@@ -1,9 +1,5 @@
-import {
-  describeScan,
-  describeTarget,
-  LAMBDA_RETRY_SPAN_MS,
-  type LambdaMatch,
-} from "@faultline-mcp/aws";
+import type { LambdaMatch } from "@faultline-mcp/aws";
+import { describeScan, describeTarget, LAMBDA_RETRY_SPAN_MS } from "@faultline-mcp/aws/internal";
 import {
   abbreviate,
   again,
@@ -13,7 +9,6 @@ import {
   failed,
   fields,
   formatDuration,
-  formatRange,
   paragraph,
   partial,
   quote,
@@ -21,6 +16,7 @@ import {
   section,
   table,
 } from "@faultline-mcp/core";
+import { formatRange } from "@faultline-mcp/core/internal";
 import { cursorAt } from "./cursor.ts";
 import { describeInvocation, describeUnread } from "./outcome.ts";
 import { lineOptions, wholeLine } from "./render-lines.ts";

@@ -7,7 +7,10 @@ import type {
   LogEvent,
   ReadInvocation,
 } from "@faultline-mcp/aws";
-import { type Failure, formatTime, type IsoRange, sumBy, toIsoRange } from "@faultline-mcp/core";
+import type { Failure, IsoRange } from "@faultline-mcp/core";
+import { formatTime } from "@faultline-mcp/core";
+import { toIsoRange } from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
 import { type LineData, toLineData } from "../event.ts";
 import { indexAt } from "./cursor.ts";
 

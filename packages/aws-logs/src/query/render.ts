@@ -1,24 +1,23 @@
+import type { QueryRow } from "@faultline-mcp/aws";
 import {
   describeScan,
   describeTarget,
   isUnderWay,
   parseInsightsTime,
-  type QueryRow,
-} from "@faultline-mcp/aws";
+} from "@faultline-mcp/aws/internal";
 import { arnIn, type Clue } from "@faultline-mcp/clues";
 import {
   type Block,
   type Blocks,
   countOf,
-  formatBytes,
   formatNumber,
-  formatRange,
   formatTime,
   paragraph,
   partial,
   type ToolCall,
   table,
 } from "@faultline-mcp/core";
+import { formatBytes, formatRange } from "@faultline-mcp/core/internal";
 import { cluesInEvents } from "../event.ts";
 import { nameGroups } from "../search/groups.ts";
 import type { InsightsResult } from "./result.ts";

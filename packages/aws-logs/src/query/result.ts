@@ -1,15 +1,13 @@
 import {
   type AwsTarget,
-  isUnderWay,
   type LogsClient,
   type QueryRow,
   type QueryState,
   type QueryStatistics,
   readQuery,
   type ScanEstimate,
-  scanCostUsd,
-  watchOf,
 } from "@faultline-mcp/aws";
+import { isUnderWay, scanCostUsd, watchOf } from "@faultline-mcp/aws/internal";
 import {
   attempt,
   type Call,
@@ -17,9 +15,9 @@ import {
   type Failure,
   FaultlineError,
   type IsoRange,
-  isErrorOfKind,
   paginate,
 } from "@faultline-mcp/core";
+import { isErrorOfKind } from "@faultline-mcp/core/internal";
 
 export interface InsightsResult extends AwsTarget {
   query_id: string;

@@ -1,16 +1,19 @@
 import {
-  compareNewestFirst,
-  containsText,
-  filterPatternConditions,
   type LogsClient,
   type NewestEvents,
   type NewestQuery,
   readEventsByQuery,
   type ScanBudget,
   type ScanEstimate,
-  scanCostUsd,
 } from "@faultline-mcp/aws";
-import { attempt, type Call, type Failure, FaultlineError, sumBy } from "@faultline-mcp/core";
+import {
+  compareNewestFirst,
+  containsText,
+  filterPatternConditions,
+  scanCostUsd,
+} from "@faultline-mcp/aws/internal";
+import { attempt, type Call, type Failure, FaultlineError } from "@faultline-mcp/core";
+import { sumBy } from "es-toolkit";
 
 export interface BilledQuery extends NewestQuery {
   text?: string;

@@ -1,15 +1,13 @@
 import {
   type Aws,
   type AwsTarget,
-  adviceOnName,
   cloudWatchLogs,
   type LogGroupRef,
   type LogsClient,
   listLogGroups,
-  logGroupLabel,
   parseLogGroups,
-  preferName,
 } from "@faultline-mcp/aws";
+import { adviceOnName, logGroupLabel, preferName } from "@faultline-mcp/aws/internal";
 import { code, FaultlineError, type ToolContext } from "@faultline-mcp/core";
 
 export interface GroupChoice extends Partial<AwsTarget> {

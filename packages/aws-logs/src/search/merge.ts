@@ -1,22 +1,19 @@
 import {
-  compareNewestFirst,
-  isInfrequentAccessRefusal,
   type LogEvent,
   type LogGroupRef,
   type LogsClient,
-  literalPattern,
-  logGroupLabel,
-  missingGroupMessage,
   readNewestEvents,
   type ScanBudget,
 } from "@faultline-mcp/aws";
 import {
-  type Call,
-  type Failure,
-  FaultlineError,
-  groupBy,
-  type TimeRange,
-} from "@faultline-mcp/core";
+  compareNewestFirst,
+  isInfrequentAccessRefusal,
+  literalPattern,
+  logGroupLabel,
+  missingGroupMessage,
+} from "@faultline-mcp/aws/internal";
+import { type Call, type Failure, FaultlineError, type TimeRange } from "@faultline-mcp/core";
+import { groupBy } from "@faultline-mcp/core/internal";
 import { type Billed, type BilledRead, billOf, readNewestByQuery } from "./billed.ts";
 import type { Resume } from "./cursor.ts";
 

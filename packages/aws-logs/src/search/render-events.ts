@@ -4,9 +4,9 @@ import {
   code,
   formatTime,
   heading,
-  oneLine,
   quote,
 } from "@faultline-mcp/core";
+import { oneLine } from "@faultline-mcp/core/internal";
 import { type EventData, indentMessage, type LineData, wholeEvent } from "../event.ts";
 import type { Match, SearchResult } from "./result.ts";
 

@@ -1,4 +1,4 @@
-import { describeScan, describeTarget } from "@faultline-mcp/aws";
+import { describeScan, describeTarget } from "@faultline-mcp/aws/internal";
 import {
   abbreviate,
   again,
@@ -7,12 +7,12 @@ import {
   code,
   countOf,
   failed,
-  formatRange,
   paragraph,
   partial,
   quotedLines,
   section,
 } from "@faultline-mcp/core";
+import { formatRange } from "@faultline-mcp/core/internal";
 import type { EventData } from "../event.ts";
 import { cursorAt } from "./cursor.ts";
 import { nameGroups } from "./groups.ts";

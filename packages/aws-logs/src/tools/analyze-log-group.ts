@@ -1,18 +1,8 @@
-import {
-  cloudWatchLogs,
-  notingProfile,
-  parseLogGroups,
-  preferName,
-  targetInput,
-} from "@faultline-mcp/aws";
+import { cloudWatchLogs, parseLogGroups, targetInput } from "@faultline-mcp/aws";
+import { notingProfile, preferName } from "@faultline-mcp/aws/internal";
 import { arnIn } from "@faultline-mcp/clues";
-import {
-  defineTool,
-  FaultlineError,
-  HOUR,
-  resolveRange,
-  type ToolContext,
-} from "@faultline-mcp/core";
+import { defineTool, FaultlineError, resolveRange, type ToolContext } from "@faultline-mcp/core";
+import { HOUR } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { evidenceInAnalysis } from "../analyze/evidence.ts";
 import { searchForPattern } from "../analyze/next-search.ts";

@@ -2,19 +2,13 @@ import {
   type Aws,
   type AwsTarget,
   cloudWatchLogs,
-  describeTarget,
-  isUnderWay,
   readQuery,
   stopQuery,
   targetInput,
 } from "@faultline-mcp/aws";
-import {
-  defineTool,
-  FaultlineError,
-  isErrorOfKind,
-  paragraph,
-  type ToolContext,
-} from "@faultline-mcp/core";
+import { describeTarget, isUnderWay } from "@faultline-mcp/aws/internal";
+import { defineTool, FaultlineError, paragraph, type ToolContext } from "@faultline-mcp/core";
+import { isErrorOfKind } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { aboutQuery, stopReasonOf } from "../query/result.ts";
 

@@ -1,14 +1,13 @@
 import {
   type Aws,
   type AwsTarget,
-  adviceOnName,
   cloudWatchLogs,
-  describeTarget,
   type LogGroup,
   type LogsClient,
   logGroupPages,
   targetInput,
 } from "@faultline-mcp/aws";
+import { adviceOnName, describeTarget } from "@faultline-mcp/aws/internal";
 import {
   type ArgumentsOf,
   again,
@@ -20,13 +19,12 @@ import {
   defineTool,
   encodeCursor,
   type Failure,
-  formatBytes,
   paragraph,
   partial,
   type ToolContext,
   table,
-  toError,
 } from "@faultline-mcp/core";
+import { formatBytes, toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 
 export interface LogGroupList extends AwsTarget {

@@ -2,21 +2,19 @@ import {
   cloudWatchLogs,
   type LogGroupRef,
   type LogsClient,
-  logGroupLabel,
   type QueryLanguage,
   runQuery,
   targetInput,
 } from "@faultline-mcp/aws";
+import { logGroupLabel } from "@faultline-mcp/aws/internal";
 import {
   type ArgumentsOf,
   defineTool,
   FaultlineError,
-  HOUR,
   resolveRange,
-  SECOND,
   type ToolContext,
-  toIsoRange,
 } from "@faultline-mcp/core";
+import { HOUR, SECOND, toIsoRange } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { cluesInRows, renderQuery, suggestForQuery } from "../query/render.ts";
 import { type InsightsResult, toResult } from "../query/result.ts";

@@ -1,14 +1,14 @@
-import { notingProfile, readLambdaInvocation, targetInput } from "@faultline-mcp/aws";
+import { readLambdaInvocation, targetInput } from "@faultline-mcp/aws";
+import { notingProfile } from "@faultline-mcp/aws/internal";
 import { type AwsPlace, arnIn } from "@faultline-mcp/clues";
 import {
-  DAY,
   defineTool,
   parseTime,
   resolveRange,
-  SECOND,
   type TimeRange,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { DAY, SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { cluesInInvocation } from "../lambda/clues.ts";
 import { evidenceInInvocation } from "../lambda/evidence.ts";

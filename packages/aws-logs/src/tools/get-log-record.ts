@@ -2,16 +2,18 @@ import {
   type Aws,
   type AwsTarget,
   cloudWatchLogs,
-  describeTarget,
-  isInfrequentAccessRefusal,
   type LogsClient,
   logEventPages,
-  missingGroupMessage,
   parseLogGroups,
-  preferName,
   readRecord,
   targetInput,
 } from "@faultline-mcp/aws";
+import {
+  describeTarget,
+  isInfrequentAccessRefusal,
+  missingGroupMessage,
+  preferName,
+} from "@faultline-mcp/aws/internal";
 import {
   type ArgumentsOf,
   again,
@@ -20,13 +22,12 @@ import {
   defineTool,
   FaultlineError,
   formatTime,
-  isErrorOfKind,
   paragraph,
   parseTime,
   passage,
   type ToolContext,
-  toFailure,
 } from "@faultline-mcp/core";
+import { isErrorOfKind, toFailure } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { cluesInEvents, type EventData, toEventData } from "../event.ts";
 

@@ -1,5 +1,6 @@
 import { type Aws, cloudWatchLogs, readQuery, targetInput, waitForQuery } from "@faultline-mcp/aws";
-import { defineTool, SECOND, type ToolContext } from "@faultline-mcp/core";
+import { defineTool, type ToolContext } from "@faultline-mcp/core";
+import { SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { cluesInRows, renderQuery, suggestForQuery } from "../query/render.ts";
 import { aboutQuery, type InsightsResult, toResult } from "../query/result.ts";

@@ -10,11 +10,10 @@ import {
   type Call,
   defineTool,
   formatTime,
-  HOUR,
   resolveRange,
   type ToolContext,
-  toIsoRange,
 } from "@faultline-mcp/core";
+import { HOUR, toIsoRange } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { cluesInEvents, toEventData, toLineData } from "../event.ts";
 import { cursorAt, readCursor } from "../search/cursor.ts";

@@ -1,13 +1,7 @@
-import { literalPattern, logEventPages, readNewestEvents } from "@faultline-mcp/aws";
-import {
-  type Call,
-  code,
-  countOf,
-  DAY,
-  FaultlineError,
-  isRecord,
-  toError,
-} from "@faultline-mcp/core";
+import { logEventPages, readNewestEvents } from "@faultline-mcp/aws";
+import { literalPattern } from "@faultline-mcp/aws/internal";
+import { type Call, code, countOf, FaultlineError } from "@faultline-mcp/core";
+import { DAY, isRecord, toError } from "@faultline-mcp/core/internal";
 import type { RecordedEvent } from "./executions.ts";
 import {
   type ExpressLog,

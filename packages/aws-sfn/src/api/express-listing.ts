@@ -1,5 +1,5 @@
 import { type LogEvent, readNewestEvents } from "@faultline-mcp/aws";
-import { groupBy, toError } from "@faultline-mcp/core";
+import { groupBy, toError } from "@faultline-mcp/core/internal";
 import {
   type ExpressRecord,
   executionFrom,

@@ -4,9 +4,10 @@ import {
   type LogGroupRef,
   type LogsClient,
   parseLogGroups,
-  preferName,
 } from "@faultline-mcp/aws";
-import { code, FaultlineError, formatTime, MINUTE, parseJson } from "@faultline-mcp/core";
+import { preferName } from "@faultline-mcp/aws/internal";
+import { code, FaultlineError, formatTime } from "@faultline-mcp/core";
+import { MINUTE, parseJson } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { type Execution, nameInArn } from "./executions.ts";
 import { count, epochMs, payload } from "./fields.ts";

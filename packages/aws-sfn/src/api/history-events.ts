@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import { type HistoryEvent, toHistoryEvent } from "../history/index.ts";
 import type { RecordedEvent } from "./executions.ts";
 import { payload } from "./fields.ts";

@@ -1,4 +1,5 @@
-import { FaultlineError, paginate, toFailure } from "@faultline-mcp/core";
+import { FaultlineError, paginate } from "@faultline-mcp/core";
+import { toFailure } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { nameInArn, summaryFields } from "./executions.ts";
 import { listExpressExecutions } from "./express-listing.ts";

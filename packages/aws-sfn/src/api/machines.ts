@@ -1,4 +1,5 @@
-import { code, didYouMean, FaultlineError, isErrorOfKind, paginate } from "@faultline-mcp/core";
+import { code, didYouMean, FaultlineError, paginate } from "@faultline-mcp/core";
+import { isErrorOfKind } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { isoTime, payload, spare, text } from "./fields.ts";
 import type { ExecutionRef, MachineRef } from "./names.ts";

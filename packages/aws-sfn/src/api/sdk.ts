@@ -10,7 +10,7 @@ import {
   type SFNClientConfig,
 } from "@aws-sdk/client-sfn";
 import type { AwsSdk } from "@faultline-mcp/aws";
-import { isRecord, parseJson } from "@faultline-mcp/core";
+import { isRecord, parseJson } from "@faultline-mcp/core/internal";
 import type { SfnOperation } from "./service.ts";
 
 /**

@@ -1,4 +1,5 @@
-import { type Blocks, type Continuation, parseJson, quote } from "@faultline-mcp/core";
+import { type Blocks, type Continuation, quote } from "@faultline-mcp/core";
+import { parseJson } from "@faultline-mcp/core/internal";
 import type { Machine } from "../api/index.ts";
 import { parseDefinition } from "./parse.ts";
 import { callsIn, type MachineResources, type ResourceCall, resourcesOf } from "./resources.ts";

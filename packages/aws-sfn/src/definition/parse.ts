@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from "@faultline-mcp/core";
+import { isRecord, parseJson } from "@faultline-mcp/core/internal";
 
 /** A whole definition, a Parallel's branch or a Map's body. */
 export interface Flow {

@@ -1,4 +1,5 @@
-import { isRecord, uniqueBy } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
+import { uniqBy } from "es-toolkit";
 import { type Flow, type PlacedState, recordsIn, textOf, walkStates } from "./parse.ts";
 
 /** One thing that a state calls. */
@@ -98,7 +99,7 @@ function targetsOf(action: string, parameters: unknown): Target[] {
       target: table.replace(/\.\$$/, ""),
     })),
   ];
-  return targets.length > 0 ? uniqueBy(targets, (target) => JSON.stringify(target)) : [{}];
+  return targets.length > 0 ? uniqBy(targets, (target) => JSON.stringify(target)) : [{}];
 }
 
 function targetIn(parameters: Record<string, unknown>, name: string): Target | undefined {

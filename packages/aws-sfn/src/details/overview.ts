@@ -1,4 +1,5 @@
-import { type AwsTarget, describeTarget } from "@faultline-mcp/aws";
+import type { AwsTarget } from "@faultline-mcp/aws";
+import { describeTarget } from "@faultline-mcp/aws/internal";
 import {
   again,
   attempt,

@@ -1,12 +1,5 @@
-import {
-  again,
-  type Blocks,
-  code,
-  FaultlineError,
-  paragraph,
-  passage,
-  toError,
-} from "@faultline-mcp/core";
+import { again, type Blocks, code, FaultlineError, paragraph, passage } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import {
   type Connection,
   type ExecutionRecord,

@@ -13,8 +13,8 @@ import {
   formatTime,
   paragraph,
   quote,
-  toError,
 } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import type { ExecutionRecord } from "../api/index.ts";
 import { failureOf, originOf, type Visit } from "../history/index.ts";
 import { replayOf } from "./result.ts";

@@ -1,4 +1,4 @@
-import { groupBy } from "@faultline-mcp/core";
+import { groupBy } from "@faultline-mcp/core/internal";
 import { textOf } from "../definition/parse.ts";
 import { failureOf, originOf, type Visit } from "../history/index.ts";
 import { decodeCause, fieldsOf } from "./cause.ts";

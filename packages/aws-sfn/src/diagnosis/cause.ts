@@ -1,4 +1,4 @@
-import { isRecord, parseRecord } from "@faultline-mcp/core";
+import { isRecord, parseRecord } from "@faultline-mcp/core/internal";
 import { recordsIn, textOf } from "../definition/parse.ts";
 
 /** Where ECS, Batch, Glue, SageMaker and others put the reason, in a job that is the whole cause. */

@@ -1,4 +1,5 @@
-import { cluesInContainerLog, type EcsTaskReport } from "@faultline-mcp/aws";
+import type { EcsTaskReport } from "@faultline-mcp/aws";
+import { cluesInContainerLog } from "@faultline-mcp/aws/internal";
 import {
   type AwsPlace,
   type Clue,

@@ -1,5 +1,6 @@
 import { explainEcsTask, parseStoppedTask } from "@faultline-mcp/aws";
-import { attempt, code, formatTime, toError } from "@faultline-mcp/core";
+import { attempt, code, formatTime } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import {
   type Connection,
   connectTo,

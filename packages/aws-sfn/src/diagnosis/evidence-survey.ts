@@ -1,14 +1,6 @@
 import { findClues } from "@faultline-mcp/clues";
-import {
-  code,
-  countOf,
-  type Evidence,
-  type Finding,
-  gapFrom,
-  keyLines,
-  type Lead,
-  toSummaryLine,
-} from "@faultline-mcp/core";
+import { code, countOf, type Evidence, type Finding, type Lead } from "@faultline-mcp/core";
+import { gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import { describeGroup } from "./render-survey.ts";
 import type { FailureSurvey, MachineDiagnosis } from "./result.ts";
 

@@ -1,21 +1,14 @@
-import {
-  type EcsTaskReport,
-  evidenceInEcsTask,
-  notingProfile,
-  showInvocation,
-} from "@faultline-mcp/aws";
+import type { EcsTaskReport } from "@faultline-mcp/aws";
+import { evidenceInEcsTask, notingProfile, showInvocation } from "@faultline-mcp/aws/internal";
 import { findClues } from "@faultline-mcp/clues";
+import { code, countOf, type Evidence, type Finding } from "@faultline-mcp/core";
 import {
-  code,
-  countOf,
-  type Evidence,
   errorKeyLines,
   errorLead,
-  type Finding,
   gapFrom,
   keyLines,
   toSummaryLine,
-} from "@faultline-mcp/core";
+} from "@faultline-mcp/core/internal";
 import { errorOf } from "./clues.ts";
 import { executionLead, gapsInSurvey, groupLines, inMachine } from "./evidence-survey.ts";
 import { shortName } from "./lambda.ts";

@@ -1,6 +1,8 @@
-import { idsInLines, type LambdaReading, ownLines, readLambdaInvocation } from "@faultline-mcp/aws";
+import { type LambdaReading, readLambdaInvocation } from "@faultline-mcp/aws";
+import { idsInLines, ownLines } from "@faultline-mcp/aws/internal";
 import { awsPlace, parseArn, uniqueClues } from "@faultline-mcp/clues";
-import { attempt, code, formatTime, isRecord } from "@faultline-mcp/core";
+import { attempt, code, formatTime } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import type { Connection } from "../api/index.ts";
 import { textOf } from "../definition/parse.ts";
 import type { HistoryEvent, StateAttempt } from "../history/index.ts";

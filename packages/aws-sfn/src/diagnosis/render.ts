@@ -1,4 +1,5 @@
-import { describeStop, describeTarget, renderEcsStop } from "@faultline-mcp/aws";
+import { renderEcsStop } from "@faultline-mcp/aws";
+import { describeStop, describeTarget } from "@faultline-mcp/aws/internal";
 import {
   type Blocks,
   bullets,

@@ -1,4 +1,5 @@
-import { attempt, FaultlineError, groupBy, mapConcurrently, toError } from "@faultline-mcp/core";
+import { attempt, FaultlineError } from "@faultline-mcp/core";
+import { groupBy, mapConcurrently, toError } from "@faultline-mcp/core/internal";
 import {
   type Connection,
   type ExecutionSummary,

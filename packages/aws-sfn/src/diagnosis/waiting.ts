@@ -1,4 +1,5 @@
-import { formatTime, groupBy } from "@faultline-mcp/core";
+import { formatTime } from "@faultline-mcp/core";
+import { groupBy } from "@faultline-mcp/core/internal";
 import { textOf } from "../definition/parse.ts";
 import type { StateAttempt, Visit } from "../history/index.ts";
 import { fieldsOf } from "./cause.ts";

@@ -1,11 +1,5 @@
-import {
-  abbreviate,
-  code,
-  countOf,
-  formatDuration,
-  formatNumber,
-  sumBy,
-} from "@faultline-mcp/core";
+import { abbreviate, code, countOf, formatDuration, formatNumber } from "@faultline-mcp/core";
+import { sumBy } from "es-toolkit";
 import { formatPath } from "../history/index.ts";
 import type {
   CaughtError,

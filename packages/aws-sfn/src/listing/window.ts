@@ -1,4 +1,5 @@
-import { type AwsTarget, describeTarget, targetInput } from "@faultline-mcp/aws";
+import { type AwsTarget, targetInput } from "@faultline-mcp/aws";
+import { describeTarget } from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
 import {
   type ArgumentsOf,
@@ -12,10 +13,10 @@ import {
   type Failure,
   formatDuration,
   formatTime,
-  HOUR,
   paragraph,
   partial,
 } from "@faultline-mcp/core";
+import { HOUR } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { type Connection, type ExecutionSummary, listExecutions } from "../api/index.ts";
 import { type Position, positionOf, STATUSES } from "../api/summary.ts";

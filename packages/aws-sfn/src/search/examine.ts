@@ -1,4 +1,5 @@
-import { attempt, code, type Failure, FaultlineError, mapConcurrently } from "@faultline-mcp/core";
+import { attempt, code, type Failure, FaultlineError } from "@faultline-mcp/core";
+import { mapConcurrently } from "@faultline-mcp/core/internal";
 import { type ExpressLog, expressLogOf } from "../api/express-log.ts";
 import {
   type Connection,

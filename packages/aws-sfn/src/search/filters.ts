@@ -1,4 +1,4 @@
-import { SafeRegex } from "@faultline-mcp/core";
+import { SafeRegex } from "@faultline-mcp/core/internal";
 import { placeOf } from "../details/timeline.ts";
 import type { Visit } from "../history/index.ts";
 

@@ -12,8 +12,8 @@ import {
   partial,
   quote,
   section,
-  uniqueBy,
 } from "@faultline-mcp/core";
+import { uniqBy } from "es-toolkit";
 import type { ExecutionSummary } from "../api/index.ts";
 import { definitionText, quoteDefinition } from "../definition/describe.ts";
 import {
@@ -104,7 +104,7 @@ function renderDefinitions(executions: readonly MatchingExecution[]): Blocks {
   const described = executions.flatMap(({ arn, name, stateMachineDefinition: machine }) =>
     machine ? { arn, name, machine } : [],
   );
-  const distinct = uniqueBy(described, ({ machine }) => definitionText(machine));
+  const distinct = uniqBy(described, ({ machine }) => definitionText(machine));
   return distinct.map(({ arn, name, machine }) => {
     const title = arn.includes(":express:")
       ? "Today's definition"

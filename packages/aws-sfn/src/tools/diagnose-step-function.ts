@@ -1,11 +1,7 @@
-import {
-  type Aws,
-  type AwsTarget,
-  describeTarget,
-  notingProfile,
-  targetInput,
-} from "@faultline-mcp/aws";
-import { defineTool, HOUR, paragraph, type ToolContext } from "@faultline-mcp/core";
+import { type Aws, type AwsTarget, targetInput } from "@faultline-mcp/aws";
+import { describeTarget, notingProfile } from "@faultline-mcp/aws/internal";
+import { defineTool, paragraph, type ToolContext } from "@faultline-mcp/core";
+import { HOUR } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { type Resolved, resolveTarget } from "../api/index.ts";
 import { cluesInDiagnosis } from "../diagnosis/clues.ts";

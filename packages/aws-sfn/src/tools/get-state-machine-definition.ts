@@ -1,4 +1,5 @@
-import { type Aws, type AwsTarget, describeTarget, targetInput } from "@faultline-mcp/aws";
+import { type Aws, type AwsTarget, targetInput } from "@faultline-mcp/aws";
+import { describeTarget } from "@faultline-mcp/aws/internal";
 import { awsPlace, type Clue, findClues, parseArn } from "@faultline-mcp/clues";
 import {
   again,

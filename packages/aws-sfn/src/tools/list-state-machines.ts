@@ -1,4 +1,5 @@
-import { type Aws, type AwsTarget, describeTarget, targetInput } from "@faultline-mcp/aws";
+import { type Aws, type AwsTarget, targetInput } from "@faultline-mcp/aws";
+import { describeTarget } from "@faultline-mcp/aws/internal";
 import {
   type ArgumentsOf,
   again,
@@ -11,8 +12,8 @@ import {
   partial,
   type ToolContext,
   table,
-  toError,
 } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { connectTo, machinePages } from "../api/index.ts";
 import type { StateMachineSummary } from "../api/machines.ts";

@@ -1,5 +1,6 @@
 import type { Aws } from "@faultline-mcp/aws";
-import { defineTool, type ToolContext, toError } from "@faultline-mcp/core";
+import { defineTool, type ToolContext } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { resolveMachine } from "../api/resolve.ts";
 import { failureClues, listWindow, resumeAt, windowInput } from "../listing/window.ts";

@@ -5,9 +5,9 @@ import {
   code,
   type Failure,
   formatTime,
-  HOUR,
   type TimeRange,
 } from "@faultline-mcp/core";
+import { HOUR } from "@faultline-mcp/core/internal";
 import type { Aws } from "../aws.ts";
 import { cloudWatchLogs } from "../logs/service.ts";
 import { readStreamTail } from "../logs/stream.ts";

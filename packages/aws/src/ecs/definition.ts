@@ -1,4 +1,5 @@
-import { type Call, code, FaultlineError, isErrorOfKind } from "@faultline-mcp/core";
+import { type Call, code, FaultlineError } from "@faultline-mcp/core";
+import { isErrorOfKind } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { EcsClient } from "./service.ts";
 

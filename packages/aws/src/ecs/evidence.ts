@@ -1,15 +1,13 @@
 import { type ErrorClue, findErrors } from "@faultline-mcp/clues";
+import { code, type Evidence, type Finding } from "@faultline-mcp/core";
 import {
-  code,
-  type Evidence,
   errorKeyLines,
   errorLead,
-  type Finding,
   gapFrom,
   keyLines,
   MINUTE,
   toSummaryLine,
-} from "@faultline-mcp/core";
+} from "@faultline-mcp/core/internal";
 import { type LogAroundError, lastKeyLines, leadsInLog } from "../logs/leads.ts";
 import type { EcsContainerLog } from "./container-log.ts";
 import type { EcsTaskReport } from "./explain.ts";

@@ -1,5 +1,6 @@
 import { type AwsPlace, awsPlace, parseArn } from "@faultline-mcp/clues";
-import { formatTime, isRecord, parseJson } from "@faultline-mcp/core";
+import { formatTime } from "@faultline-mcp/core";
+import { isRecord, parseJson } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 
 export interface EcsContainer {

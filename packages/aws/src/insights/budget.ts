@@ -1,4 +1,5 @@
-import { FaultlineError, formatBytes } from "@faultline-mcp/core";
+import { FaultlineError } from "@faultline-mcp/core";
+import { formatBytes } from "@faultline-mcp/core/internal";
 
 export interface ScanEstimate {
   bytes: number;

@@ -1,11 +1,6 @@
-import {
-  attempt,
-  type Call,
-  code,
-  FaultlineError,
-  isErrorOfKind,
-  sumBy,
-} from "@faultline-mcp/core";
+import { attempt, type Call, code, FaultlineError } from "@faultline-mcp/core";
+import { isErrorOfKind } from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
 import { findLogGroup, type LogGroupRef, missingGroupMessage } from "../logs/groups.ts";
 import type { LogsClient } from "../logs/service.ts";
 import type { ScanBudget, ScanEstimate } from "./budget.ts";

@@ -1,13 +1,11 @@
+import { attempt, type Call, type Failure } from "@faultline-mcp/core";
 import {
-  attempt,
-  type Call,
-  type Failure,
   formatBytes,
   SECOND,
   sleep,
   untilAborted,
   withDeadline,
-} from "@faultline-mcp/core";
+} from "@faultline-mcp/core/internal";
 import type { LogsClient } from "../logs/service.ts";
 import {
   type InsightsQuery,

@@ -1,4 +1,5 @@
-import { type Call, SECOND, type TimeRange } from "@faultline-mcp/core";
+import type { Call, TimeRange } from "@faultline-mcp/core";
+import { SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { type LogGroupRef, logGroupLabel } from "../logs/groups.ts";
 import type { LogsClient } from "../logs/service.ts";

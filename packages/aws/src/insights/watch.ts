@@ -1,4 +1,5 @@
-import { attempt, MINUTE, SECOND, sleep, withDeadline } from "@faultline-mcp/core";
+import { attempt } from "@faultline-mcp/core";
+import { MINUTE, SECOND, sleep, withDeadline } from "@faultline-mcp/core/internal";
 import type { LogsClient } from "../logs/service.ts";
 import type { QueryAllowance } from "./budget.ts";
 import { abandonQuery } from "./poll.ts";

@@ -1,4 +1,5 @@
-import { type Failure, type TimeRange, toError } from "@faultline-mcp/core";
+import type { Failure, TimeRange } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import type { LogEvent } from "../logs/events.ts";
 import { type LambdaInvocation, LONGEST_RUN_MS, toInvocation } from "./invocation.ts";
 import type { EventSource, Slice } from "./source.ts";

@@ -1,6 +1,9 @@
-import { attempt, type Call, formatNumber, groupBy } from "@faultline-mcp/core";
-import { containsText, readEventsByQuery, type ScanBudget } from "../insights/index.ts";
+import { attempt, type Call, formatNumber } from "@faultline-mcp/core";
+import { groupBy } from "@faultline-mcp/core/internal";
+import type { ScanBudget } from "../insights/budget.ts";
+import { readEventsByQuery } from "../insights/events.ts";
 import { MAX_QUERY_ROWS } from "../insights/query.ts";
+import { containsText } from "../insights/syntax.ts";
 import type { LogEvent } from "../logs/events.ts";
 import type { LogGroupRef } from "../logs/groups.ts";
 import type { LogsClient } from "../logs/service.ts";

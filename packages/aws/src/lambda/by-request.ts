@@ -1,4 +1,5 @@
-import { attempt, type Failure, FaultlineError, HOUR, type TimeRange } from "@faultline-mcp/core";
+import { attempt, type Failure, FaultlineError, type TimeRange } from "@faultline-mcp/core";
+import { HOUR } from "@faultline-mcp/core/internal";
 import type { LogEvent } from "../logs/events.ts";
 import { isSameEvent, type ReadInvocation, readAround, requireEvents } from "./around.ts";
 import { LONGEST_RUN_MS } from "./invocation.ts";

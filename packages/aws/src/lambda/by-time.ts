@@ -1,4 +1,5 @@
-import { type Failure, groupBy, type TimeRange } from "@faultline-mcp/core";
+import type { Failure, TimeRange } from "@faultline-mcp/core";
+import { groupBy } from "@faultline-mcp/core/internal";
 import type { LogEvent } from "../logs/events.ts";
 import { type ReadInvocation, readAround, requireEvents, sidesOf } from "./around.ts";
 import { hasFailed, isFailureLine, type LambdaInvocation, toInvocation } from "./invocation.ts";

@@ -1,5 +1,6 @@
 import { type Clue, describeClue, type ErrorClue, findErrors } from "@faultline-mcp/clues";
-import { errorKeyLines, errorLead, type Finding, keyLines, type Lead } from "@faultline-mcp/core";
+import type { Finding, Lead } from "@faultline-mcp/core";
+import { errorKeyLines, errorLead, keyLines } from "@faultline-mcp/core/internal";
 import { idsInLines, lastKeyLines, leadsInLog } from "../logs/leads.ts";
 import {
   hasFailed,

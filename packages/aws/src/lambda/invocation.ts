@@ -1,5 +1,5 @@
 import { type ErrorClue, findErrors } from "@faultline-mcp/clues";
-import { MINUTE } from "@faultline-mcp/core";
+import { MINUTE } from "@faultline-mcp/core/internal";
 import type { LogEvent } from "../logs/events.ts";
 import { writerOf } from "./names.ts";
 import { parsePlatformLine } from "./platform.ts";

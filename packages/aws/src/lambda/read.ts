@@ -1,14 +1,8 @@
 import { awsPlace } from "@faultline-mcp/clues";
-import {
-  type Call,
-  code,
-  DAY,
-  type Failure,
-  FaultlineError,
-  type TimeRange,
-} from "@faultline-mcp/core";
+import { type Call, code, type Failure, FaultlineError, type TimeRange } from "@faultline-mcp/core";
+import { DAY } from "@faultline-mcp/core/internal";
 import type { Aws } from "../aws.ts";
-import type { ScanBudget } from "../insights/index.ts";
+import type { ScanBudget } from "../insights/budget.ts";
 import type { LogEvent } from "../logs/events.ts";
 import { isInfrequentAccessRefusal, logGroupLabel, missingGroupMessage } from "../logs/groups.ts";
 import type { AwsTarget } from "../target.ts";

@@ -1,5 +1,5 @@
 import { findErrors } from "@faultline-mcp/clues";
-import { parseRecord } from "@faultline-mcp/core";
+import { parseRecord } from "@faultline-mcp/core/internal";
 
 /** Node and .NET write the time, then the id. Python puts the level before both. */
 const TEXT_PREFIX = /^(?:\[[A-Z]+\]\t)?\d{4}-\S{1,30}\t([\da-f]{8}-[\da-f-]{27})\t/;

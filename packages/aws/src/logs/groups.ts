@@ -5,9 +5,9 @@ import {
   code,
   type Failure,
   FaultlineError,
-  nearNames,
   paginate,
 } from "@faultline-mcp/core";
+import { nearNames } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { LogsClient } from "./service.ts";
 

@@ -1,5 +1,6 @@
 import { type Clue, describeClue, findClues } from "@faultline-mcp/clues";
-import { groupBy, keyLines, type Lead, parseRecord } from "@faultline-mcp/core";
+import type { Lead } from "@faultline-mcp/core";
+import { groupBy, keyLines, parseRecord } from "@faultline-mcp/core/internal";
 
 const LINES_BEFORE = 3;
 const MOST_PER_KIND = 2;

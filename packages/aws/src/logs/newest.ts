@@ -1,4 +1,5 @@
-import { attempt, type Call, type Failure, HOUR, type TimeRange } from "@faultline-mcp/core";
+import { attempt, type Call, type Failure, type TimeRange } from "@faultline-mcp/core";
+import { HOUR } from "@faultline-mcp/core/internal";
 import { compareNewestFirst, type EventQuery, type LogEvent, logEventPages } from "./events.ts";
 import type { LogsClient } from "./service.ts";
 

@@ -1,4 +1,5 @@
-import { type Call, MINUTE, paginate, type TimeRange } from "@faultline-mcp/core";
+import { type Call, paginate, type TimeRange } from "@faultline-mcp/core";
+import { MINUTE } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { type LogEvent, type LogLine, logEventPages, logLine } from "./events.ts";
 import { groupInput, type LogGroupRef } from "./groups.ts";

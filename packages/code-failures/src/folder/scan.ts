@@ -1,6 +1,7 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { decodeText, errorCode, formatNumber, isFolder } from "@faultline-mcp/core";
+import { formatNumber } from "@faultline-mcp/core";
+import { decodeText, errorCode, isFolder } from "@faultline-mcp/core/internal";
 import { targetInside } from "./links.ts";
 
 // These calls are synchronous because that is several times faster over thousands of small

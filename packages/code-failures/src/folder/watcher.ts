@@ -1,6 +1,6 @@
 import { basename, join, posix, relative, resolve, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { isFolder, isRecord } from "@faultline-mcp/core";
+import { isFolder, isRecord } from "@faultline-mcp/core/internal";
 import { type FSWatcher, watch } from "chokidar";
 import { isNoteName } from "./scan.ts";
 

@@ -1,6 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { createFile, errorCode, FaultlineError, replaceFile } from "@faultline-mcp/core";
+import { FaultlineError } from "@faultline-mcp/core";
+import { createFile, errorCode, replaceFile } from "@faultline-mcp/core/internal";
 import { targetInside } from "./links.ts";
 import { MAX_NOTE_BYTES, readNoteFile } from "./scan.ts";
 

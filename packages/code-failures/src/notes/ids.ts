@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { FaultlineError, nearNames } from "@faultline-mcp/core";
+import { FaultlineError } from "@faultline-mcp/core";
+import { nearNames } from "@faultline-mcp/core/internal";
 
 const LONGEST_NAME_BYTES = 240;
 const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i;

@@ -1,4 +1,4 @@
-import { sumBy } from "../collections/lists.ts";
+import { sumBy } from "es-toolkit";
 import { isRecord } from "../text/json.ts";
 import type { ToolCall } from "../tool/call.ts";
 import type { Block, Continuation, ListBlock, QuoteBlock } from "./blocks.ts";

@@ -1,4 +1,4 @@
-import { sumBy } from "../collections/lists.ts";
+import { sumBy } from "es-toolkit";
 import { constantCount, type Shape } from "./shape.ts";
 import { tokenize, VARIABLE } from "./tokens.ts";
 import {

@@ -1,5 +1,5 @@
 import { createContext, Script } from "node:vm";
-import { sumBy } from "../collections/lists.ts";
+import { sumBy } from "es-toolkit";
 import { FaultlineError, messageOf } from "../errors/error.ts";
 import { code } from "../output/markdown.ts";
 import { isRecord } from "./json.ts";

@@ -6,8 +6,8 @@ import {
   code,
   type Failure,
   FaultlineError,
-  toError,
 } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import type { JiraApi } from "../client/api.ts";
 import { cursorAfter, inOrder, type JiraActivityEntry, nameOf, textOf } from "./entries.ts";
 import { readChanges, readComments } from "./read.ts";

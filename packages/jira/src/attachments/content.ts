@@ -1,11 +1,5 @@
-import {
-  type Call,
-  code,
-  decodeText,
-  FaultlineError,
-  formatBytes,
-  formatNumber,
-} from "@faultline-mcp/core";
+import { type Call, code, FaultlineError, formatNumber } from "@faultline-mcp/core";
+import { decodeText, formatBytes } from "@faultline-mcp/core/internal";
 import type { Attachment } from "../client/wire.ts";
 import type { Jira } from "../service.ts";
 import { gunzipStart, isGzip } from "./gzip.ts";

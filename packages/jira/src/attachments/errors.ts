@@ -1,4 +1,4 @@
-import { groupByPattern } from "@faultline-mcp/core";
+import { groupByPattern } from "@faultline-mcp/core/internal";
 import type { AttachmentLine } from "./lines.ts";
 
 /** The first of several lines that differ only in times, ids and the like. */

@@ -1,4 +1,4 @@
-import { stripEscapes } from "@faultline-mcp/core";
+import { stripEscapes } from "@faultline-mcp/core/internal";
 
 export interface AttachmentLine {
   /** From 1. */

@@ -10,9 +10,9 @@ import {
   passage,
   quotedLines,
   section,
-  sumBy,
   type ToolCall,
 } from "@faultline-mcp/core";
+import { sumBy } from "es-toolkit";
 import type { AttachmentError } from "./errors.ts";
 import type { AttachmentLine, LineRange } from "./lines.ts";
 import type { AttachmentText } from "./view.ts";

@@ -1,8 +1,9 @@
-import { escapeRegex, SafeRegex } from "@faultline-mcp/core";
+import { SafeRegex } from "@faultline-mcp/core/internal";
+import { escapeRegExp } from "es-toolkit";
 import type { AttachmentLine } from "./lines.ts";
 
 export function patternOf(search: string, isRegex: boolean): SafeRegex {
-  return new SafeRegex(isRegex ? search : escapeRegex(search), "search");
+  return new SafeRegex(isRegex ? search : escapeRegExp(search), "search");
 }
 
 /** The lines that match and those around them, in order and each once. */

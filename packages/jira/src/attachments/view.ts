@@ -1,4 +1,5 @@
-import { countOf, FaultlineError, type SafeRegex } from "@faultline-mcp/core";
+import { countOf, FaultlineError } from "@faultline-mcp/core";
+import type { SafeRegex } from "@faultline-mcp/core/internal";
 import type { TextContent } from "./content.ts";
 import { type ErrorSummary, summarizeErrors } from "./errors.ts";
 import {

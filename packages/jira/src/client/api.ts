@@ -1,4 +1,5 @@
-import { type Call, FaultlineError, isErrorOfKind, Once } from "@faultline-mcp/core";
+import { type Call, FaultlineError } from "@faultline-mcp/core";
+import { isErrorOfKind, Once } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { Connection } from "./connection.ts";
 import { detect, readMyself } from "./detect.ts";

@@ -1,4 +1,5 @@
-import { type Call, FaultlineError, HttpClient, isErrorOfKind } from "@faultline-mcp/core";
+import { type Call, FaultlineError, HttpClient } from "@faultline-mcp/core";
+import { isErrorOfKind } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { Connection } from "./connection.ts";
 import { isMissingScope } from "./refusals.ts";

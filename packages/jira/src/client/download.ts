@@ -1,4 +1,5 @@
-import { type Call, isErrorOfKind } from "@faultline-mcp/core";
+import type { Call } from "@faultline-mcp/core";
+import { isErrorOfKind } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { Connection } from "./connection.ts";
 import { callEndpoint, type Request } from "./jira-js.ts";

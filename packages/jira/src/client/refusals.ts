@@ -1,10 +1,5 @@
-import {
-  FaultlineError,
-  type HttpResponse,
-  isErrorOfKind,
-  parseJson,
-  statusError,
-} from "@faultline-mcp/core";
+import { FaultlineError, type HttpResponse } from "@faultline-mcp/core";
+import { isErrorOfKind, parseJson, statusError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 
 const CHECK_TOKEN =

@@ -1,4 +1,4 @@
-import { codeSpan, isRecord } from "@faultline-mcp/core";
+import { codeSpan, isRecord } from "@faultline-mcp/core/internal";
 import { type AdfNode, attribute, toNode } from "./adf-node.ts";
 import { link } from "./pieces.ts";
 

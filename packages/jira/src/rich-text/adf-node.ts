@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 
 /** A node or a mark of the Atlassian Document Format, with every part present. */
 export interface AdfNode {

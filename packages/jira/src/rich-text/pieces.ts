@@ -1,4 +1,4 @@
-import { fence } from "@faultline-mcp/core";
+import { fence } from "@faultline-mcp/core/internal";
 
 /** A run of Markdown lines. Code is kept apart, since nothing may indent or quote it. */
 export interface Piece {

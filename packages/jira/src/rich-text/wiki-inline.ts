@@ -1,4 +1,4 @@
-import { codeSpan } from "@faultline-mcp/core";
+import { codeSpan } from "@faultline-mcp/core/internal";
 import { link } from "./pieces.ts";
 
 type Rule = [pattern: RegExp, convert: (first: string, second: string) => string];

@@ -1,4 +1,5 @@
-import { type Evidence, type Finding, gapFrom } from "@faultline-mcp/core";
+import type { Evidence, Finding } from "@faultline-mcp/core";
+import { gapFrom } from "@faultline-mcp/core/internal";
 import { createdAt, describeTicket } from "../ticket/evidence.ts";
 import type { JiraSearch } from "./search.ts";
 

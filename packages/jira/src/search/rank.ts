@@ -1,4 +1,5 @@
-import { isRecord, sumBy } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
 import type { Issue } from "../client/wire.ts";
 import { weightOf } from "./words.ts";
 

@@ -1,4 +1,5 @@
-import { attempt, type Call, type Failure, toError } from "@faultline-mcp/core";
+import { attempt, type Call, type Failure } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import type { JiraApi } from "../client/api.ts";
 import type { Issue } from "../client/wire.ts";
 import { isByRelevance, jqlOf, type Query } from "./jql.ts";

@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import type { Issue } from "../client/wire.ts";
 import { toMarkdown } from "../rich-text/markdown.ts";
 import type { JiraCustomField } from "./model.ts";

@@ -1,14 +1,7 @@
 import { describeClue, isPlace } from "@faultline-mcp/clues";
-import {
-  abbreviate,
-  code,
-  type Evidence,
-  formatTime,
-  gapFrom,
-  keyLines,
-  type Lead,
-  uniqueBy,
-} from "@faultline-mcp/core";
+import { abbreviate, code, type Evidence, formatTime, type Lead } from "@faultline-mcp/core";
+import { gapFrom, keyLines } from "@faultline-mcp/core/internal";
+import { uniqBy } from "es-toolkit";
 import type { JiraSearchRow } from "../search/rows.ts";
 import { cluesInTexts } from "./clues.ts";
 import type { JiraTicket, JiraTicketField } from "./model.ts";
@@ -69,7 +62,7 @@ function leadsIn(sources: readonly Source[]): Lead[] {
       .filter(({ kind }) => kind !== "ticket")
       .map((clue) => ({ clue, why: `${clue.kind === "error" ? "quoted" : "named"} in ${where}` })),
   );
-  const leads = uniqueBy(mentions, ({ clue }) => describeClue(clue));
+  const leads = uniqBy(mentions, ({ clue }) => describeClue(clue));
   const rank = ({ clue }: Lead): number => (isPlace(clue) ? 2 : Number(clue.kind === "error"));
   return leads.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_LEADS);
 }

@@ -1,4 +1,5 @@
-import { abbreviate, code, FaultlineError, formatBytes } from "@faultline-mcp/core";
+import { abbreviate, code, FaultlineError } from "@faultline-mcp/core";
+import { formatBytes } from "@faultline-mcp/core/internal";
 import type {
   JiraAttachmentDetails,
   JiraCustomField,

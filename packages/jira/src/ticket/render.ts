@@ -12,8 +12,8 @@ import {
   quote,
   quotedLines,
   section,
-  sumBy,
 } from "@faultline-mcp/core";
+import { sumBy } from "es-toolkit";
 import { cursorAfter } from "../activity/entries.ts";
 import { ACTIVITY_TOOL, entryCard } from "../activity/render.ts";
 import { attachmentLine, customLine, linkedLine, relatedLine } from "./field-text.ts";

@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 
 /** The value at a path, since any part of a ticket may be hidden, unset or of another shape. */
 export function at(value: unknown, ...path: string[]): unknown {

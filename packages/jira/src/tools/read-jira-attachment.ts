@@ -3,11 +3,11 @@ import {
   code,
   defineTool,
   FaultlineError,
-  formatBytes,
   paragraph,
   parseReply,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { formatBytes } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { chooseAttachment } from "../attachments/choose.ts";
 import { readContent } from "../attachments/content.ts";

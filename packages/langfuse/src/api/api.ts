@@ -1,12 +1,5 @@
-import {
-  attempt,
-  type Call,
-  FaultlineError,
-  formatTime,
-  hasStatus,
-  MINUTE,
-  Once,
-} from "@faultline-mcp/core";
+import { attempt, type Call, FaultlineError, formatTime } from "@faultline-mcp/core";
+import { hasStatus, MINUTE, Once } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { Connection, unlessMissing } from "./connection.ts";
 import { inBatches } from "./filters.ts";

@@ -1,10 +1,5 @@
-import {
-  type Call,
-  FaultlineError,
-  HttpClient,
-  hasStatus,
-  type OperationInput,
-} from "@faultline-mcp/core";
+import { type Call, FaultlineError, HttpClient, type OperationInput } from "@faultline-mcp/core";
+import { hasStatus } from "@faultline-mcp/core/internal";
 import type * as z from "zod";
 
 const ROUTES = [

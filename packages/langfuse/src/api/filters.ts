@@ -1,4 +1,6 @@
-import { batchesOf, formatTime, type OperationInput } from "@faultline-mcp/core";
+import type { OperationInput } from "@faultline-mcp/core";
+import { formatTime } from "@faultline-mcp/core";
+import { chunk } from "es-toolkit";
 import type { ObservationQuery } from "./model.ts";
 
 /** The most ids in one filter, which travels in the URL. */
@@ -38,6 +40,6 @@ export async function inBatches<Item>(
   ids: string[],
   read: (ids: string[]) => Promise<Item[]>,
 ): Promise<Item[]> {
-  const batches = batchesOf(ids, MAX_IDS).map((batch) => read(batch));
+  const batches = chunk(ids, MAX_IDS).map((batch) => read(batch));
   return (await Promise.all(batches)).flat();
 }

@@ -1,4 +1,5 @@
-import { attempt, type Call, isRecord, paginate, toError } from "@faultline-mcp/core";
+import { attempt, type Call, paginate } from "@faultline-mcp/core";
+import { isRecord, toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { Connection } from "./connection.ts";
 import { inBatches, observationParameters } from "./filters.ts";

@@ -1,4 +1,4 @@
-import { sumBy } from "@faultline-mcp/core";
+import { sumBy } from "es-toolkit";
 import type { Observation, ObservationPage, TraceRecord, WholeTrace } from "./model.ts";
 
 export interface Totals {

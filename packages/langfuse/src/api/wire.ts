@@ -1,5 +1,6 @@
-import { isRecord, sumBy } from "@faultline-mcp/core";
-import { decodePayload } from "@faultline-mcp/traces";
+import { isRecord } from "@faultline-mcp/core/internal";
+import { decodePayload } from "@faultline-mcp/traces/internal";
+import { sumBy } from "es-toolkit";
 import * as z from "zod";
 import type { Content, Observation, ObservationQuery, TraceRecord } from "./model.ts";
 

@@ -1,4 +1,5 @@
-import { attempt, formatNumber, HOUR, type TimeRange, type ToolContext } from "@faultline-mcp/core";
+import { attempt, formatNumber, type TimeRange, type ToolContext } from "@faultline-mcp/core";
+import { HOUR } from "@faultline-mcp/core/internal";
 import type { TracePage, TraceQuery, TraceRecord } from "../api/index.ts";
 import type { Langfuse } from "../service.ts";
 import { type CostBounds, isWithin } from "./cost-bounds.ts";

@@ -11,7 +11,7 @@ import {
   quote,
   table,
 } from "@faultline-mcp/core";
-import { Shrinker } from "@faultline-mcp/traces";
+import { Shrinker } from "@faultline-mcp/traces/internal";
 import type { Observation } from "../api/index.ts";
 import { openObservation } from "../traces/calls.ts";
 import type { Continuations } from "./paging.ts";

@@ -1,4 +1,5 @@
-import { attempt, type Call, formatNumber, formatTime, toError } from "@faultline-mcp/core";
+import { attempt, type Call, formatNumber, formatTime } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 
 /** The share of a call's time that is left for what follows a scan. */
 const TIME_KEPT = 0.25;

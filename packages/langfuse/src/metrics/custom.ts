@@ -1,4 +1,5 @@
-import { FaultlineError, formatTime, groupBy, hasStatus } from "@faultline-mcp/core";
+import { FaultlineError, formatTime } from "@faultline-mcp/core";
+import { groupBy, hasStatus } from "@faultline-mcp/core/internal";
 import { asItIs, type Plan } from "./plan.ts";
 import { COST, columnOf, type Label, type Query, ROW_LIMIT, type Row, TOKENS } from "./query.ts";
 import { bucketIn, labelIn } from "./rows.ts";

@@ -1,4 +1,4 @@
-import { parseJson } from "@faultline-mcp/core";
+import { parseJson } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { type Filter, IS_ROOT } from "./query.ts";
 

@@ -1,4 +1,5 @@
-import { attempt, ByteCache, type Call, hasStatus, type TimeRange } from "@faultline-mcp/core";
+import { attempt, type Call, type TimeRange } from "@faultline-mcp/core";
+import { ByteCache, hasStatus } from "@faultline-mcp/core/internal";
 import type { LangfuseApi } from "../api/index.ts";
 import { type WindowArguments, windowOf } from "../input.ts";
 import { Overnight } from "./overnight.ts";

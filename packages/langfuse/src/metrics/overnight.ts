@@ -1,4 +1,5 @@
-import { attempt, ByteCache, type Call, MINUTE, withDeadline } from "@faultline-mcp/core";
+import { attempt, type Call } from "@faultline-mcp/core";
+import { ByteCache, MINUTE, withDeadline } from "@faultline-mcp/core/internal";
 import { allObservations, type LangfuseApi } from "../api/index.ts";
 import type { Scope } from "./query.ts";
 import type { Slice } from "./slices.ts";

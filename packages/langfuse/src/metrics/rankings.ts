@@ -1,4 +1,5 @@
-import { ByteCache, type Call, HOUR, hasStatus } from "@faultline-mcp/core";
+import type { Call } from "@faultline-mcp/core";
+import { ByteCache, HOUR, hasStatus } from "@faultline-mcp/core/internal";
 import type { LangfuseApi } from "../api/index.ts";
 import {
   COST,

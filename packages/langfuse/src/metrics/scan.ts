@@ -6,12 +6,11 @@ import {
   type Failure,
   failed,
   formatTime,
-  groupBy,
   paragraph,
   partial,
-  sumBy,
-  toError,
 } from "@faultline-mcp/core";
+import { groupBy, toError } from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
 import type { LangfuseApi, Observation } from "../api/index.ts";
 import type { TraceScope } from "./query.ts";
 import { rounded, type Share, sharesOf } from "./usage.ts";

@@ -1,4 +1,5 @@
-import { DAY, FaultlineError } from "@faultline-mcp/core";
+import { FaultlineError } from "@faultline-mcp/core";
+import { DAY } from "@faultline-mcp/core/internal";
 import {
   COST,
   COUNT,

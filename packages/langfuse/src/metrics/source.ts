@@ -1,4 +1,5 @@
-import { ByteCache, type Call, MINUTE, untilAborted } from "@faultline-mcp/core";
+import type { Call } from "@faultline-mcp/core";
+import { ByteCache, MINUTE, untilAborted } from "@faultline-mcp/core/internal";
 import type { LangfuseApi } from "../api/index.ts";
 import { type Query, type Row, toRequest } from "./query.ts";
 import { checkRows } from "./rows.ts";

@@ -1,4 +1,5 @@
-import { FaultlineError, sumBy, uniqueBy } from "@faultline-mcp/core";
+import { FaultlineError } from "@faultline-mcp/core";
+import { sumBy, uniqBy } from "es-toolkit";
 import { asItIs, type Plan } from "./plan.ts";
 import {
   COST,
@@ -110,7 +111,7 @@ function fieldOf(name: string): string {
 }
 
 function distinct(measures: Measure[]): Measure[] {
-  return uniqueBy(measures, columnOf);
+  return uniqBy(measures, columnOf);
 }
 
 function totalOf(rows: Row[], measure: Measure): number {

@@ -1,4 +1,5 @@
-import { groupBy, sumBy } from "@faultline-mcp/core";
+import { groupBy } from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
 
 export interface Usage {
   /** US dollars, of the calls that have a price. */

@@ -1,5 +1,6 @@
-import { type Call, didYouMean, FaultlineError, isRecord } from "@faultline-mcp/core";
-import { withSortedKeys } from "@faultline-mcp/traces";
+import { type Call, didYouMean, FaultlineError } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
+import { withSortedKeys } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import {
   allPages,

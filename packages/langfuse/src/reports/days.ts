@@ -1,11 +1,5 @@
-import {
-  type Blocks,
-  DAY,
-  formatTime,
-  groupBy,
-  paragraph,
-  type TimeRange,
-} from "@faultline-mcp/core";
+import { type Blocks, formatTime, paragraph, type TimeRange } from "@faultline-mcp/core";
+import { DAY, groupBy } from "@faultline-mcp/core/internal";
 import type { Slice } from "../metrics/slices.ts";
 import { costOf, NO_USAGE, sumOf, type Usage } from "../metrics/usage.ts";
 import { chartOf, dollars } from "./format.ts";

@@ -1,5 +1,6 @@
-import { batchesOf, formatNumber } from "@faultline-mcp/core";
-import { formatCost } from "@faultline-mcp/traces";
+import { formatNumber } from "@faultline-mcp/core";
+import { formatCost } from "@faultline-mcp/traces/internal";
+import { chunk } from "es-toolkit";
 
 /** Null is a cost that Langfuse has no price for. */
 export function dollars(cost: number | null): string {
@@ -22,7 +23,7 @@ const CHART_WIDTH = 62;
 /** One bar for each `step` values, as high as the largest of them. A dot is nothing at all. */
 export function chartOf(values: readonly number[]): { bars: string; step: number } {
   const step = Math.ceil(values.length / CHART_WIDTH);
-  const peaks = batchesOf(values, step).map((batch) => Math.max(...batch));
+  const peaks = chunk(values, step).map((batch) => Math.max(...batch));
   const top = Math.max(...peaks);
   const barOf = (peak: number): string =>
     peak > 0 ? BARS.charAt(Math.ceil((peak / top) * BARS.length) - 1) : "·";

@@ -1,10 +1,5 @@
-import {
-  code,
-  formatRange,
-  formatTime,
-  type ToolCall,
-  type ToolContext,
-} from "@faultline-mcp/core";
+import { code, formatTime, type ToolCall, type ToolContext } from "@faultline-mcp/core";
+import { formatRange } from "@faultline-mcp/core/internal";
 import type { WindowArguments } from "../input.ts";
 import type { Scope } from "../metrics/query.ts";
 import type { Langfuse } from "../service.ts";

@@ -1,12 +1,6 @@
 import { again, defineTool, type ToolContext } from "@faultline-mcp/core";
-import {
-  diffClues,
-  diffTraces,
-  offsetInput,
-  renderDiff,
-  type TraceDiff,
-  type TraceScope,
-} from "@faultline-mcp/traces";
+import { diffTraces, renderDiff, type TraceDiff, type TraceScope } from "@faultline-mcp/traces";
+import { diffClues, offsetInput } from "@faultline-mcp/traces/internal";
 import type { Langfuse } from "../service.ts";
 import { readTraceField } from "../traces/calls.ts";
 import { parseTrace, referenceInput } from "../traces/references.ts";

@@ -1,6 +1,5 @@
 import {
   again,
-  DAY,
   defineTool,
   formatNumber,
   formatTime,
@@ -8,6 +7,7 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import { DAY } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { windowInput } from "../input.ts";
 import { readSlices } from "../metrics/slices.ts";

@@ -12,16 +12,15 @@ import {
   type ToolCall,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { renderTurns, type StepTotals } from "@faultline-mcp/traces";
 import {
   failedTraceClues,
   renderTurn,
-  renderTurns,
-  type StepTotals,
   sumTotals,
   totalsText,
   turnsInput,
   turnsText,
-} from "@faultline-mcp/traces";
+} from "@faultline-mcp/traces/internal";
 import type { Langfuse } from "../service.ts";
 import { openTrace, readTraceField } from "../traces/calls.ts";
 import { parseSession, referenceInput } from "../traces/references.ts";

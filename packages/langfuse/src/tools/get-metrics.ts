@@ -7,8 +7,8 @@ import {
   partial,
   type ToolContext,
   table,
-  uniqueBy,
 } from "@faultline-mcp/core";
+import { uniqBy } from "es-toolkit";
 import * as z from "zod";
 import { windowInput } from "../input.ts";
 import { type LangfuseMetricsRow, readCustom } from "../metrics/custom.ts";
@@ -127,7 +127,7 @@ function defaultMeasures(view: (typeof VIEWS)[number]): Measure[] {
 
 function labelsOf(rows: LangfuseMetricsRow[], field: string): LangfuseMetrics["dimensions"] {
   const values = rows.map(({ labels }) => labels[field] ?? null);
-  return uniqueBy(values, (value) => JSON.stringify(value)).map((value) => ({ field, value }));
+  return uniqBy(values, (value) => JSON.stringify(value)).map((value) => ({ field, value }));
 }
 
 function show({ measure, aggregation }: Measure, value?: number | null, unpriced?: true): string {

@@ -1,11 +1,6 @@
 import { code, defineTool, fields, type ToolContext } from "@faultline-mcp/core";
-import {
-  type OpenedStep,
-  offsetInput,
-  openStep,
-  outlineClues,
-  renderStep,
-} from "@faultline-mcp/traces";
+import { type OpenedStep, openStep, outlineClues, renderStep } from "@faultline-mcp/traces";
+import { offsetInput } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import type { Langfuse } from "../service.ts";
 import { type LangfuseAnnotations, readAnnotations, renderScores } from "../traces/annotations.ts";

@@ -1,5 +1,5 @@
 import { defineTool, formatTime, paragraph, partial, type ToolContext } from "@faultline-mcp/core";
-import { failedTraceClues } from "@faultline-mcp/traces";
+import { failedTraceClues } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import type { ObservationQuery } from "../api/index.ts";
 import { windowInput, windowOf } from "../input.ts";

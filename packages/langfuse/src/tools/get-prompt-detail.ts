@@ -11,7 +11,7 @@ import {
   section,
   type ToolContext,
 } from "@faultline-mcp/core";
-import { offsetInput } from "@faultline-mcp/traces";
+import { offsetInput } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { diffPrompts, type LangfusePromptDiff } from "../prompts/diff.ts";
 import {

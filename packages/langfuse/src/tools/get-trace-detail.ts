@@ -12,20 +12,22 @@ import {
 } from "@faultline-mcp/core";
 import {
   buildTree,
-  errorLine,
-  evidenceInTrace,
-  mayBeTraceId,
-  offsetInput,
   outlineClues,
   outlineTrace,
-  payloadSection,
   readPayload,
   renderOutline,
   type StepPayload,
   type TraceOutline,
   type TraceTimings,
-  timingsOf,
 } from "@faultline-mcp/traces";
+import {
+  errorLine,
+  evidenceInTrace,
+  mayBeTraceId,
+  offsetInput,
+  payloadSection,
+  timingsOf,
+} from "@faultline-mcp/traces/internal";
 import { totalsOf } from "../api/index.ts";
 import type { Langfuse } from "../service.ts";
 import { type LangfuseAnnotations, readAnnotations, renderScores } from "../traces/annotations.ts";

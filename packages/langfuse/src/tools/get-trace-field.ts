@@ -1,5 +1,6 @@
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
-import { offsetInput, readField, renderField, type TraceField } from "@faultline-mcp/traces";
+import { readField, renderField, type TraceField } from "@faultline-mcp/traces";
+import { offsetInput } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import type { Langfuse } from "../service.ts";
 import { fieldCalls, type LangfusePlace } from "../traces/calls.ts";

@@ -1,11 +1,6 @@
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
-import {
-  renderSearch,
-  searchInput,
-  searchTrace,
-  type TraceSearch,
-  toSearchRequest,
-} from "@faultline-mcp/traces";
+import { renderSearch, searchTrace, type TraceSearch } from "@faultline-mcp/traces";
+import { searchInput, toSearchRequest } from "@faultline-mcp/traces/internal";
 import type { Langfuse } from "../service.ts";
 import { fieldCalls, type LangfusePlace } from "../traces/calls.ts";
 import { placeInput, resolvePlace } from "../traces/scope.ts";

@@ -5,21 +5,15 @@ import {
   defineTool,
   type Failure,
   failed,
-  formatRange,
   formatTime,
   type IsoRange,
   paragraph,
   partial,
   type ToolContext,
-  toIsoRange,
 } from "@faultline-mcp/core";
-import {
-  errorGroupClues,
-  groupErrors,
-  offsetInput,
-  renderErrorGroups,
-  type TraceErrors,
-} from "@faultline-mcp/traces";
+import { formatRange, toIsoRange } from "@faultline-mcp/core/internal";
+import { groupErrors, renderErrorGroups, type TraceErrors } from "@faultline-mcp/traces";
+import { errorGroupClues, offsetInput } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { windowInput, windowOf } from "../input.ts";
 import type { Langfuse } from "../service.ts";

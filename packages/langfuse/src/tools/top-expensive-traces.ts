@@ -8,10 +8,10 @@ import {
   formatNumber,
   formatTime,
   paragraph,
-  sumBy,
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import { sumBy } from "es-toolkit";
 import * as z from "zod";
 import type { WholeTrace } from "../api/index.ts";
 import { windowInput } from "../input.ts";

@@ -1,4 +1,5 @@
 // What Langfuse adds to a trace or an observation: its scores and its page.
+
 import {
   abbreviate,
   attempt,

@@ -1,6 +1,8 @@
 // What a reader of an outline would otherwise get wrong.
-import { code, countOf, formatNumber, sumBy } from "@faultline-mcp/core";
-import { buildTree, type StepNode, type Trace, totalsOf } from "@faultline-mcp/traces";
+import { code, countOf, formatNumber } from "@faultline-mcp/core";
+import { buildTree, type StepNode, type Trace } from "@faultline-mcp/traces";
+import { totalsOf } from "@faultline-mcp/traces/internal";
+import { sumBy } from "es-toolkit";
 
 export function caveatsOf(trace: Trace): string[] {
   const { roots, nodes } = buildTree(trace);

@@ -1,4 +1,5 @@
-import { attempt, type Call, type Failure, groupBy, toError } from "@faultline-mcp/core";
+import { attempt, type Call, type Failure } from "@faultline-mcp/core";
+import { groupBy, toError } from "@faultline-mcp/core/internal";
 import { buildTree, findFailures, type Step, type Trace } from "@faultline-mcp/traces";
 import {
   type LangfuseApi,

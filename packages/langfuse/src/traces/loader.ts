@@ -1,5 +1,7 @@
-import { attempt, type Call, isErrorOfKind, MINUTE } from "@faultline-mcp/core";
-import { type CachedTrace, TraceCache, wasSettled } from "@faultline-mcp/traces";
+import { attempt, type Call } from "@faultline-mcp/core";
+import { isErrorOfKind, MINUTE } from "@faultline-mcp/core/internal";
+import { type CachedTrace, TraceCache } from "@faultline-mcp/traces";
+import { wasSettled } from "@faultline-mcp/traces/internal";
 import type { LangfuseApi, Observation, TraceRecord, WholeTrace } from "../api/index.ts";
 import { toTrace } from "./steps.ts";
 

@@ -5,10 +5,9 @@ import {
   findFailures,
   questionIn,
   type StepTotals,
-  sumTotals,
   type TraceTurn,
-  totalsOf,
 } from "@faultline-mcp/traces";
+import { sumTotals, totalsOf } from "@faultline-mcp/traces/internal";
 import type { LangfuseApi, WholeTrace } from "../api/index.ts";
 import { toStep } from "./steps.ts";
 

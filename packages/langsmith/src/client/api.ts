@@ -1,13 +1,7 @@
-import {
-  attempt,
-  batchesOf,
-  type Call,
-  FaultlineError,
-  type HttpClient,
-  isErrorOfKind,
-  toError,
-} from "@faultline-mcp/core";
+import { attempt, type Call, FaultlineError, type HttpClient } from "@faultline-mcp/core";
+import { isErrorOfKind, toError } from "@faultline-mcp/core/internal";
 import type { Trace, Usage } from "@faultline-mcp/traces";
+import { chunk } from "es-toolkit";
 import { baseUrlOf, type Connection, httpClientFor } from "./connection.ts";
 import { inTraces } from "./filters.ts";
 import { DEFAULT_PROJECT, type Project, Projects } from "./projects.ts";
@@ -72,7 +66,7 @@ export class LangSmithApi {
       few?.ok && !few.value.hasMore
         ? few.value
         : await this.projects.list(call, { limit: MOST_PROJECTS_SEARCHED });
-    for (const batch of batchesOf(projects, PROJECTS_PER_QUERY)) {
+    for (const batch of chunk(projects, PROJECTS_PER_QUERY)) {
       const run = await lookIn(batch);
       if (run) return run;
     }
@@ -105,7 +99,7 @@ export class LangSmithApi {
     if (this.runs.generation === "v1")
       return new Map(runs.map((run) => [run.id, run.reportedUsage]));
     const traceIds = [...new Set(runs.map(({ traceId }) => traceId))];
-    const batches = batchesOf(traceIds, MAX_TRACES).map(async (batch) => [
+    const batches = chunk(traceIds, MAX_TRACES).map(async (batch) => [
       ...((await this.#summedUsage(call, project, batch)) ??
         (await traceAggregatesV2(this.#http, call, project.id, batch))),
     ]);

@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import type { Usage } from "@faultline-mcp/traces";
 import * as z from "zod";
 

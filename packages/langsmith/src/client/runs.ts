@@ -1,4 +1,5 @@
-import { type Call, type HttpClient, hasStatus, paginate } from "@faultline-mcp/core";
+import { type Call, type HttpClient, paginate } from "@faultline-mcp/core";
+import { hasStatus } from "@faultline-mcp/core/internal";
 import type { RunPage, RunQuery } from "./query.ts";
 import { queryRunsV1 } from "./v1.ts";
 import { queryRunsV2 } from "./v2.ts";

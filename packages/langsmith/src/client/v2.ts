@@ -1,5 +1,6 @@
 // The API of LangSmith Cloud, and of self-hosted servers from 0.16.
-import { type Call, DAY, type HttpClient, type TimeRange } from "@faultline-mcp/core";
+import type { Call, HttpClient, TimeRange } from "@faultline-mcp/core";
+import { DAY } from "@faultline-mcp/core/internal";
 import type { Usage } from "@faultline-mcp/traces";
 import type { RunQueryV2Params, RunSelectField, TraceQueryParams } from "langsmith/resources";
 import * as z from "zod";

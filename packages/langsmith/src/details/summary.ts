@@ -2,16 +2,14 @@ import type { Mask } from "@faultline-mcp/core";
 import {
   answerIn,
   buildTree,
-  messageCount,
   payloadText,
   questionIn,
   type Step,
   type StepNode,
   type StepPayload,
-  subtreeOf,
-  sumTotals,
   type TraceScope,
 } from "@faultline-mcp/traces";
+import { messageCount, subtreeOf, sumTotals } from "@faultline-mcp/traces/internal";
 import type { Run } from "../client/index.ts";
 import { type LangSmithTiming, type LangSmithUsage, timingOf, usageOf } from "../describe.ts";
 import type { ResolvedRun } from "../reference.ts";

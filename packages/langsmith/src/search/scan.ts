@@ -1,4 +1,5 @@
-import { attempt, type Failure, type MaskingCall, toError } from "@faultline-mcp/core";
+import { attempt, type Failure, type MaskingCall } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import {
   allOf,
   anyOf,

@@ -1,5 +1,6 @@
 import { again, defineTool, type ToolContext } from "@faultline-mcp/core";
-import { diffClues, diffTraces, renderDiff, type TraceDiff } from "@faultline-mcp/traces";
+import { diffTraces, renderDiff, type TraceDiff } from "@faultline-mcp/traces";
+import { diffClues } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { readRunField } from "../calls.ts";
 import { renderOrigin } from "../describe.ts";

@@ -11,20 +11,22 @@ import {
   type ToolContext,
 } from "@faultline-mcp/core";
 import {
-  evidenceInTrace,
-  mayBeTraceId,
   type OpenedStep,
   openStep,
   outlineClues,
   outlineTrace,
   renderOutline,
   renderStep,
-  summariseMedia,
   type TraceLinks,
   type TraceOutline,
   type TraceTimings,
-  timingsOf,
 } from "@faultline-mcp/traces";
+import {
+  evidenceInTrace,
+  mayBeTraceId,
+  summariseMedia,
+  timingsOf,
+} from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { openRun, readRunField } from "../calls.ts";
 import { FIELD_NAMES } from "../client/index.ts";

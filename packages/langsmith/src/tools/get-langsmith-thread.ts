@@ -12,13 +12,13 @@ import {
   partial,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { renderTurns } from "@faultline-mcp/traces";
 import {
   failedTraceClues,
   renderTurn,
-  renderTurns,
   turnsInput,
   turnsText,
-} from "@faultline-mcp/traces";
+} from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { openRun, readRunField } from "../calls.ts";
 import { FIELD_NAMES, inThread } from "../client/index.ts";

@@ -9,9 +9,9 @@ import {
   paragraph,
   type ToolContext,
   table,
-  toIsoRange,
 } from "@faultline-mcp/core";
-import { errorLine, failedTraceClues } from "@faultline-mcp/traces";
+import { toIsoRange } from "@faultline-mcp/core/internal";
+import { errorLine, failedTraceClues } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { openRun } from "../calls.ts";
 import { RUN_TYPES } from "../client/index.ts";

@@ -9,8 +9,8 @@ import {
   paragraph,
   quote,
   type ToolContext,
-  toIsoRange,
 } from "@faultline-mcp/core";
+import { toIsoRange } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { readRunField } from "../calls.ts";
 import { renderOrigin, traceClue } from "../describe.ts";

@@ -1,11 +1,6 @@
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
-import {
-  renderSearch,
-  searchInput,
-  searchTrace,
-  type TraceSearch,
-  toSearchRequest,
-} from "@faultline-mcp/traces";
+import { renderSearch, searchTrace, type TraceSearch } from "@faultline-mcp/traces";
+import { searchInput, toSearchRequest } from "@faultline-mcp/traces/internal";
 import { fieldCalls } from "../calls.ts";
 import { renderOrigin } from "../describe.ts";
 import type { LangSmithOrigin } from "../environment.ts";

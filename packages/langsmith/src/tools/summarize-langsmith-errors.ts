@@ -7,14 +7,10 @@ import {
   paragraph,
   partial,
   type ToolContext,
-  toIsoRange,
 } from "@faultline-mcp/core";
-import {
-  errorGroupClues,
-  groupErrors,
-  renderErrorGroups,
-  type TraceErrors,
-} from "@faultline-mcp/traces";
+import { toIsoRange } from "@faultline-mcp/core/internal";
+import { groupErrors, renderErrorGroups, type TraceErrors } from "@faultline-mcp/traces";
+import { errorGroupClues } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { openRun } from "../calls.ts";
 import { renderOrigin, timingOf } from "../describe.ts";

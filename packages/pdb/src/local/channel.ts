@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { parseJson, toError } from "@faultline-mcp/core";
+import { parseJson, toError } from "@faultline-mcp/core/internal";
 import type * as z from "zod";
 import { type EngineMessage, type EngineRequests, engineMessage } from "./protocol.ts";
 

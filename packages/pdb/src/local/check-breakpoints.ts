@@ -1,4 +1,5 @@
-import { type Call, FaultlineError, parseJson, untilAborted } from "@faultline-mcp/core";
+import { type Call, FaultlineError } from "@faultline-mcp/core";
+import { parseJson, untilAborted } from "@faultline-mcp/core/internal";
 import type { Breakpoint } from "../model.ts";
 import { projectRootOf } from "../project/files.ts";
 import { findInterpreter, type Interpreter } from "../project/interpreter.ts";

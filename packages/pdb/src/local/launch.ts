@@ -1,4 +1,5 @@
-import { type Call, FaultlineError, untilAborted } from "@faultline-mcp/core";
+import { type Call, FaultlineError } from "@faultline-mcp/core";
+import { untilAborted } from "@faultline-mcp/core/internal";
 import type { Breakpoint } from "../model.ts";
 import type { Program } from "../project/program.ts";
 import { type Greeting, listenForEngine } from "./listener.ts";

@@ -1,7 +1,8 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
-import { FaultlineError, parseJson } from "@faultline-mcp/core";
+import { FaultlineError } from "@faultline-mcp/core";
+import { parseJson } from "@faultline-mcp/core/internal";
 import { type EngineMessage, engineMessage } from "./protocol.ts";
 
 const LONGEST_HELLO = 1024;

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Call, FaultlineError, untilAborted } from "@faultline-mcp/core";
+import { type Call, FaultlineError } from "@faultline-mcp/core";
+import { untilAborted } from "@faultline-mcp/core/internal";
 import type { CommandOutcome, Debugger, ExamineRequest, ProgramOutput } from "../debugger.ts";
 import type { Breakpoint, Examined, ProgramState } from "../model.ts";
 import { Channel, type EngineEvent } from "./channel.ts";

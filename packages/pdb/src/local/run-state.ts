@@ -1,4 +1,4 @@
-import { untilAborted } from "@faultline-mcp/core";
+import { untilAborted } from "@faultline-mcp/core/internal";
 import type { ProgramState, Stop } from "../model.ts";
 import type { Exit } from "./program-process.ts";
 

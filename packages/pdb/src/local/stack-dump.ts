@@ -1,4 +1,5 @@
-import { type Call, sleep } from "@faultline-mcp/core";
+import type { Call } from "@faultline-mcp/core";
+import { sleep } from "@faultline-mcp/core/internal";
 import type { Frame, Thread } from "../model.ts";
 import { readIfPresent, readSourceLine } from "../project/files.ts";
 import { pythonFolder } from "../python-folder.ts";

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { abbreviate, expandHome, FaultlineError } from "@faultline-mcp/core";
+import { abbreviate, FaultlineError } from "@faultline-mcp/core";
+import { expandHome } from "@faultline-mcp/core/internal";
 
 const ROOT_MARKERS = [
   "pyproject.toml",

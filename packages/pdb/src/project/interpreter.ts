@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
-import { abbreviate, FaultlineError, isFolder } from "@faultline-mcp/core";
+import { abbreviate, FaultlineError } from "@faultline-mcp/core";
+import { isFolder } from "@faultline-mcp/core/internal";
 import { shortPath } from "../render/paths.ts";
 import { type Candidate, candidateEnvironments, managerOf } from "./environments.ts";
 import { absolutePath, isFile, readIfPresent } from "./files.ts";

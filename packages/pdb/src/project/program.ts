@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import { abbreviate, FaultlineError, isFolder } from "@faultline-mcp/core";
+import { abbreviate, FaultlineError } from "@faultline-mcp/core";
+import { isFolder } from "@faultline-mcp/core/internal";
 import { shortPath } from "../render/paths.ts";
 import { absolutePath, projectRootOf, requirePath } from "./files.ts";
 import { findInterpreter, type Interpreter } from "./interpreter.ts";

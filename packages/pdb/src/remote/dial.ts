@@ -1,14 +1,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import {
-  abbreviate,
-  type Call,
-  errorCode,
-  FaultlineError,
-  formatDuration,
-  messageOf,
-  sleep,
-} from "@faultline-mcp/core";
+import { abbreviate, type Call, FaultlineError, formatDuration } from "@faultline-mcp/core";
+import { errorCode, messageOf, sleep } from "@faultline-mcp/core/internal";
 import { PROMPT, RPDB_ANSWER, tokenLine } from "./protocol.ts";
 import { Wire } from "./wire.ts";
 

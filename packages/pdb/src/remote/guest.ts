@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
-import { parseJson, toError } from "@faultline-mcp/core";
+import { parseJson, toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { ExamineRequest } from "../debugger.ts";
 import { type Examined, examined, type Stop, stop } from "../model.ts";

@@ -1,5 +1,7 @@
 // For a pdb that does not take the guest: only its own commands, and the text that they print.
-import { abbreviate, FaultlineError, parseJson } from "@faultline-mcp/core";
+
+import { abbreviate, FaultlineError } from "@faultline-mcp/core";
+import { parseJson } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { ExamineRequest } from "../debugger.ts";
 import type { Examined, Frame, Stop, Variable } from "../model.ts";

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type Call, FaultlineError, sleep, untilAborted } from "@faultline-mcp/core";
+import { type Call, FaultlineError } from "@faultline-mcp/core";
+import { sleep, untilAborted } from "@faultline-mcp/core/internal";
 import type { CommandOutcome, Debugger, ExamineRequest, ProgramOutput } from "../debugger.ts";
 import type { Breakpoint, Examined, ProgramState, Stop } from "../model.ts";
 import { editBreakpoints, listBreakpoints, parseCommand } from "./commands.ts";

@@ -1,4 +1,5 @@
-import { abbreviate, messageOf } from "@faultline-mcp/core";
+import { abbreviate } from "@faultline-mcp/core";
+import { messageOf } from "@faultline-mcp/core/internal";
 import type { Breakpoint, ProgramState, Stop } from "../model.ts";
 import type { Peer } from "./dial.ts";
 import type { Dialect, Placed } from "./dialect.ts";

@@ -1,10 +1,5 @@
-import {
-  abbreviate,
-  defineTool,
-  FaultlineError,
-  SECOND,
-  type ToolContext,
-} from "@faultline-mcp/core";
+import { abbreviate, defineTool, FaultlineError, type ToolContext } from "@faultline-mcp/core";
+import { SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { absolutePath } from "../project/files.ts";
 import type { PathMapping } from "../remote/index.ts";

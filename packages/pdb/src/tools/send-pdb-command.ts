@@ -1,12 +1,12 @@
 import {
   type Blocks,
   defineTool,
-  isErrorOfKind,
   type MaskingCall,
   paragraph,
   quote,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { isErrorOfKind } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { CommandOutcome } from "../debugger.ts";
 import { renderIntroduction, renderOutput, renderReport } from "../render/report.ts";

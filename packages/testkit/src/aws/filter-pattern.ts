@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from "@faultline-mcp/core";
+import { isRecord, parseJson } from "@faultline-mcp/core/internal";
 import { AwsRefusal } from "./json-protocol.ts";
 
 type Test<Subject> = (subject: Subject) => boolean;

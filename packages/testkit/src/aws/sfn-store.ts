@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import { ACCOUNT } from "./json-protocol.ts";
 import type { NewEvent } from "./log-store.ts";
 

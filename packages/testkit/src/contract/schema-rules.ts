@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 
 /** What every model API accepts. One schema outside it can fail all of a client's requests. */
 const PORTABLE_KEYWORDS = new Set([

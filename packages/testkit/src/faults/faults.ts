@@ -1,4 +1,5 @@
-import { mapConcurrently, type Server } from "@faultline-mcp/core";
+import type { Server } from "@faultline-mcp/core";
+import { mapConcurrently } from "@faultline-mcp/core/internal";
 import { describe, it, type TestFunction } from "vitest";
 import { forSuite } from "../lifetime.ts";
 import { FULL } from "../suites.ts";

@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import type { StandInReply } from "../stand-in.ts";
 
 export const ENDLESS_TOKEN = "the-same-token-for-ever";

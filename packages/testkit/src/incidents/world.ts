@@ -1,4 +1,4 @@
-import { MINUTE } from "@faultline-mcp/core";
+import { MINUTE } from "@faultline-mcp/core/internal";
 import { EcsApi } from "../aws/ecs.ts";
 import type { EcsStore } from "../aws/ecs-store.ts";
 import { type LambdaStandIn, serveLambda } from "../aws/lambda.ts";

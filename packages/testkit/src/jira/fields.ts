@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import { EPIC_LINK, type Ticket } from "./store.ts";
 import {
   attachmentsOf,

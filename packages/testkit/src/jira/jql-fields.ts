@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import { projectOf } from "./fields.ts";
 import type { Ticket } from "./store.ts";
 import { type Json, plainTextOf, type Site } from "./wire.ts";

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from "@faultline-mcp/core";
+import { DAY, HOUR, MINUTE } from "@faultline-mcp/core/internal";
 import { Refusal } from "../routes.ts";
 import { fieldsOf } from "./fields.ts";
 import { type Row, type SearchField, searchFieldsOf } from "./jql-fields.ts";

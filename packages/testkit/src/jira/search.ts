@@ -1,4 +1,4 @@
-import { parseJson } from "@faultline-mcp/core";
+import { parseJson } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { Refusal, type Routes } from "../routes.ts";
 import type { StandInRequest } from "../stand-in.ts";

@@ -1,4 +1,4 @@
-import { isRecord, MINUTE } from "@faultline-mcp/core";
+import { isRecord, MINUTE } from "@faultline-mcp/core/internal";
 import type { JiraData, Moment, RichText, Ticket } from "./store.ts";
 
 export type Json = Record<string, unknown>;

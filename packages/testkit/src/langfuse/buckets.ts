@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from "@faultline-mcp/core";
+import { DAY, HOUR, MINUTE } from "@faultline-mcp/core/internal";
 
 export const GRANULARITIES = ["auto", "minute", "hour", "day", "week", "month"] as const;
 type Granularity = (typeof GRANULARITIES)[number];

@@ -1,4 +1,4 @@
-import { DAY } from "@faultline-mcp/core";
+import { DAY } from "@faultline-mcp/core/internal";
 import { LangfuseData, type ObservationSpec } from "./store.ts";
 
 export interface GenerateOptions {

@@ -1,4 +1,4 @@
-import { HOUR } from "@faultline-mcp/core";
+import { HOUR } from "@faultline-mcp/core/internal";
 import {
   type StoredModel,
   type StoredObservation,

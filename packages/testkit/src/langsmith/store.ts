@@ -1,4 +1,4 @@
-import { DAY, HOUR } from "@faultline-mcp/core";
+import { DAY, HOUR } from "@faultline-mcp/core/internal";
 
 export const RUN_TYPES = [
   "tool",

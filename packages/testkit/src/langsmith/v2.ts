@@ -1,4 +1,4 @@
-import { DAY } from "@faultline-mcp/core";
+import { DAY } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { Refusal, type Routes } from "../routes.ts";
 import {

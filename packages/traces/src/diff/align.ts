@@ -1,5 +1,5 @@
 import type { FieldNames } from "../model.ts";
-import type { StepNode } from "../tree/index.ts";
+import type { StepNode } from "../tree/build.ts";
 import { fingerprintOf, withoutVolatile } from "./content.ts";
 
 /** A step, with numbers that are equal where the texts they stand for are. */

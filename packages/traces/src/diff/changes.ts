@@ -1,4 +1,4 @@
-import type { TraceValue } from "../fields/index.ts";
+import type { TraceValue } from "../fields/types.ts";
 import type { Leaf } from "./content.ts";
 import type { TraceChange } from "./types.ts";
 

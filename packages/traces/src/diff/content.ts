@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import type { TraceValue } from "../fields/index.ts";
 import { isContainer, walk } from "../fields/leaves.ts";
 import { formatPath } from "../fields/path.ts";
 import { fieldsOf } from "../fields/steps.ts";
+import type { TraceValue } from "../fields/types.ts";
 import type { FieldNames, Step } from "../model.ts";
 import type { TraceChange } from "./types.ts";
 

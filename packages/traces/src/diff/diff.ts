@@ -1,6 +1,7 @@
-import type { TraceScope } from "../fields/index.ts";
 import { openScope } from "../fields/steps.ts";
-import { isBeneath, type StepNode, sumTotals, totalsOf } from "../tree/index.ts";
+import type { TraceScope } from "../fields/types.ts";
+import { isBeneath, type StepNode } from "../tree/build.ts";
+import { sumTotals, totalsOf } from "../tree/totals.ts";
 import { align, type Row, signer } from "./align.ts";
 import { changesBetween } from "./changes.ts";
 import { leavesOf } from "./content.ts";

@@ -6,7 +6,6 @@ import {
   cards,
   code,
   countOf,
-  finishMasks,
   formatDuration,
   formatNumber,
   paragraph,
@@ -15,8 +14,9 @@ import {
   section,
   table,
 } from "@faultline-mcp/core";
+import { finishMasks } from "@faultline-mcp/core/internal";
 import { formatCost } from "../cost.ts";
-import type { TraceValue } from "../fields/index.ts";
+import type { TraceValue } from "../fields/types.ts";
 import { windowAt } from "../fields/window.ts";
 import { headlineOf } from "../tree/error-text.ts";
 import { originalPosition, withoutVolatile } from "./content.ts";

@@ -1,6 +1,8 @@
-import { finishMasks, groupBy, groupByPattern, type Mask, oneLine } from "@faultline-mcp/core";
+import type { Mask } from "@faultline-mcp/core";
+import { finishMasks, groupBy, groupByPattern, oneLine } from "@faultline-mcp/core/internal";
 import type { Step, Trace } from "../model.ts";
-import { buildTree, findFailures } from "../tree/index.ts";
+import { buildTree } from "../tree/build.ts";
+import { findFailures } from "../tree/failures.ts";
 import { type RootError, rootErrorOf } from "./root-error.ts";
 import type { TraceErrorGroup, TraceErrors } from "./types.ts";
 

@@ -1,4 +1,4 @@
-import { nameOfField } from "@faultline-mcp/core";
+import { nameOfField } from "@faultline-mcp/core/internal";
 import { decode } from "../payload/decode.ts";
 
 /** `keys` is reused between visits: copy it to keep it. */

@@ -1,4 +1,5 @@
-import { code, FaultlineError, parseJson } from "@faultline-mcp/core";
+import { code, FaultlineError } from "@faultline-mcp/core";
+import { parseJson } from "@faultline-mcp/core/internal";
 
 export interface Segment {
   key: string;

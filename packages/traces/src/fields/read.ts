@@ -1,4 +1,5 @@
-import { FaultlineError, isRecord } from "@faultline-mcp/core";
+import { FaultlineError } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import { isContainer } from "./leaves.ts";
 import { resolvePath, StepLink } from "./resolve.ts";
 import type { TraceField, TraceScope } from "./types.ts";

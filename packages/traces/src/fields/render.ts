@@ -4,12 +4,12 @@ import {
   type Blocks,
   code,
   countOf,
-  isRecord,
   paragraph,
   partial,
   passage,
   quotedLines,
 } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import { formatPath } from "./path.ts";
 import type { FieldCalls, TraceField } from "./types.ts";
 

@@ -1,7 +1,8 @@
-import { code, countOf, didYouMean, FaultlineError, nameOfField } from "@faultline-mcp/core";
+import { code, countOf, didYouMean, FaultlineError } from "@faultline-mcp/core";
+import { nameOfField } from "@faultline-mcp/core/internal";
 import type { FieldNames } from "../model.ts";
 import { decode } from "../payload/decode.ts";
-import type { StepNode } from "../tree/index.ts";
+import type { StepNode } from "../tree/build.ts";
 import { isContainer } from "./leaves.ts";
 import { formatPath, parsePath, type Segment } from "./path.ts";
 import { fieldsOf, findStep, openScope, STEP_MARK } from "./steps.ts";

@@ -1,6 +1,6 @@
 import { code, FaultlineError } from "@faultline-mcp/core";
 import type { FieldNames, Step, Trace } from "../model.ts";
-import { buildTree, type StepNode, subtreeOf, type TraceTree } from "../tree/index.ts";
+import { buildTree, type StepNode, subtreeOf, type TraceTree } from "../tree/build.ts";
 import type { TraceScope } from "./types.ts";
 
 /** `@id` starts a path at any step of the trace. */

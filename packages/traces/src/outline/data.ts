@@ -1,7 +1,8 @@
 import type { Continuation } from "@faultline-mcp/core";
 import type { FieldNames, Step } from "../model.ts";
-import type { StepPayload } from "../payload/index.ts";
-import type { FailureOutcome, StepTotals } from "../tree/index.ts";
+import type { StepPayload } from "../payload/read.ts";
+import type { FailureOutcome } from "../tree/failures.ts";
+import type { StepTotals } from "../tree/totals.ts";
 
 /** The vendor's calls that go further into a trace. */
 export interface TraceLinks {

@@ -1,16 +1,8 @@
 import { type ErrorClue, findErrors } from "@faultline-mcp/clues";
-import {
-  abbreviate,
-  code,
-  type Evidence,
-  errorKeyLines,
-  errorLead,
-  type Finding,
-  keyLines,
-  type Lead,
-  toSummaryLine,
-} from "@faultline-mcp/core";
-import { payloadText, type StepPayload } from "../payload/index.ts";
+import { abbreviate, code, type Evidence, type Finding, type Lead } from "@faultline-mcp/core";
+import { errorKeyLines, errorLead, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
+import type { StepPayload } from "../payload/read.ts";
+import { payloadText } from "../payload/text.ts";
 import { headlineOf } from "../tree/error-text.ts";
 import { outlineClues } from "./clues.ts";
 import type { LeadingFailure, OpenedStep, StepLabel, TraceOutline } from "./data.ts";

@@ -1,5 +1,6 @@
-import { type Group, groupBy } from "@faultline-mcp/core";
-import { pathTo, type StepNode, sumTotals, type TraceTree } from "../tree/index.ts";
+import { type Group, groupBy } from "@faultline-mcp/core/internal";
+import { pathTo, type StepNode, type TraceTree } from "../tree/build.ts";
+import { sumTotals } from "../tree/totals.ts";
 import type { OutlineRow } from "./data.ts";
 import { rowOf } from "./rows.ts";
 

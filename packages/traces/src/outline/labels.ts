@@ -1,7 +1,8 @@
-import { formatTime, type Mask } from "@faultline-mcp/core";
+import type { Mask } from "@faultline-mcp/core";
+import { formatTime } from "@faultline-mcp/core";
 import type { Trace } from "../model.ts";
 import { clip, clipMiddle } from "../payload/clip.ts";
-import { pathTo, type StepNode } from "../tree/index.ts";
+import { pathTo, type StepNode } from "../tree/build.ts";
 import type { StepLabel, StepPath } from "./data.ts";
 
 const MAX_NAME = 300;

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { type Group, groupBy, isRecord, type Mask } from "@faultline-mcp/core";
+import type { Mask } from "@faultline-mcp/core";
+import { type Group, groupBy, isRecord } from "@faultline-mcp/core/internal";
 import { decode } from "../payload/decode.ts";
-import { readPayload } from "../payload/index.ts";
+import { readPayload } from "../payload/read.ts";
 import { withSortedKeys } from "../payload/sorted-keys.ts";
+import type { StepNode, TraceTree } from "../tree/build.ts";
 import { startsAfter } from "../tree/failures.ts";
-import type { StepNode, TraceTree } from "../tree/index.ts";
 import type { OutlineLoop } from "./data.ts";
 import { labelOf } from "./labels.ts";
 

@@ -1,14 +1,8 @@
 import { countOf, FaultlineError, type Mask } from "@faultline-mcp/core";
 import type { Trace } from "../model.ts";
-import { readPayload } from "../payload/index.ts";
-import {
-  buildTree,
-  findFailures,
-  isBeneath,
-  pathTo,
-  type StepNode,
-  type TraceTree,
-} from "../tree/index.ts";
+import { readPayload } from "../payload/read.ts";
+import { buildTree, isBeneath, pathTo, type StepNode, type TraceTree } from "../tree/build.ts";
+import { findFailures } from "../tree/failures.ts";
 import type { OpenedStep } from "./data.ts";
 import { errorText, labelOf, pathOf, shortText, startOf, withMaskedLabels } from "./labels.ts";
 import { PAGE_ROWS, rowOf } from "./rows.ts";

@@ -1,15 +1,12 @@
-import { groupBy, type Mask, sumBy } from "@faultline-mcp/core";
+import type { Mask } from "@faultline-mcp/core";
+import { groupBy } from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
 import type { Trace } from "../model.ts";
-import { readPayload } from "../payload/index.ts";
+import { readPayload } from "../payload/read.ts";
+import { buildTree, type StepNode, type TraceTree } from "../tree/build.ts";
 import { headlineOf } from "../tree/error-text.ts";
-import {
-  buildTree,
-  findFailures,
-  type StepFailure,
-  type StepNode,
-  sumTotals,
-  type TraceTree,
-} from "../tree/index.ts";
+import { findFailures, type StepFailure } from "../tree/failures.ts";
+import { sumTotals } from "../tree/totals.ts";
 import type { LeadingFailure, OutlineFailure, SlowestPath, TraceOutline } from "./data.ts";
 import { foldTree } from "./fold.ts";
 import { errorText, labelOf, pathOf, shortText, startOf, withMaskedLabels } from "./labels.ts";

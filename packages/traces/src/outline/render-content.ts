@@ -5,9 +5,10 @@ import {
   paragraph,
   quote,
   section,
-  sumBy,
 } from "@faultline-mcp/core";
-import { payloadText, type StepPayload } from "../payload/index.ts";
+import { sumBy } from "es-toolkit";
+import type { StepPayload } from "../payload/read.ts";
+import { payloadText } from "../payload/text.ts";
 import type { TraceLinks } from "./data.ts";
 
 /** A step's input or output, with the call that reads all of it where some is left out. */

@@ -14,8 +14,8 @@ import {
   quotedLines,
   section,
 } from "@faultline-mcp/core";
-import { payloadText } from "../payload/index.ts";
-import type { FailureOutcome } from "../tree/index.ts";
+import { payloadText } from "../payload/text.ts";
+import type { FailureOutcome } from "../tree/failures.ts";
 import type {
   LeadingFailure,
   OutlineFailure,

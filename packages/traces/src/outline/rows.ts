@@ -1,5 +1,6 @@
-import type { Group } from "@faultline-mcp/core";
-import { type StepNode, type StepTotals, sumTotals, totalsOf } from "../tree/index.ts";
+import type { Group } from "@faultline-mcp/core/internal";
+import type { StepNode } from "../tree/build.ts";
+import { type StepTotals, sumTotals, totalsOf } from "../tree/totals.ts";
 import type { OutlineRow } from "./data.ts";
 import { labelOf, shortText } from "./labels.ts";
 

@@ -1,6 +1,7 @@
-import { formatTime, type TimedStep } from "@faultline-mcp/core";
+import type { TimedStep } from "@faultline-mcp/core";
+import { formatTime } from "@faultline-mcp/core";
 import type { Trace } from "../model.ts";
-import { buildTree, pathTo, type StepNode } from "../tree/index.ts";
+import { buildTree, pathTo, type StepNode } from "../tree/build.ts";
 import type { OpenedStep, TraceOutline } from "./data.ts";
 import { labelOf } from "./labels.ts";
 

@@ -1,6 +1,6 @@
 import { abbreviate, code, countOf, formatDuration, formatNumber } from "@faultline-mcp/core";
 import { formatCost } from "../cost.ts";
-import type { StepTotals } from "../tree/index.ts";
+import type { StepTotals } from "../tree/totals.ts";
 import type { OutlineRow, StepLabel, StepPath } from "./data.ts";
 
 const MAX_NAME = 60;

@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import { decode, listOf } from "./decode.ts";
 import { type CallNames, type ChatMessage, readMessage } from "./messages.ts";
 

@@ -1,4 +1,4 @@
-import { parseJson } from "@faultline-mcp/core";
+import { parseJson } from "@faultline-mcp/core/internal";
 
 const ESCAPE_QUOTE_OR_LONG_INTEGER = /\\.|"|(?<![\w.+-])-?\d{16,400}(?![\d.eE])/g;
 

@@ -1,4 +1,4 @@
-import { formatBytes } from "@faultline-mcp/core";
+import { formatBytes } from "@faultline-mcp/core/internal";
 
 const DATA_URL = /data:([\w.+-]{1,40}\/[\w.+-]{1,80})(?:;[\w=.-]{1,40}){0,3};base64,([\w+/=-]+)/g;
 

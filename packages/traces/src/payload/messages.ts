@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import { decode, listOf, textOf } from "./decode.ts";
 
 export interface ChatToolCall {

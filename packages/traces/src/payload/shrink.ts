@@ -1,4 +1,6 @@
-import { countOf, isRecord, type Mask } from "@faultline-mcp/core";
+import type { Mask } from "@faultline-mcp/core";
+import { countOf } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 import { clip } from "./clip.ts";
 import { decode } from "./decode.ts";
 import { summariseMedia } from "./media.ts";

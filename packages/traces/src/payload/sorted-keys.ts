@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core";
+import { isRecord } from "@faultline-mcp/core/internal";
 
 /** A replacer for `JSON.stringify`, so that the order of an object's keys makes no difference. */
 export function withSortedKeys(_key: string, value: unknown): unknown {

@@ -1,7 +1,7 @@
-import type { TraceScope } from "../fields/index.ts";
 import type { OpenScope } from "../fields/steps.ts";
+import type { TraceScope } from "../fields/types.ts";
 import type { FieldNames, Trace } from "../model.ts";
-import type { StepNode } from "../tree/index.ts";
+import type { StepNode } from "../tree/build.ts";
 import {
   type Entry,
   EntrySet,

@@ -2,7 +2,7 @@ import { isContainer, walk } from "../fields/leaves.ts";
 import { fieldsOf } from "../fields/steps.ts";
 import type { FieldNames } from "../model.ts";
 import { summariseMedia } from "../payload/media.ts";
-import type { StepNode } from "../tree/index.ts";
+import type { StepNode } from "../tree/build.ts";
 
 /** What is searched: a value with its name, or the key of something larger. */
 export interface Item {

@@ -9,7 +9,7 @@ import {
   partial,
   quote,
 } from "@faultline-mcp/core";
-import type { FieldCalls } from "../fields/index.ts";
+import type { FieldCalls } from "../fields/types.ts";
 import { windowAt } from "../fields/window.ts";
 import { CHUNK_STRIDE } from "./similar.ts";
 import type { TraceHit, TraceSearch } from "./types.ts";

@@ -1,7 +1,7 @@
 import { attempt, FaultlineError, type Mask, type MaskingCall } from "@faultline-mcp/core";
-import type { TraceScope } from "../fields/index.ts";
 import { formatPath } from "../fields/path.ts";
 import { keysTo, type OpenScope, openScope } from "../fields/steps.ts";
+import type { TraceScope } from "../fields/types.ts";
 import { type Corpus, corpusOf } from "./corpus.ts";
 import { type Entry, errorDepth, identityOf, type Location } from "./entries.ts";
 import { CHUNK_STRIDE, findSimilar } from "./similar.ts";

@@ -1,11 +1,11 @@
 import {
-  batchesOf,
   type Call,
   countOf,
   FaultlineError,
   formatNumber,
   type MaskingCall,
 } from "@faultline-mcp/core";
+import { chunk } from "es-toolkit";
 import { type Corpus, distinct } from "./corpus.ts";
 import type { Embeddings } from "./embeddings.ts";
 import type { Entry } from "./entries.ts";
@@ -90,7 +90,7 @@ async function vectorsOf(
   caches.set(embeddings, cache);
   const missing = [...new Set(texts)].filter((text) => !cache.has(text));
   await Promise.all(
-    batchesOf(missing, BATCH).map(async (batch) => {
+    chunk(missing, BATCH).map(async (batch) => {
       const vectors = await embeddings.embed(call, batch);
       for (const [index, vector] of vectors.entries()) cache.set(batch[index] ?? "", vector);
     }),

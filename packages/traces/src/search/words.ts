@@ -1,4 +1,4 @@
-import { escapeRegex } from "@faultline-mcp/core";
+import { escapeRegExp } from "es-toolkit";
 import { type Entry, searchableText } from "./entries.ts";
 
 export interface Ranked {
@@ -36,7 +36,7 @@ export function queryWords(query: string): string[] {
 
 /** Finds a text whatever its case and spacing. */
 export function literal(text: string): RegExp {
-  return new RegExp(escapeRegex(text.trim()).replace(/\s+/g, String.raw`\s+`), "i");
+  return new RegExp(escapeRegExp(text.trim()).replace(/\s+/g, String.raw`\s+`), "i");
 }
 
 /** Where the query stands in a text, or else the longest of its words that does. */

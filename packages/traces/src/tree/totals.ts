@@ -1,4 +1,4 @@
-import { sumBy } from "@faultline-mcp/core";
+import { sumBy } from "es-toolkit";
 import type { Step } from "../model.ts";
 
 /** Sums over some steps. */

@@ -1,7 +1,8 @@
 // An agent's input and output often hold the whole history. These keep what one run added.
 import type { Mask } from "@faultline-mcp/core";
 import { findConversation } from "../payload/conversation.ts";
-import { type ChatMessage, readPayload, type StepPayload } from "../payload/index.ts";
+import type { ChatMessage } from "../payload/messages.ts";
+import { readPayload, type StepPayload } from "../payload/read.ts";
 
 /** What was said since the last answer, without the system prompt. */
 export function questionIn(input: unknown, mask: Mask): StepPayload | undefined {

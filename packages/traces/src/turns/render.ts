@@ -8,9 +8,10 @@ import {
   heading,
   quote,
 } from "@faultline-mcp/core";
-import type { TraceLinks } from "../outline/index.ts";
+import type { TraceLinks } from "../outline/data.ts";
 import { commas } from "../outline/wording.ts";
-import { payloadText, type StepPayload } from "../payload/index.ts";
+import type { StepPayload } from "../payload/read.ts";
+import { payloadText } from "../payload/text.ts";
 
 /** One trace of a conversation. */
 export interface TraceTurn {

@@ -2,10 +2,8 @@ import { again, defineServer, defineTool, type ToolContext } from "@faultline-mc
 import { connect, forTest } from "@faultline-mcp/testkit";
 import * as z from "zod";
 import {
-  connectEmbeddings,
   diffTraces,
   type Embeddings,
-  embeddingsSettings,
   groupErrors,
   readField,
   renderDiff,
@@ -16,6 +14,7 @@ import {
   searchTrace,
   type Trace,
 } from "../../src/index.ts";
+import { connectEmbeddings, embeddingsSettings } from "../../src/internal.ts";
 
 export const names = { input: "inputs", output: "outputs", error: "error_message" };
 

@@ -4,14 +4,12 @@ import * as z from "zod";
 import { Redactor } from "../../../core/src/redact/redactor.ts";
 import { Secrets } from "../../../core/src/redact/secrets.ts";
 import type { Step } from "../../src/model.ts";
-import {
-  openStep,
-  outlineClues,
-  outlineTrace,
-  renderOutline,
-  renderStep,
-  type TraceLinks,
-} from "../../src/outline/index.ts";
+import { outlineClues } from "../../src/outline/clues.ts";
+import type { TraceLinks } from "../../src/outline/data.ts";
+import { openStep } from "../../src/outline/open-step.ts";
+import { outlineTrace } from "../../src/outline/outline.ts";
+import { renderOutline } from "../../src/outline/render-outline.ts";
+import { renderStep } from "../../src/outline/render-step.ts";
 
 const links: TraceLinks = {
   fields: { input: "inputs", output: "outputs", error: "error" },

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import type { Step } from "../../src/model.ts";
-import { outlineClues, outlineTrace } from "../../src/outline/index.ts";
+import { outlineClues } from "../../src/outline/clues.ts";
+import { outlineTrace } from "../../src/outline/outline.ts";
 import { mask, outlineText, serve, step } from "./harness.ts";
 
 const error = "KeyError: 'sku'";

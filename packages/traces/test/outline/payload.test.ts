@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { clipMiddle } from "../../src/payload/clip.ts";
-import { payloadText, readPayload } from "../../src/payload/index.ts";
+import { readPayload } from "../../src/payload/read.ts";
+import { payloadText } from "../../src/payload/text.ts";
 import { mask } from "./harness.ts";
 
 function textOf(value: unknown, size: "brief" | "full" = "full") {

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { Step } from "../../src/model.ts";
-import { outlineTrace } from "../../src/outline/index.ts";
-import { buildTree, findFailures } from "../../src/tree/index.ts";
+import { outlineTrace } from "../../src/outline/outline.ts";
+import { buildTree } from "../../src/tree/build.ts";
+import { findFailures } from "../../src/tree/failures.ts";
 import { mask, step } from "./harness.ts";
 
 const failuresOf = (...steps: Step[]) =>

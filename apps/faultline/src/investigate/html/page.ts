@@ -1,11 +1,6 @@
-import {
-  abbreviate,
-  formatCall,
-  formatDuration,
-  type Group,
-  groupBy,
-  type ToolCall,
-} from "@faultline-mcp/core";
+import type { ToolCall } from "@faultline-mcp/core";
+import { abbreviate, formatDuration } from "@faultline-mcp/core";
+import { formatCall, type Group, groupBy } from "@faultline-mcp/core/internal";
 import type { Cause, EmptySearch, Investigation, Precedent, Unchecked } from "../report.ts";
 import { chainSection } from "./chain.ts";
 import { type Content, html, type Markup } from "./markup.ts";

@@ -1,4 +1,5 @@
-import { countOf, formatDuration, type TimedStep } from "@faultline-mcp/core";
+import type { TimedStep } from "@faultline-mcp/core";
+import { countOf, formatDuration } from "@faultline-mcp/core";
 import type { ChainLink } from "../report.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { badge, evidenceLink, prose } from "./parts.ts";

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE, SECOND } from "@faultline-mcp/core";
+import { DAY, HOUR, MINUTE, SECOND } from "@faultline-mcp/core/internal";
 import { malformed, type Tokens } from "./tokens.ts";
 
 export type Value = string | number | boolean | Date | undefined;

@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from "@faultline-mcp/core";
+import { isRecord, parseJson } from "@faultline-mcp/core/internal";
 import type { StoredEvent, StoredGroup } from "../log-store.ts";
 import type { Row, Value } from "./expression.ts";
 

@@ -1,0 +1,30 @@
+// What only Faultline's own packages need. Any release may change it.
+
+export { causeInReason } from "./ecs/causes.ts";
+export { readTaskDefinition } from "./ecs/definition.ts";
+export { evidenceInEcsTask, gapsInLog, showStop } from "./ecs/evidence.ts";
+export { cluesInContainerLog } from "./ecs/explain.ts";
+export { renderContainerLog, renderStopReason } from "./ecs/render.ts";
+export { elasticContainerService } from "./ecs/service.ts";
+export { classifyStop, describeStop } from "./ecs/stop.ts";
+export { ECS_TASK_ID, ecsName } from "./ecs/task.ts";
+export { describeScan, scanCostUsd } from "./insights/budget.ts";
+export { estimateScan } from "./insights/estimate.ts";
+export { parseInsightsTime } from "./insights/events.ts";
+export { isUnderWay } from "./insights/query.ts";
+export { containsText, filterPatternConditions } from "./insights/syntax.ts";
+export { watchOf } from "./insights/watch.ts";
+export { LAMBDA_RETRY_SPAN_MS } from "./lambda/by-request.ts";
+export { ownLines, showInvocation } from "./lambda/evidence.ts";
+export { parsePlatformLine } from "./lambda/platform.ts";
+export { compareNewestFirst, literalPattern } from "./logs/events.ts";
+export {
+  adviceOnName,
+  findLogGroup,
+  isInfrequentAccessRefusal,
+  logGroupLabel,
+  missingGroupMessage,
+  preferName,
+} from "./logs/groups.ts";
+export { idsInLines } from "./logs/leads.ts";
+export { describeTarget, notingProfile } from "./target.ts";

@@ -1,2 +1,0 @@
-export { answerIn, messageCount, questionIn } from "./exchange.ts";
-export { errorLine, renderTurn, renderTurns, type TraceTurn, turnsText } from "./render.ts";
