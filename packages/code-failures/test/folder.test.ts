@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync }
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { forTest, runBuiltBin } from "@faultline-mcp/testkit";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { MOST_FILES_UNWATCHED } from "../src/folder/mirror.ts";
 import { Watcher } from "../src/folder/watcher.ts";
 import { BUG, bugNote, openBase } from "./base.ts";
@@ -108,6 +108,18 @@ describe("the watcher", () => {
       expect(watcher.covers(FOLDERS)).toBe(false);
     });
   });
+});
+
+it("shows an edit at once in a large folder when chokidar is told to poll", async () => {
+  vi.stubEnv("CHOKIDAR_USEPOLLING", "1");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { data, write } = await openBase(filler(MOST_FILES_UNWATCHED + 1));
+  for (let edit = 0; edit < 10; edit++) {
+    write("old/0.md", `# Edit ${edit}`);
+    expect(await data.json("get_document", { id: "old/0.md" })).toMatchObject({
+      title: `Edit ${edit}`,
+    });
+  }
 });
 
 describe("the folder", () => {

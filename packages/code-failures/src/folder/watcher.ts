@@ -12,7 +12,7 @@ export class Watcher {
   readonly #changed = new Set<string>();
   #isReady = false;
   #wasReadyAtLastCall = false;
-  #hasFailed = false;
+  #isUnreliable: boolean;
   #foldersChanged = false;
 
   /** `folders` are paths from the root, which is itself `""`. */
@@ -31,8 +31,10 @@ export class Watcher {
         this.#isReady = true;
       })
       .on("error", () => {
-        this.#hasFailed = true;
+        this.#isUnreliable = true;
       });
+    // CHOKIDAR_USEPOLLING overrides our options, and a poll would report an edit too late.
+    this.#isUnreliable = this.#chokidar.options.backend === "polling";
   }
 
   /** False once a folder has come, gone or been replaced, which takes a new watcher. */
@@ -49,7 +51,7 @@ export class Watcher {
     // Two turns include one poll of the system, which delivers the events that are already queued.
     await setImmediate();
     await setImmediate();
-    const sawEverything = this.#wasReadyAtLastCall && !this.#hasFailed && !this.#foldersChanged;
+    const sawEverything = this.#wasReadyAtLastCall && !this.#isUnreliable && !this.#foldersChanged;
     this.#wasReadyAtLastCall = this.#isReady;
     const changed = [...this.#changed];
     this.#changed.clear();
