@@ -25,3 +25,4 @@ export {
 } from "./errors/log-records.ts";
 export { shortenError, shortenMessage } from "./errors/shorten.ts";
 export { findClues } from "./find.ts";
+export { UUID } from "./text.ts";

@@ -1,3 +1,4 @@
+/** A lower-case UUID, as source for a pattern: ``new RegExp(`^${UUID}$`, "i")``. */
 export const UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 
 /** A loop, because a regular expression anchored at the end is quadratic on a long run. */

@@ -41,8 +41,8 @@ export { abbreviate } from "./text/slice.ts";
 export { parseTime } from "./time/parse.ts";
 export { formatTime, type IsoRange, resolveRange, type TimeRange } from "./time/range.ts";
 export type { Call, ToolCall } from "./tool/call.ts";
-export { decodeCursor, encodeCursor } from "./tool/cursor.ts";
 export type { Evidence, Finding, Lead, TimedStep } from "./tool/evidence.ts";
+export { decodeCursor, encodeCursor } from "./tool/paging.ts";
 export {
   type ArgumentsOf,
   defineTool,

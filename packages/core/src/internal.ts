@@ -1,5 +1,6 @@
 // What only Faultline's own packages need. Any release may change it.
 
+export { UUID } from "@faultline-mcp/clues";
 export { labelRequests } from "./call-log/scope.ts";
 export { readInput } from "./cli/input.ts";
 export { runCommandLine } from "./cli/run.ts";
@@ -44,8 +45,15 @@ export { isRecord, parseJson, parseRecord } from "./text/json.ts";
 export { nearNames } from "./text/near-names.ts";
 export { SafeRegex } from "./text/safe-regex.ts";
 export { oneLine } from "./text/slice.ts";
+export { isUnspaced, searchTerms, splitWords, withoutAccents, wordParts } from "./text/words.ts";
 export { DAY, HOUR, MINUTE, SECOND } from "./time/parse.ts";
-export { formatRange, toIsoRange } from "./time/range.ts";
+export {
+  formatRange,
+  resolveWindow,
+  toIsoRange,
+  type WindowArguments,
+  type WindowOptions,
+} from "./time/range.ts";
 export { formatCall } from "./tool/call.ts";
 export {
   errorKeyLines,
@@ -54,3 +62,14 @@ export {
   keyLines,
   toSummaryLine,
 } from "./tool/evidence-text.ts";
+export {
+  type Cursor,
+  type CursorPosition,
+  continueByOffset,
+  cursorArgument,
+  cursorRange,
+  defineCursor,
+  limitArgument,
+  offsetArgument,
+  takePage,
+} from "./tool/paging.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { parseTime, resolveRange } from "../src/index.ts";
-import { formatDuration, formatTime, HOUR } from "../src/internal.ts";
+import { formatDuration, formatTime, parseTime, resolveRange } from "../src/index.ts";
+import { HOUR, resolveWindow } from "../src/internal.ts";
 
 const now = Date.parse("2026-03-10T12:00:00Z");
 
@@ -23,6 +23,27 @@ it.each([
   ["now-1h30m", "2026-03-10T10:30:00Z"],
   ["1.5 hours ago", "2026-03-10T10:30:00Z"],
   ["last 1 week", "2026-03-03T12:00:00Z"],
+  ["last hour", "2026-03-10T11:00:00Z"],
+  ["in the last 2 hours", "2026-03-10T10:00:00Z"],
+  ["Past 30 minutes", "2026-03-10T11:30:00Z"],
+  ["an hour ago", "2026-03-10T11:00:00Z"],
+  ["today", "2026-03-10T00:00:00Z"],
+  ["since yesterday", "2026-03-09T00:00:00Z"],
+  ["yesterday at 3pm", "2026-03-09T15:00:00Z"],
+  ["today 12:30 AM", "2026-03-10T00:30:00Z"],
+  ["today 01:00 +13:00", "2026-03-10T12:00:00Z"],
+  ["2026/03/04 15:00:00", "2026-03-04T15:00:00Z"],
+  ["2026/3/4 9:05", "2026-03-04T09:05:00Z"],
+  ["2026-03-04 15:00:00 +0100 CET", "2026-03-04T14:00:00Z"],
+  ["Wed, 04 Mar 2026 15:00:00 +0100", "2026-03-04T14:00:00Z"],
+  ["Wed, 4 Mar 2026 15:00:00 -0800 (PST)", "2026-03-04T23:00:00Z"],
+  ["4 Mar 2026 15:00 EST", "2026-03-04T20:00:00Z"],
+  ["Wed, 04 Mar 2026 15:00:00 GMT", "2026-03-04T15:00:00Z"],
+  ["Tuesday 03 March, 2026 15:00:00 UTC", "2026-03-03T15:00:00Z"],
+  ["March 4, 2026, 15:00:00 (UTC+01:00)", "2026-03-04T14:00:00Z"],
+  ["Mar 4, 2026 3:00:00 PM", "2026-03-04T15:00:00Z"],
+  ["04/Mar/2026:15:00:00 +0000", "2026-03-04T15:00:00Z"],
+  ["Wed Mar 04 2026 15:00:00 GMT+0530 (India Standard Time)", "2026-03-04T09:30:00Z"],
 ])("reads %j", (text, time) => {
   expect(formatTime(parseTime(text, now))).toBe(time);
 });
@@ -35,6 +56,13 @@ it.each([
   ["2026-02-30", "not on the calendar"],
   ["2026-03-04T25:00", "not on the calendar"],
   ["2026-03-04 15:00 PST", "is not a time"],
+  ["Mar 4, 2026 15:00 CST", "is not a time"],
+  ["Wed, 04 Mar 2026 15:00:00 (IST)", "is not a time"],
+  ["Mon, 04 Mar 2026 15:00:00 GMT", "not on the calendar"],
+  ["31 Apr 2026", "not on the calendar"],
+  ["yesterday 15pm", "not on the calendar"],
+  ["last hours", "is not a time"],
+  ["last month", "is not a time"],
   ["3 months ago", "is not a time"],
   ["3M", "minutes or months"],
   ["9999w", "outside the years"],
@@ -65,6 +93,26 @@ it("counts a default range back from its end, and refuses a backward one", () =>
   expect(() => resolveRange({ start: "1h", end: "2h" }, options)).toThrow(
     "start_time (2026-03-10T11:00:00Z) must be before end_time (2026-03-10T10:00:00Z)",
   );
+});
+
+it.each([
+  [{}, [30, 29]],
+  [{ hours_back: 1 }, [30, 29]],
+  [{ hours_back: 3 }, [3, 0]],
+  [{ start_time: "2d" }, [48, 29]],
+  [{ start_time: "2h" }, [2, 0]],
+  [{ to: "28h" }, [30, 28]],
+  [{ to: "2d" }, [49, 48]],
+])("prefers the arguments %j to a link's range, where they differ", (args, hoursAgo) => {
+  const supplied = { start: now - 30 * HOUR, end: now - 29 * HOUR };
+  const { start, end } = resolveWindow({ startedAt: now }, args, { defaultSpanMs: HOUR, supplied });
+  expect([start, end].map((time) => (now - time) / HOUR)).toEqual(hoursAgo);
+});
+
+it("names a window's arguments as the tool does", () => {
+  expect(() =>
+    resolveWindow({ startedAt: now }, { from: "soon" }, { defaultSpanMs: HOUR }),
+  ).toThrow(/^from "soon"/);
 });
 
 it("writes durations in their two largest units", () => {

@@ -1,3 +1,4 @@
+import { UUID } from "@faultline-mcp/core/internal";
 import { plainText } from "../notes/markdown.ts";
 import { type Frame, readFrame } from "./frames.ts";
 
@@ -19,7 +20,7 @@ const ERROR_LINE =
 
 const VOLATILE = new RegExp(
   [
-    String.raw`\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b`,
+    String.raw`\b${UUID}\b`,
     String.raw`\b\d{2,4}[-/]\d\d[-/]\d{2,4}T?`,
     String.raw`\d\d:\d\d:\d\d(?:[.,]\d+)?Z?`,
     String.raw`\b\d{1,3}(?:\.\d{1,3}){3}\b`,

@@ -1,3 +1,5 @@
+import { isUnspaced, splitWords, withoutAccents, wordParts } from "@faultline-mcp/core/internal";
+
 const STOP_WORDS = new Set(
   `a an and are as at be been being but by can could did do does for from had has have how i if in
   into is it its may me my of on or our should so some such than that the their them then there
@@ -5,15 +7,6 @@ const STOP_WORDS = new Set(
   your also just about s t`.split(/\s+/),
 );
 
-/** Scripts that put no space between words. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}`;
-const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])`;
-const TOKEN = new RegExp(`[${UNSPACED}]+|${LETTER}+(?:[_-]{1,2}${LETTER}+){0,12}`, "gu");
-const ASCII_TOKEN = /[A-Za-z0-9]+(?:[_-]{1,2}[A-Za-z0-9]+){0,12}/g;
-const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
-const NOT_ASCII = /[^\t-~]/;
-const PART_BOUNDARY =
-  /[_-]+|(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const LONGEST_TOKEN = 100;
 
 /** A word or an identifier, as it is searched for. */
@@ -26,28 +19,11 @@ export interface Word {
 
 /** Splits a line into words, without case, accents or endings. */
 export function wordsOf(line: string): Word[] {
-  if (!NOT_ASCII.test(line)) return (line.match(ASCII_TOKEN) ?? []).map(readToken);
-  return (withoutAccents(line).match(TOKEN) ?? []).flatMap((token) =>
-    STARTS_UNSPACED.test(token) ? characterPairs(token) : readToken(token),
+  return splitWords(withoutAccents(line)).flatMap((token) =>
+    isUnspaced(token)
+      ? wordParts(token).map((pair) => ({ whole: pair, parts: [] }))
+      : readToken(token),
   );
-}
-
-function withoutAccents(text: string): string {
-  return text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .normalize("NFC")
-    .replaceAll("ß", "ss");
-}
-
-/** Overlapping pairs find a word of any length without a dictionary. */
-function characterPairs(run: string): Word[] {
-  const characters = [...run];
-  if (characters.length === 1) return [{ whole: run, parts: [] }];
-  return characters.slice(1).map((second, index) => ({
-    whole: `${characters[index]}${second}`,
-    parts: [],
-  }));
 }
 
 const MAX_CACHED_TOKENS = 50_000;
@@ -65,7 +41,7 @@ function readToken(token: string): Word {
 }
 
 function splitToken(token: string): Word {
-  const pieces = token.split(PART_BOUNDARY).map((piece) => piece.toLowerCase());
+  const pieces = wordParts(token);
   const joined = pieces.join("");
   if (pieces.length === 1) return { whole: isContent(joined) ? stem(joined) : "", parts: [] };
   return {

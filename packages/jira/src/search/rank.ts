@@ -1,4 +1,4 @@
-import { isRecord } from "@faultline-mcp/core/internal";
+import { isRecord, searchTerms } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
 import type { Issue } from "../client/wire.ts";
 import { weightOf } from "./words.ts";
@@ -17,8 +17,7 @@ function scoreOf({ fields }: Issue, words: readonly string[]): number {
 }
 
 function weightIn(text: string, words: readonly string[]): number {
-  const spaced = (value: string): string =>
-    ` ${value.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `;
+  const spaced = (value: string): string => ` ${searchTerms(value).join(" ")} `;
   const held = spaced(text);
   return sumBy(words, (word) => (held.includes(spaced(word)) ? weightOf(word) : 0));
 }

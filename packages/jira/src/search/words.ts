@@ -1,4 +1,5 @@
 import { findErrors } from "@faultline-mcp/clues";
+import { splitWords } from "@faultline-mcp/core/internal";
 import { isCommon, isFiller, isStopWord } from "./vocabulary.ts";
 
 export const MAX_WORDS = 8;
@@ -14,8 +15,7 @@ const LOGGED_PAIR = /\b(?!(?:msg|message|error|err|reason|code|status)=)[\w.]{1,
 const PATH_OR_ADDRESS =
   /(?<![^\s"'`,()[\]{}<>])[^\s"'`,()[\]{}<>/\\@]*[/\\@][^\s"'`,()[\]{}<>]*|\barn:\S+/g;
 const CONTRACTION = /(?<!\p{L})\p{L}+n['’]t\b/gu;
-const NAME = /[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*/gu;
-const BEFORE_STATUS = /\b(?:status|code|http|error|errno)\W{1,3}$/i;
+const BEFORE_STATUS = /\b(?:status|code|http|error|errno)$/i;
 /** Such as ORA-00942, TS2345 and E11000. */
 const ERROR_CODE = /^(?:(?:ORA|PLS|TNS|ERR)-|E|TS|CS|SQL)\d{3,5}$/;
 /** Letters, with at most the few digits of S3, utf8 or Int64. */
@@ -42,9 +42,8 @@ function isTyped(text: string): boolean {
 
 /** Whoever types a number or an id is looking for it. */
 function typedWords(text: string): string[] {
-  return [...text.replace(CONTRACTION, " ").matchAll(NAME)]
-    .flatMap(([name]) => name.split("-"))
-    .map((word) => word.replace(/(?<!\.)\.+$/, ""));
+  const names = splitWords(text.replace(CONTRACTION, " "), { keepDots: true });
+  return names.flatMap((name) => name.split("-"));
 }
 
 function loggedMessage(text: string): string {
@@ -62,10 +61,8 @@ function distinctiveWords(message: string): string[] {
     .replace(LOGGED_PAIR, " ")
     .replace(PATH_OR_ADDRESS, " ")
     .replace(CONTRACTION, " ");
-  return [...prose.matchAll(NAME)]
-    .flatMap(({ 0: name, index }) =>
-      wordsOfName(name.replace(/(?<![.-])[.-]+$/, ""), prose.slice(0, index)),
-    )
+  return splitWords(prose, { keepDots: true })
+    .flatMap((name, index, names) => wordsOfName(name, names[index - 1] ?? ""))
     .filter((word) => word.length > 1 && !isFiller(word));
 }
 
