@@ -30,6 +30,7 @@ export { brief, callsFollowing, followWith } from "./pipeline/next-steps.ts";
 export { stripEscapes } from "./redact/escapes.ts";
 export { finishMasks, MASK_MARKER } from "./redact/marker.ts";
 export { nameOfField } from "./redact/names.ts";
+export { maskByShape } from "./redact/redactor.ts";
 export { hasUrlPassword } from "./redact/url-passwords.ts";
 export { basicCredential, basicCredentials } from "./server/credentials.ts";
 export {

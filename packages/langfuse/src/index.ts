@@ -1,10 +1,10 @@
 import { createLibrary, type Library, type LibraryOptions } from "@faultline-mcp/core";
 import { langfuseServer } from "./server.ts";
 
-export type { LangfuseModel } from "./lists/models.ts";
-export type { LangfuseObservationRow } from "./lists/observation-rows.ts";
+export type { LangfuseModel } from "./client/models.ts";
+export type { LangfusePromptSummary } from "./client/prompts.ts";
+export type { LangfuseObservationRow } from "./lists/observations.ts";
 export type { LangfuseCatalog } from "./lists/paging.ts";
-export type { LangfusePromptSummary } from "./prompts/prompts.ts";
 export type { LangfuseComparison } from "./tools/compare-langfuse-traces.ts";
 export type { LangfuseCostAnalysis } from "./tools/get-cost-analysis.ts";
 export type { LangfuseDailyMetrics } from "./tools/get-daily-metrics.ts";
@@ -24,6 +24,7 @@ export type { LangfuseErrorSummary } from "./tools/summarize-langfuse-errors.ts"
 export type { LangfuseExpensiveTraces } from "./tools/top-expensive-traces.ts";
 export type { LangfuseUsageByModel } from "./tools/usage-by-model.ts";
 export type { LangfuseUsageByService } from "./tools/usage-by-service.ts";
+
 export { langfuseServer };
 
 export function createLangfuse(

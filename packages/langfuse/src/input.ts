@@ -15,7 +15,7 @@ export interface WindowArguments {
   to?: string;
 }
 
-export function windowOf(call: Call, { from, to }: WindowArguments): TimeRange {
+export function resolveWindow(call: Call, { from, to }: WindowArguments): TimeRange {
   return resolveRange(
     { start: from, end: to },
     { now: call.startedAt, defaultSpanMs: 7 * DAY, names: ["from", "to"] },

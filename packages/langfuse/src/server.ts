@@ -1,17 +1,29 @@
 import { defineServer } from "@faultline-mcp/core";
-import { metricTools } from "./metrics/tools.ts";
 import { Langfuse } from "./service.ts";
 import { langfuseSettings } from "./settings.ts";
+import { compareLangfuseTraces } from "./tools/compare-langfuse-traces.ts";
+import { getCostAnalysis } from "./tools/get-cost-analysis.ts";
+import { getDailyMetrics } from "./tools/get-daily-metrics.ts";
 import { getHealthStatus } from "./tools/get-health-status.ts";
+import { getLangfuseSession } from "./tools/get-langfuse-session.ts";
+import { getMetrics } from "./tools/get-metrics.ts";
 import { getModelDetail } from "./tools/get-model-detail.ts";
+import { getObservationDetail } from "./tools/get-observation-detail.ts";
 import { getObservations } from "./tools/get-observations.ts";
 import { getProjects } from "./tools/get-projects.ts";
 import { getPromptDetail } from "./tools/get-prompt-detail.ts";
+import { getTraceDetail } from "./tools/get-trace-detail.ts";
+import { getTraceField } from "./tools/get-trace-field.ts";
 import { getTraces } from "./tools/get-traces.ts";
 import { listModels } from "./tools/list-models.ts";
 import { listProjects } from "./tools/list-projects.ts";
 import { listPrompts } from "./tools/list-prompts.ts";
-import { traceTools } from "./traces/tools.ts";
+import { projectOverview } from "./tools/project-overview.ts";
+import { searchTraceContent } from "./tools/search-trace-content.ts";
+import { summarizeLangfuseErrors } from "./tools/summarize-langfuse-errors.ts";
+import { topExpensiveTraces } from "./tools/top-expensive-traces.ts";
+import { usageByModel } from "./tools/usage-by-model.ts";
+import { usageByService } from "./tools/usage-by-service.ts";
 
 export const langfuseServer = defineServer({
   name: "langfuse",
@@ -21,10 +33,22 @@ export const langfuseServer = defineServer({
   settings: langfuseSettings,
   requires: ["langfusePublicKey", "langfuseSecretKey"],
   tools: [
-    ...traceTools,
+    summarizeLangfuseErrors,
+    getTraceDetail,
+    getObservationDetail,
+    searchTraceContent,
+    getTraceField,
+    compareLangfuseTraces,
+    getLangfuseSession,
     getTraces,
     getObservations,
-    ...metricTools,
+    projectOverview,
+    usageByModel,
+    usageByService,
+    topExpensiveTraces,
+    getMetrics,
+    getCostAnalysis,
+    getDailyMetrics,
     listPrompts,
     getPromptDetail,
     listModels,

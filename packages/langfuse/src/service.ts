@@ -1,7 +1,7 @@
 import { basicCredential } from "@faultline-mcp/core/internal";
 import type { Embeddings } from "@faultline-mcp/traces";
 import { connectEmbeddings } from "@faultline-mcp/traces/internal";
-import { LangfuseApi } from "./api/index.ts";
+import { LangfuseApi } from "./client/api.ts";
 import { Metrics } from "./metrics/metrics.ts";
 import type { LangfuseSettings } from "./settings.ts";
 import { TraceLoader } from "./traces/loader.ts";

@@ -1,7 +1,8 @@
 // Pointers to traces: which ids may be one, and which traces of a result failed.
+
 import { type Clue, type ClueOf, findClues } from "@faultline-mcp/clues";
-import type { TraceDiff } from "./diff/types.ts";
-import type { TraceErrorGroup } from "./errors/types.ts";
+import type { TraceDiff } from "./diff/diff.ts";
+import type { TraceErrorGroup } from "./error-groups.ts";
 
 type Vendor = ClueOf<"trace">["vendor"];
 

@@ -1,26 +1,24 @@
 export { type CachedTrace, TraceCache } from "./cache.ts";
-export { diffTraces } from "./diff/diff.ts";
-export { renderDiff } from "./diff/render.ts";
-export type {
-  DiffCalls,
-  TraceChange,
-  TraceDiff,
-  TraceShift,
-  TraceSide,
-  TraceStepDiff,
-  TraceTotals,
-} from "./diff/types.ts";
-export { groupErrors } from "./errors/group.ts";
-export { renderErrorGroups } from "./errors/render.ts";
-export type {
-  ErrorCalls,
-  TraceErrorExample,
-  TraceErrorGroup,
-  TraceErrors,
-} from "./errors/types.ts";
-export { readField } from "./fields/read.ts";
-export { renderField } from "./fields/render.ts";
-export type { FieldCalls, TraceField, TraceScope, TraceValue } from "./fields/types.ts";
+export type { TraceChange } from "./diff/changes.ts";
+export {
+  diffTraces,
+  type TraceDiff,
+  type TraceShift,
+  type TraceSide,
+  type TraceStepDiff,
+  type TraceTotals,
+} from "./diff/diff.ts";
+export { type DiffCalls, renderDiff } from "./diff/render.ts";
+export {
+  type ErrorCalls,
+  groupErrors,
+  renderErrorGroups,
+  type TraceErrorExample,
+  type TraceErrorGroup,
+  type TraceErrors,
+} from "./error-groups.ts";
+export { type FieldCalls, readField, renderField, type TraceField } from "./fields/read.ts";
+export type { TraceScope, TraceValue } from "./fields/scope.ts";
 export type { FieldNames, Step, Trace, Usage } from "./model.ts";
 export { outlineClues } from "./outline/clues.ts";
 export type {
@@ -35,20 +33,21 @@ export type {
   TraceLinks,
   TraceOutline,
 } from "./outline/data.ts";
-export { openStep } from "./outline/open-step.ts";
 export { outlineTrace } from "./outline/outline.ts";
 export { renderOutline } from "./outline/render-outline.ts";
-export { renderStep } from "./outline/render-step.ts";
+export { openStep, renderStep } from "./outline/step.ts";
 export type { TraceTimings } from "./outline/waterfall.ts";
-export type { ChatMessage, ChatToolCall } from "./payload/messages.ts";
-export { readPayload, type StepPayload } from "./payload/read.ts";
-export { payloadText } from "./payload/text.ts";
+export type { ChatMessage, ChatToolCall } from "./payload/conversation.ts";
+export { payloadText, readPayload, type StepPayload } from "./payload/read.ts";
 export type { Embeddings } from "./search/embeddings.ts";
 export { renderSearch } from "./search/render.ts";
-export { searchTrace } from "./search/search.ts";
-export type { TraceHit, TraceSearch, TraceSearchRequest } from "./search/types.ts";
+export {
+  searchTrace,
+  type TraceHit,
+  type TraceSearch,
+  type TraceSearchRequest,
+} from "./search/search.ts";
 export { buildTree, type StepNode, type TraceTree } from "./tree/build.ts";
 export { type FailureOutcome, findFailures, type StepFailure } from "./tree/failures.ts";
 export type { StepTotals } from "./tree/totals.ts";
-export { answerIn, questionIn } from "./turns/exchange.ts";
-export { renderTurns, type TraceTurn } from "./turns/render.ts";
+export { answerIn, questionIn, renderTurns, type TraceTurn } from "./turns.ts";

@@ -1,7 +1,7 @@
 import type { ArgumentsOf } from "@faultline-mcp/core";
 import * as z from "zod";
 import type { Embeddings } from "./search/embeddings.ts";
-import type { TraceSearchRequest } from "./search/types.ts";
+import type { TraceSearchRequest } from "./search/search.ts";
 
 export const offsetInput = z.int().min(0).max(1e9).default(0);
 

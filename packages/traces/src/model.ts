@@ -1,3 +1,5 @@
+import type { Mask } from "@faultline-mcp/core";
+
 /** One step of a trace, as a vendor's adapter hands it over. */
 export interface Step {
   id: string;
@@ -44,4 +46,10 @@ export interface FieldNames {
   input: string;
   output: string;
   error: string;
+}
+
+/** Long values are masked before they are cut, since half a secret is not recognised. */
+export interface MaskOptions {
+  /** A tool passes `context.mask`, which also knows its credentials. The default masks by shape. */
+  mask?: Mask;
 }

@@ -4,7 +4,7 @@ import { type Candidate, isSecret } from "./evidence.ts";
 import { findKeyLines, keyLinesIn } from "./key-lines.ts";
 import { finishMasks, type MaskKind, type MaskNumbers, maskFor, type Span } from "./marker.ts";
 import { nameOfField, secretNameIn } from "./names.ts";
-import type { Secrets } from "./secrets.ts";
+import { Secrets } from "./secrets.ts";
 import { findSecrets } from "./shapes.ts";
 
 interface RedactorOptions {
@@ -140,4 +140,9 @@ function stringsByField(data: unknown): string[] {
   };
   visit(data, "");
   return [...fields.values()].flat();
+}
+
+/** Masks well-known shapes of secret, for code that runs outside a tool and has no `context.mask`. */
+export function maskByShape<Data>(data: Data, name?: string): Data {
+  return new Redactor(new Secrets(), { byShape: true }).data(data, name);
 }

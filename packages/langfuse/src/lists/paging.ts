@@ -1,6 +1,7 @@
-import { again, type Continuation, countOf, formatNumber } from "@faultline-mcp/core";
+import { again, type Continuation, code, countOf, formatNumber } from "@faultline-mcp/core";
 import * as z from "zod";
 import type { WindowArguments } from "../input.ts";
+import { dollars } from "../reports/format.ts";
 
 /** `offset` lets a result that was cut go on in the middle of a page. */
 export const pagingInput = {
@@ -20,7 +21,7 @@ interface Paging {
   offset?: number;
 }
 
-export function startOf({ page, limit, offset }: Paging): number {
+export function pageStart({ page, limit, offset }: Paging): number {
   return offset ?? (page - 1) * limit;
 }
 
@@ -31,13 +32,13 @@ export interface LangfusePosition {
 }
 
 /** One page of a list whose first items, at least one more than the page needs, are known. */
-export function pageOf<Item>(
+export function takePage<Item>(
   known: Item[],
   isWhole: boolean,
   paging: Paging,
 ): { items: Item[] } & LangfusePosition {
   const { limit } = paging;
-  const start = startOf(paging);
+  const start = pageStart(paging);
   const total = isWhole ? known.length : null;
   return {
     items: known.slice(start, start + limit),
@@ -53,8 +54,8 @@ export interface LangfuseCatalog<Item> {
   next_offset: number | null;
 }
 
-export function catalogOf<Item>(all: Item[], paging: Paging): LangfuseCatalog<Item> {
-  const { items, pagination, next_offset } = pageOf(all, true, paging);
+export function catalogPage<Item>(all: Item[], paging: Paging): LangfuseCatalog<Item> {
+  const { items, pagination, next_offset } = takePage(all, true, paging);
   const { page, limit } = pagination;
   const meta = { page, limit, totalItems: all.length, totalPages: Math.ceil(all.length / limit) };
   return { data: items, meta, next_offset };
@@ -72,7 +73,7 @@ export function continuations<Item>(
   window: WindowArguments = {},
 ): Continuations<Item> {
   return {
-    resume: (_item, index) => again({ ...window, offset: startOf(paging) + index }),
+    resume: (_item, index) => again({ ...window, offset: pageStart(paging) + index }),
     more: nextOffset !== null && again({ ...window, offset: nextOffset }),
   };
 }
@@ -84,7 +85,7 @@ export function describePage(
   total: number | null,
   paging: Paging,
 ): string {
-  const start = startOf(paging);
+  const start = pageStart(paging);
   if (length === 0) return total ? `This page is past the ${countOf(total, noun)}` : `No ${noun}s`;
   if (length === total) return countOf(total, noun);
   const span = `${formatNumber(start + 1)} to ${formatNumber(start + length)}`;
@@ -92,6 +93,25 @@ export function describePage(
   return `${noun.charAt(0).toUpperCase()}${noun.slice(1)}s ${span}${all}`;
 }
 
-export function hasPart(name: string, part = ""): boolean {
+export function nameContains(name: string, part = ""): boolean {
   return name.toLowerCase().includes(part.toLowerCase());
+}
+
+/** ` with userId `ada`, level `ERROR``, or nothing when no filter is given. */
+export function describeFilters(
+  filters: Record<string, string | number | string[] | undefined>,
+): string {
+  const given = Object.entries(filters)
+    .filter(([, value]) => value !== undefined && String(value) !== "")
+    .map(([name, value]) => `${name} ${code(String(value))}`);
+  return given.length > 0 ? ` with ${given.join(", ")}` : "";
+}
+
+export function describeCost(usd: number, hasUnpriced: boolean): string | undefined {
+  if (usd === 0) return hasUnpriced ? "unpriced" : undefined;
+  return `${dollars(usd)}${hasUnpriced ? " + unpriced" : ""}`;
+}
+
+export function asText(value: unknown): string | undefined {
+  return typeof value === "string" ? value : JSON.stringify(value);
 }

@@ -1,5 +1,6 @@
-import { attempt, type Call, formatNumber, formatTime } from "@faultline-mcp/core";
+import { attempt, type Call, FaultlineError, formatNumber, formatTime } from "@faultline-mcp/core";
 import { toError } from "@faultline-mcp/core/internal";
+import * as z from "zod";
 
 /** The share of a call's time that is left for what follows a scan. */
 const TIME_KEPT = 0.25;
@@ -55,4 +56,23 @@ export async function scan<Page extends { hasMore: boolean }, Item>(
     `Only the newest ${formatNumber(read.length)} ${noun} were read. Older ones need a window ` +
     `that ends at ${formatTime(timeOf(last) + 1)}.${outcome.ok ? "" : ` ${outcome.failure.message}`}`;
   return { items, isWhole, incomplete };
+}
+
+export const costBoundsInput = {
+  minCost: z.number().min(0).optional(),
+  maxCost: z.number().min(0).optional(),
+};
+
+export interface CostBounds {
+  minCost?: number;
+  maxCost?: number;
+}
+
+export function checkBounds({ minCost = 0, maxCost = Infinity }: CostBounds): void {
+  if (minCost <= maxCost) return;
+  throw new FaultlineError("invalid_input", `minCost (${minCost}) is above maxCost (${maxCost}).`);
+}
+
+export function isWithin(cost: number, { minCost = 0, maxCost = Infinity }: CostBounds): boolean {
+  return cost >= minCost && cost <= maxCost;
 }

@@ -1,10 +1,21 @@
 import { FaultlineError, formatTime } from "@faultline-mcp/core";
-import { groupBy, hasStatus } from "@faultline-mcp/core/internal";
-import { asItIs, type Plan } from "./plan.ts";
-import { COST, columnOf, type Label, type Query, ROW_LIMIT, type Row, TOKENS } from "./query.ts";
-import { bucketIn, labelIn } from "./rows.ts";
+import { groupBy, hasStatus, parseJson } from "@faultline-mcp/core/internal";
+import * as z from "zod";
+import { directPlan, type Plan, planTracesView } from "./plan.ts";
+import {
+  bucketIn,
+  COST,
+  columnOf,
+  type Filter,
+  IS_ROOT,
+  type Label,
+  labelIn,
+  type Query,
+  ROW_LIMIT,
+  type Row,
+  TOKENS,
+} from "./query.ts";
 import type { Reader } from "./source.ts";
-import { planTracesView } from "./traces-view.ts";
 import { isUnpriced, rounded } from "./usage.ts";
 
 /** One group of a caller's own query. */
@@ -21,9 +32,9 @@ export async function readCustom(
   reader: Reader,
   asked: Query,
 ): Promise<{ rows: LangfuseMetricsRow[]; isCut: boolean }> {
-  const plan = asked.view === "traces" ? planTracesView(asked, reader) : asItIs(asked);
+  const plan = asked.view === "traces" ? planTracesView(asked, reader) : directPlan(asked);
   const sent = await reader.rows(plan.query).catch((error: unknown) => {
-    throw reader.isLegacy ? error : advised(error, plan.query);
+    throw reader.isLegacy ? error : withGroupingAdvice(error, plan.query);
   });
   const isCut = sent.length >= ROW_LIMIT;
   if (isCut && plan.splitsGroups) {
@@ -43,14 +54,14 @@ export async function readCustom(
   });
   const isWhole = asked.dimensions.length === 0 && !asked.granularity;
   const rows = isWhole
-    ? [{ labels: {}, ...valuesOf(sent, asked, plan) }]
+    ? [{ labels: {}, ...groupFigures(sent, asked, plan) }]
     : groupBy(sent, (row) => (plan.splitsGroups ? JSON.stringify(headOf(row)) : row)).map(
-        (group) => ({ ...headOf(group[0]), ...valuesOf(group, asked, plan) }),
+        (group) => ({ ...headOf(group[0]), ...groupFigures(group, asked, plan) }),
       );
   return { rows: rows.sort(inOrder), isCut };
 }
 
-function advised(error: unknown, { dimensions }: Query): unknown {
+function withGroupingAdvice(error: unknown, { dimensions }: Query): unknown {
   const isWide = dimensions.some((field) => ["userId", "traceId"].includes(field));
   if (!isWide || !hasStatus(error, 400)) return error;
   const advice =
@@ -58,7 +69,7 @@ function advised(error: unknown, { dimensions }: Query): unknown {
   return new FaultlineError(error.kind, `${error.message} ${advice}`, { status: 400 });
 }
 
-function valuesOf(
+function groupFigures(
   rows: Row[],
   { measures }: Query,
   plan: Plan,
@@ -79,4 +90,54 @@ function inOrder(a: LangfuseMetricsRow, b: LangfuseMetricsRow): number {
   const first = ({ values }: LangfuseMetricsRow): number => Object.values(values)[0] ?? 0;
   if (a.time !== b.time) return String(a.time) < String(b.time) ? -1 : 1;
   return first(b) - first(a) || (JSON.stringify(a.labels) < JSON.stringify(b.labels) ? -1 : 1);
+}
+
+/** A portable schema has one type for a value, but a number, a boolean or a list is taken too. */
+const anyAsText = z.preprocess(
+  (value) => (value === undefined || typeof value === "string" ? value : JSON.stringify(value)),
+  z.string(),
+);
+
+export const filterInput = z.strictObject({
+  column: z.string(),
+  operator: z.string().describe("=, contains, any of (a,b), >, is null"),
+  value: anyAsText.optional(),
+  type: z.string().optional(),
+  key: z.string().optional(),
+});
+
+type GivenFilter = z.output<typeof filterInput>;
+
+const COLUMN_TYPES = new Map([
+  [IS_ROOT, "boolean"],
+  ["promptVersion", "number"],
+  ["value", "number"],
+]);
+
+/** Fills in what Langfuse insists on, though it follows from the rest. */
+export function toFilter(given: GivenFilter): Filter {
+  const { column, key, value } = given;
+  const operator = given.operator === "equals" ? "=" : given.operator;
+  if (/^is (?:not )?null$/.test(operator)) return { column, operator, type: "null", value: "" };
+  if (column === "tags") {
+    const listOperator = ["=", "contains"].includes(operator) ? "all of" : operator;
+    return { column, operator: listOperator, type: "arrayOptions", value: listIn(value) };
+  }
+  const type = given.type ?? typeOf(given);
+  if (type.endsWith("Options")) return { column, operator, type, key, value: listIn(value) };
+  const isText = !/^(?:number|boolean)/.test(type);
+  return { column, operator, type, key, value: isText ? value : (parseJson(value ?? "") ?? value) };
+}
+
+function typeOf({ column, operator, value, key }: GivenFilter): string {
+  if (key !== undefined) return "stringObject";
+  if (operator.endsWith(" of")) return "stringOptions";
+  if (/^[<>]=?$/.test(operator)) return Number.isNaN(Number(value)) ? "datetime" : "number";
+  return COLUMN_TYPES.get(column) ?? "string";
+}
+
+function listIn(text: string | undefined): string[] {
+  if (text === undefined) return [];
+  const list = parseJson(text);
+  return Array.isArray(list) ? list.map(String) : text.split(",").map((item) => item.trim());
 }

@@ -1,12 +1,12 @@
 import { attempt, type Call, type TimeRange } from "@faultline-mcp/core";
 import { ByteCache, hasStatus } from "@faultline-mcp/core/internal";
-import type { LangfuseApi } from "../api/index.ts";
-import { type WindowArguments, windowOf } from "../input.ts";
+import type { LangfuseApi } from "../client/api.ts";
+import { resolveWindow, type WindowArguments } from "../input.ts";
 import { Overnight } from "./overnight.ts";
 import { DISTINCT_TRACES, type Query, type Row, type Scope, type TraceScope } from "./query.ts";
 import { type Ranking, Rankings } from "./rankings.ts";
-import type { Slice } from "./slices.ts";
 import { CACHE_LIFE_MS, type Reader, RowSource } from "./source.ts";
+import type { Slice } from "./usage.ts";
 
 const WINDOW_BYTES = 64 * 1024;
 
@@ -31,7 +31,7 @@ export class Metrics {
     const key = JSON.stringify([tool, from, to]);
     const pinned = this.#windows.get(key);
     if (pinned) return pinned;
-    const range = windowOf(call, { from, to });
+    const range = resolveWindow(call, { from, to });
     this.#windows.set(key, range, CACHE_LIFE_MS);
     return range;
   }

@@ -1,9 +1,10 @@
 import { attempt, type Call } from "@faultline-mcp/core";
 import { ByteCache, MINUTE, withDeadline } from "@faultline-mcp/core/internal";
-import { allObservations, type LangfuseApi } from "../api/index.ts";
+import type { LangfuseApi } from "../client/api.ts";
+import { allObservations } from "../client/whole-trace.ts";
 import type { Scope } from "./query.ts";
-import type { Slice } from "./slices.ts";
 import { CACHE_LIFE_MS } from "./source.ts";
+import type { Slice } from "./usage.ts";
 
 /** Each day takes a request, of the 30 a minute that the free plan allows. */
 const MAX_DAYS = 15;

@@ -1,8 +1,7 @@
 import type { Call } from "@faultline-mcp/core";
 import { ByteCache, MINUTE, untilAborted } from "@faultline-mcp/core/internal";
-import type { LangfuseApi } from "../api/index.ts";
-import { type Query, type Row, toRequest } from "./query.ts";
-import { checkRows } from "./rows.ts";
+import type { LangfuseApi } from "../client/api.ts";
+import { checkRows, type Query, type Row, toRequest } from "./query.ts";
 
 export const CACHE_LIFE_MS = MINUTE;
 const CACHE_BYTES = 16 * 1024 * 1024;

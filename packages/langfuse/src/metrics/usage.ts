@@ -1,5 +1,26 @@
-import { groupBy } from "@faultline-mcp/core/internal";
+import { FaultlineError } from "@faultline-mcp/core";
+import { DAY, groupBy } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
+import {
+  amountIn,
+  bucketIn,
+  COST,
+  COUNT,
+  columnOf,
+  DISTINCT_TRACES,
+  equalTo,
+  IS_ROOT,
+  isRoot,
+  type Label,
+  labelIn,
+  MODEL,
+  type Query,
+  ROW_LIMIT,
+  type Row,
+  type Scope,
+  TOKENS,
+} from "./query.ts";
+import type { Reader } from "./source.ts";
 
 export interface Usage {
   /** US dollars, of the calls that have a price. */
@@ -21,7 +42,7 @@ export function rounded(value: number): number {
   return Number(value.toFixed(10)) || 0;
 }
 
-export function sumOf(parts: readonly Usage[]): Usage {
+export function sumUsage(parts: readonly Usage[]): Usage {
   const sum = (field: keyof Usage): number => sumBy(parts, (part) => part[field]);
   return {
     cost: rounded(sum("cost")),
@@ -31,8 +52,8 @@ export function sumOf(parts: readonly Usage[]): Usage {
   };
 }
 
-export function remainderOf(total: Usage, parts: readonly Usage[]): Usage {
-  const taken = sumOf(parts);
+export function remainingUsage(total: Usage, parts: readonly Usage[]): Usage {
+  const taken = sumUsage(parts);
   const left = (field: keyof Usage): number => Math.max(0, total[field] - taken[field]);
   return {
     // Rounding each of many parts leaves crumbs.
@@ -44,12 +65,12 @@ export function remainderOf(total: Usage, parts: readonly Usage[]): Usage {
 }
 
 /** Sums by key, the dearest first. */
-export function sharesOf<Part extends Usage>(
+export function sharesByKey<Part extends Usage>(
   parts: readonly Part[],
   keyOf: (part: Part) => string | null,
 ): Share[] {
   return groupBy(parts, keyOf)
-    .map((group) => ({ ...sumOf(group), key: keyOf(group[0]) }))
+    .map((group) => ({ ...sumUsage(group), key: keyOf(group[0]) }))
     .sort(
       (a, b) => b.cost - a.cost || b.tokens - a.tokens || (String(a.key) < String(b.key) ? -1 : 1),
     );
@@ -60,6 +81,100 @@ export function isUnpriced({ cost, tokens }: Pick<Usage, "cost" | "tokens">): bo
   return tokens > 0 && cost === 0;
 }
 
-export function costOf(usage: Pick<Usage, "cost" | "tokens">): number | null {
+export function knownCost(usage: Pick<Usage, "cost" | "tokens">): number | null {
   return isUnpriced(usage) ? null : usage.cost;
+}
+
+/** The usage of one combination of labels. */
+export interface Slice extends Usage {
+  labels: Record<string, Label>;
+  /** Midnight UTC, in a daily series. */
+  day?: number;
+}
+
+export interface Slices {
+  slices: Slice[];
+  /** Whole, even when the slices are cut. */
+  total: Usage;
+  isCut: boolean;
+}
+
+interface Slicing {
+  by: string[];
+  daily?: boolean;
+  /**
+   * Also counts traces: v2 those that ran in a slice, and the legacy API, with a second request,
+   * those that started in it. Distinct traces do not add up over models, but the other counts do.
+   */
+  withTraces?: boolean;
+}
+
+/** Usage by some dimensions. Cost counts when an observation starts, on either generation. */
+export async function readSlices(reader: Reader, scope: Scope, slicing: Slicing): Promise<Slices> {
+  const { by, daily, withTraces } = slicing;
+  const query = { ...usageQuery(scope, by), granularity: daily ? "day" : undefined };
+  const read = (changes: Partial<Query>): Promise<Row[]> =>
+    daily ? readSeries(reader, { ...query, ...changes }) : reader.rows({ ...query, ...changes });
+  const [observations, traces] = await Promise.all([
+    read(withTraces && !reader.isLegacy ? countingTraces(query, reader) : {}),
+    withTraces && reader.isLegacy
+      ? read({ view: "traces", measures: [COUNT], dimensions: by.filter((name) => name !== MODEL) })
+      : [],
+  ]);
+  const sliceOf = (row: Row, usage: Usage): Slice => ({
+    ...usage,
+    labels: Object.fromEntries(by.map((field) => [field, labelIn(row, field)])),
+    day: daily ? bucketIn(row) : undefined,
+  });
+  const slices = [
+    ...observations.map((row) => sliceOf(row, usageIn(row))),
+    ...traces.map((row) => sliceOf(row, { ...NO_USAGE, traces: amountIn(row, COUNT) })),
+  ];
+  const isCut = !daily && Math.max(observations.length, traces.length) >= ROW_LIMIT;
+  const whole = isCut ? await readSlices(reader, scope, { by: [], withTraces }) : undefined;
+  return { slices, isCut, total: whole?.total ?? sumUsage(slices) };
+}
+
+export function usageQuery({ range, environment }: Scope, dimensions: string[]): Query {
+  return {
+    view: "observations",
+    range,
+    measures: [COST, TOKENS, COUNT],
+    dimensions,
+    filters: equalTo({ environment }),
+  };
+}
+
+function countingTraces({ dimensions, measures }: Query, reader: Reader): Partial<Query> {
+  return reader.countsRoots
+    ? { dimensions: [...dimensions, IS_ROOT] }
+    : { measures: [...measures, DISTINCT_TRACES] };
+}
+
+function usageIn(row: Row): Usage {
+  const count = amountIn(row, COUNT);
+  const roots = isRoot(row) ? count : 0;
+  return {
+    cost: amountIn(row, COST),
+    tokens: amountIn(row, TOKENS),
+    observations: count,
+    traces: columnOf(DISTINCT_TRACES) in row ? amountIn(row, DISTINCT_TRACES) : roots,
+  };
+}
+
+export function labelText({ labels }: Slice, field: string): string | null {
+  return labels[field]?.toString() ?? null;
+}
+
+/** A full reply may end in the middle of a day, so the next one starts with that day again. */
+async function readSeries(reader: Reader, query: Query): Promise<Row[]> {
+  const rows = await reader.rows(query);
+  const last = rows.at(-1);
+  if (!last || rows.length < ROW_LIMIT) return rows;
+  const start = bucketIn(last);
+  if (start <= query.range.start - (query.range.start % DAY)) {
+    throw new FaultlineError("upstream", `One day has more than ${ROW_LIMIT} groups of metrics.`);
+  }
+  const later = await readSeries(reader, { ...query, range: { ...query.range, start } });
+  return [...rows.filter((row) => bucketIn(row) < start), ...later];
 }

@@ -12,10 +12,9 @@ import {
   paragraph,
 } from "@faultline-mcp/core";
 import type { Scope } from "../metrics/query.ts";
-import { costOf, isUnpriced, NO_USAGE, rounded, type Usage } from "../metrics/usage.ts";
-import { renderCut } from "./breakdown.ts";
+import { isUnpriced, knownCost, NO_USAGE, rounded, type Usage } from "../metrics/usage.ts";
 import { dollars, percentOf } from "./format.ts";
-import { NO_MODEL, type Spend } from "./spend.ts";
+import { NO_MODEL, renderCut, type Spend } from "./spend.ts";
 
 type Cause =
   | "new_model"
@@ -101,7 +100,7 @@ function driversOf(before: Spend, now: Spend, change: number): LangfuseCostDrive
 function driverOf(model: string, before: Usage, now: Usage): LangfuseCostDriver {
   const callsOf = (usage: Usage): Calls => ({
     calls: usage.observations,
-    cost: costOf(usage),
+    cost: knownCost(usage),
     tokens: usage.tokens,
   });
   const cost_change = rounded(now.cost - before.cost);

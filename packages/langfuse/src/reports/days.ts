@@ -1,8 +1,7 @@
 import { type Blocks, formatTime, paragraph, type TimeRange } from "@faultline-mcp/core";
 import { DAY, groupBy } from "@faultline-mcp/core/internal";
-import type { Slice } from "../metrics/slices.ts";
-import { costOf, NO_USAGE, sumOf, type Usage } from "../metrics/usage.ts";
-import { chartOf, dollars } from "./format.ts";
+import { knownCost, NO_USAGE, type Slice, sumUsage, type Usage } from "../metrics/usage.ts";
+import { barChart, dollars } from "./format.ts";
 
 /** A day in UTC. */
 export interface LangfuseDay {
@@ -16,8 +15,8 @@ interface Day extends LangfuseDay, Omit<Usage, "cost"> {
 }
 
 /** Every day of the window that has begun, and any later one with usage. */
-export function daysOf(slices: readonly Slice[], range: TimeRange, now: number): Day[] {
-  const used = new Map(groupBy(slices, ({ day }) => day).map((all) => [all[0].day, sumOf(all)]));
+export function usageByDay(slices: readonly Slice[], range: TimeRange, now: number): Day[] {
+  const used = new Map(groupBy(slices, ({ day }) => day).map((all) => [all[0].day, sumUsage(all)]));
   const end = Math.min(range.end, now);
   const first = range.start - (range.start % DAY);
   const last = slices.reduce((latest, { day = 0 }) => Math.max(latest, day), end - 1);
@@ -25,7 +24,7 @@ export function daysOf(slices: readonly Slice[], range: TimeRange, now: number):
     const midnight = first + index * DAY;
     const usage = used.get(midnight) ?? NO_USAGE;
     const partial = midnight < range.start || midnight + DAY > end || undefined;
-    return { ...usage, cost: costOf(usage), date: formatTime(midnight).slice(0, 10), partial };
+    return { ...usage, cost: knownCost(usage), date: formatTime(midnight).slice(0, 10), partial };
   });
 }
 
@@ -48,7 +47,7 @@ export function renderTrend(days: readonly (LangfuseDay & { cost: number | null 
   if (!first || days.length < 2) return undefined;
   const peak = days.reduce((top, day) => ((day.cost ?? 0) > (top.cost ?? 0) ? day : top));
   if (!peak.cost) return undefined;
-  const { bars, step } = chartOf(filled(days, Date.parse(first.date)));
+  const { bars, step } = barChart(filled(days, Date.parse(first.date)));
   const unit = step === 1 ? "by UTC day" : `of the dearest day in each ${step}`;
   return paragraph(
     `Cost ${unit} from ${first.date}: ${bars} Peak: ${dollars(peak.cost)} on ${dayLabel(peak)}.`,

@@ -21,7 +21,7 @@ const BARS = "▁▂▃▄▅▆▇█";
 const CHART_WIDTH = 62;
 
 /** One bar for each `step` values, as high as the largest of them. A dot is nothing at all. */
-export function chartOf(values: readonly number[]): { bars: string; step: number } {
+export function barChart(values: readonly number[]): { bars: string; step: number } {
   const step = Math.ceil(values.length / CHART_WIDTH);
   const peaks = chunk(values, step).map((batch) => Math.max(...batch));
   const top = Math.max(...peaks);

@@ -1,9 +1,9 @@
 import { again, defineTool, type ToolContext } from "@faultline-mcp/core";
 import { diffTraces, renderDiff, type TraceDiff, type TraceScope } from "@faultline-mcp/traces";
 import { diffClues, offsetInput } from "@faultline-mcp/traces/internal";
+import { readTraceField } from "../backend.ts";
+import { parseTrace, referenceInput } from "../client/references.ts";
 import type { Langfuse } from "../service.ts";
-import { readTraceField } from "../traces/calls.ts";
-import { parseTrace, referenceInput } from "../traces/references.ts";
 import { FIELD_NAMES } from "../traces/steps.ts";
 
 export interface LangfuseComparison extends TraceDiff {

@@ -1,4 +1,5 @@
 import {
+  type Attempt,
   attempt,
   type Blocks,
   defineTool,
@@ -10,19 +11,10 @@ import {
 } from "@faultline-mcp/core";
 import * as z from "zod";
 import { windowInput } from "../input.ts";
-import type { Scope } from "../metrics/query.ts";
-import type { Ranking } from "../metrics/rankings.ts";
-import { type LangfuseScan, renderScan } from "../metrics/scan.ts";
-import type { Slice } from "../metrics/slices.ts";
-import { sumOf, type Usage } from "../metrics/usage.ts";
-import {
-  breakdownOf,
-  type LangfuseBreakdownRow,
-  modelBreakdownOf,
-  renderCut,
-  renderUnattributed,
-  unattributedIn,
-} from "../reports/breakdown.ts";
+import { MODEL, type Scope } from "../metrics/query.ts";
+import { type LangfuseScan, type Ranking, renderScan } from "../metrics/rankings.ts";
+import type { Reader } from "../metrics/source.ts";
+import { readSlices, type Slice, type Slices, sumUsage, type Usage } from "../metrics/usage.ts";
 import {
   compare,
   type LangfuseCompared,
@@ -31,17 +23,33 @@ import {
 } from "../reports/comparison.ts";
 import {
   dayLabel,
-  daysOf,
   type LangfuseCountedByDay,
   type LangfuseDay,
   renderDayCounting,
   renderTrend,
+  usageByDay,
 } from "../reports/days.ts";
 import { dollars, usageColumns } from "../reports/format.ts";
-import { readSpend } from "../reports/spend.ts";
-import { readSpendAndDays, type SpendAndDays } from "../reports/spend-and-days.ts";
-import { type LangfuseTotals, renderTotals, reportTotals } from "../reports/totals.ts";
-import { reportWindow, sameWindow, scopeOf, suggestTopTraces } from "../reports/window.ts";
+import {
+  breakdownRows,
+  type LangfuseBreakdownRow,
+  modelBreakdown,
+  readSpend,
+  renderCut,
+  renderUnattributed,
+  type Spend,
+  spendByModel,
+  unattributedIn,
+} from "../reports/spend.ts";
+import {
+  type LangfuseTotals,
+  renderTotals,
+  reportScope,
+  reportTotals,
+  reportWindow,
+  sameWindow,
+  suggestTopTraces,
+} from "../reports/totals.ts";
 import type { Langfuse } from "../service.ts";
 
 interface Spent {
@@ -82,18 +90,18 @@ export const getCostAnalysis = defineTool({
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseCostAnalysis> {
     const { metrics } = context.service;
-    const scope = scopeOf(context, "get_cost_analysis", args);
+    const scope = reportScope(context, "get_cost_analysis", args);
     const [{ spend, daily, byFirstDay }, before, users] = await Promise.all([
       readWindow(context, scope, args.includeDailyBreakdown),
       attempt(() => metrics.read(context, (reader) => readSpend(reader, scopeBefore(scope)))),
       args.includeUserBreakdown ? attempt(() => metrics.rankUsers(context, scope)) : undefined,
     ]);
-    const byModel = modelBreakdownOf(spend, args.limit).map(({ label, traces, ...line }) => ({
+    const byModel = modelBreakdown(spend, args.limit).map(({ label, traces, ...line }) => ({
       model: label,
       ...line,
     }));
     const days = daily?.ok
-      ? daysOf(byFirstDay ?? daily.value.slices, scope.range, context.startedAt)
+      ? usageByDay(byFirstDay ?? daily.value.slices, scope.range, context.startedAt)
       : undefined;
     return {
       ...reportTotals(await reportWindow(context, scope), spend),
@@ -145,8 +153,8 @@ function isWhole({ isCut, scan }: Ranking): boolean {
 
 function userRows(ranking: Ranking, whole: Usage, limit: number): UserRow[] {
   const { shares } = ranking;
-  const total = { ...whole, traces: sumOf(shares).traces };
-  return breakdownOf(shares, { total, limit, none: "(no user)" }).map(
+  const total = { ...whole, traces: sumUsage(shares).traces };
+  return breakdownRows(shares, { total, limit, none: "(no user)" }).map(
     ({ label, observations, traces, ...line }) => ({
       userId: label,
       ...line,
@@ -197,4 +205,22 @@ function renderBreakdowns(analysis: LangfuseCostAnalysis): Blocks {
     }),
     renderDayCounting(analysis),
   ];
+}
+
+interface SpendAndDays {
+  spend: Spend;
+  daily?: Attempt<Slices>;
+}
+
+/** Two requests on either generation, unless a combined one has over 1,000 days of models. */
+async function readSpendAndDays(reader: Reader, scope: Scope): Promise<SpendAndDays> {
+  // The legacy API counts traces apart, and a refusal has spent a request, so there one request
+  // must serve models and days.
+  const isCombined = reader.isLegacy || reader.countsRoots;
+  const by = isCombined ? [MODEL] : [];
+  const daily = await attempt(() =>
+    readSlices(reader, scope, { by, daily: true, withTraces: true }),
+  );
+  const spend = isCombined && daily.ok ? spendByModel(daily.value) : await readSpend(reader, scope);
+  return { spend, daily };
 }

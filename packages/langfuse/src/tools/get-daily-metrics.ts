@@ -10,20 +10,25 @@ import {
 import { DAY } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { windowInput } from "../input.ts";
-import { readSlices } from "../metrics/slices.ts";
-import { rounded } from "../metrics/usage.ts";
+import { readSlices, rounded } from "../metrics/usage.ts";
 import {
   dayLabel,
-  daysOf,
   type LangfuseCountedByDay,
   type LangfuseDay,
   renderDayCounting,
   renderTrend,
+  usageByDay,
 } from "../reports/days.ts";
 import { dollars } from "../reports/format.ts";
 import { readSpend } from "../reports/spend.ts";
-import { type LangfuseTotals, renderTotals, reportTotals } from "../reports/totals.ts";
-import { reportWindow, scopeOf, suggestTopTraces } from "../reports/window.ts";
+import {
+  type LangfuseTotals,
+  renderTotals,
+  reportScope,
+  reportTotals,
+  reportWindow,
+  suggestTopTraces,
+} from "../reports/totals.ts";
 import type { Langfuse } from "../service.ts";
 
 export interface LangfuseDailyUsage extends LangfuseDay {
@@ -48,7 +53,7 @@ export const getDailyMetrics = defineTool({
   input: { ...windowInput, fillMissingDays: z.boolean().default(true) },
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseDailyMetrics> {
-    const scope = scopeOf(context, "get_daily_metrics", args);
+    const scope = reportScope(context, "get_daily_metrics", args);
     const [spend, { slices }] = await context.service.metrics.read(context, (reader) =>
       Promise.all([
         readSpend(reader, scope),
@@ -56,7 +61,7 @@ export const getDailyMetrics = defineTool({
       ]),
     );
     const byFirstDay = await context.service.metrics.byFirstDay(context, scope, slices);
-    const dailyData = daysOf(byFirstDay ?? slices, scope.range, context.startedAt)
+    const dailyData = usageByDay(byFirstDay ?? slices, scope.range, context.startedAt)
       .filter(({ observations, traces }) => args.fillMissingDays || observations + traces > 0)
       .map(({ date, partial, cost, tokens, traces, observations }) => ({
         date,

@@ -8,7 +8,7 @@ import {
   type ToolContext,
 } from "@faultline-mcp/core";
 import * as z from "zod";
-import type { Generation } from "../api/index.ts";
+import type { Generation } from "../client/model.ts";
 import type { Langfuse } from "../service.ts";
 
 export interface LangfuseHealth {

@@ -11,8 +11,7 @@ import {
 import { uniqBy } from "es-toolkit";
 import * as z from "zod";
 import { windowInput } from "../input.ts";
-import { type LangfuseMetricsRow, readCustom } from "../metrics/custom.ts";
-import { filterInput, toFilter } from "../metrics/filter-input.ts";
+import { filterInput, type LangfuseMetricsRow, readCustom, toFilter } from "../metrics/custom.ts";
 import {
   COST,
   COUNT,
@@ -27,9 +26,9 @@ import { dollars } from "../reports/format.ts";
 import {
   describeWindow,
   type LangfuseReportWindow,
+  reportScope,
   reportWindow,
-  scopeOf,
-} from "../reports/window.ts";
+} from "../reports/totals.ts";
 import type { Langfuse } from "../service.ts";
 
 export interface LangfuseMetrics extends LangfuseReportWindow {
@@ -64,7 +63,7 @@ export const getMetrics = defineTool({
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseMetrics> {
     const { view, granularity, environment } = args;
-    const scope = scopeOf(context, "get_metrics", args);
+    const scope = reportScope(context, "get_metrics", args);
     const measures = args.metrics?.length ? args.metrics : defaultMeasures(view);
     const dimensions = [...new Set(args.dimensions?.map(({ field }) => field))];
     const filters = [...(args.filters ?? []).map(toFilter), ...equalTo({ environment })];

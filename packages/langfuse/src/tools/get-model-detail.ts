@@ -9,12 +9,12 @@ import {
 } from "@faultline-mcp/core";
 import * as z from "zod";
 import {
+  defaultPrices,
+  describeOrigin,
   describePrices,
   findModel,
   type LangfuseModel,
-  originOf,
-  usualPrices,
-} from "../lists/models.ts";
+} from "../client/models.ts";
 import type { Langfuse } from "../service.ts";
 
 export const getModelDetail = defineTool({
@@ -27,10 +27,12 @@ export const getModelDetail = defineTool({
     findModel(context, context.service.api, modelId),
 
   render: (model) => [
-    paragraph(`Model ${code(model.modelName)}: ${describePrices(usualPrices(model), model.unit)}.`),
+    paragraph(
+      `Model ${code(model.modelName)}: ${describePrices(defaultPrices(model), model.unit)}.`,
+    ),
     fields({
       Id: model.id,
-      Origin: originOf(model),
+      Origin: describeOrigin(model),
       Matches: code(model.matchPattern),
       Tokenizer: model.tokenizerId,
     }),

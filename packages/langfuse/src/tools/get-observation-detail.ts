@@ -2,11 +2,11 @@ import { code, defineTool, fields, type ToolContext } from "@faultline-mcp/core"
 import { type OpenedStep, openStep, outlineClues, renderStep } from "@faultline-mcp/traces";
 import { offsetInput } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
+import { linksIn } from "../backend.ts";
+import { parseObservation, parseTrace, referenceInput } from "../client/references.ts";
 import type { Langfuse } from "../service.ts";
 import { type LangfuseAnnotations, readAnnotations, renderScores } from "../traces/annotations.ts";
-import { linksIn } from "../traces/calls.ts";
-import { apiFieldsOf, type LangfuseObservationFields } from "../traces/fields.ts";
-import { parseObservation, parseTrace, referenceInput } from "../traces/references.ts";
+import { apiFields, type LangfuseObservationFields } from "../traces/loader.ts";
 
 export interface LangfuseObservationDetail extends LangfuseObservationFields, LangfuseAnnotations {
   /** `cost`, under its name in the legacy API. */
@@ -32,10 +32,10 @@ export const getObservationDetail = defineTool({
     const given = args.traceId ? parseTrace(args.traceId).traceId : inLink;
     const { trace, observation } = await traces.around(context, observationId, given);
     return {
-      ...apiFieldsOf(observation),
+      ...apiFields(observation),
       calculatedTotalCost: observation.cost,
       ...(await readAnnotations(context, api, { traceId: trace.id, observationId }, args.offset)),
-      outline: openStep(trace, observationId, context.mask, { offset: args.offset }),
+      outline: openStep(trace, observationId, { offset: args.offset, mask: context.mask }),
     };
   },
 

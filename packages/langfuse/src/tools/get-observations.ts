@@ -1,27 +1,28 @@
 import { defineTool, formatTime, paragraph, partial, type ToolContext } from "@faultline-mcp/core";
 import { failedTraceClues } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
-import type { ObservationQuery } from "../api/index.ts";
-import { windowInput, windowOf } from "../input.ts";
-import { checkBounds, costBoundsInput } from "../lists/cost-bounds.ts";
-import { findObservations, withContent } from "../lists/find-observations.ts";
+import type { ObservationQuery } from "../client/model.ts";
+import { parseTrace } from "../client/references.ts";
+import { resolveWindow, windowInput } from "../input.ts";
 import {
+  findObservations,
   type LangfuseObservationRow,
   observationCards,
+  observationRow,
   observationTable,
-  rowOf,
-} from "../lists/observation-rows.ts";
+  withContent,
+} from "../lists/observations.ts";
 import {
   continuations,
+  describeFilters,
   describePage,
   type LangfusePosition,
-  pageOf,
+  pageStart,
   pagingInput,
-  startOf,
+  takePage,
 } from "../lists/paging.ts";
-import { describeFilters } from "../lists/wording.ts";
+import { checkBounds, costBoundsInput } from "../lists/scan.ts";
 import type { Langfuse } from "../service.ts";
-import { parseTrace } from "../traces/references.ts";
 
 export interface LangfuseObservationList extends LangfusePosition {
   /** Null when the project could not be read. */
@@ -76,20 +77,20 @@ export const getObservations = defineTool({
     const { api } = context.service;
     const traceId = args.traceId && parseTrace(args.traceId).traceId;
     // A trace that is asked for by id is wanted however old it is.
-    const window = traceId && !args.from && !args.to ? undefined : windowOf(context, args);
+    const window = traceId && !args.from && !args.to ? undefined : resolveWindow(context, args);
     const query = { ...filtersIn(args), window, traceId, minCost: args.minCost || undefined };
     const [projectId, found] = await Promise.all([
       api.projectId(context),
-      findObservations(context, api, query, startOf(args) + args.limit + 1),
+      findObservations(context, api, query, pageStart(args) + args.limit + 1),
     ]);
-    const { items, ...position } = pageOf(found.items, found.isWhole, args);
+    const { items, ...position } = takePage(found.items, found.isWhole, args);
     const page = args.includeInputOutput ? await withContent(context, api, query, items) : items;
     return {
       projectId,
       from: window ? formatTime(window.start) : null,
       to: window ? formatTime(window.end) : null,
       observations: page.map((observation) =>
-        rowOf(observation, args.truncateContent, context.mask),
+        observationRow(observation, args.truncateContent, context.mask),
       ),
       ...position,
       incomplete: found.incomplete,

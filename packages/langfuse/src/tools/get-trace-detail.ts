@@ -2,8 +2,10 @@ import {
   type Blocks,
   bullets,
   code,
+  countOf,
   defineTool,
   fields,
+  formatNumber,
   type Mask,
   paragraph,
   section,
@@ -16,7 +18,9 @@ import {
   outlineTrace,
   readPayload,
   renderOutline,
+  type StepNode,
   type StepPayload,
+  type Trace,
   type TraceOutline,
   type TraceTimings,
 } from "@faultline-mcp/traces";
@@ -25,18 +29,22 @@ import {
   evidenceInTrace,
   mayBeTraceId,
   offsetInput,
+  ownTotals,
   payloadSection,
   timingsOf,
 } from "@faultline-mcp/traces/internal";
-import { totalsOf } from "../api/index.ts";
+import { sumBy } from "es-toolkit";
+import { linksIn, openObservation, readTraceField } from "../backend.ts";
+import { parseTrace, referenceInput } from "../client/references.ts";
+import { observationTotals } from "../client/whole-trace.ts";
 import type { Langfuse } from "../service.ts";
 import { type LangfuseAnnotations, readAnnotations, renderScores } from "../traces/annotations.ts";
-import { linksIn, openObservation, readTraceField } from "../traces/calls.ts";
-import { caveatsOf } from "../traces/caveats.ts";
-import { briefFieldsOf, type LangfuseTraceObservation } from "../traces/fields.ts";
-import type { LoadedTrace } from "../traces/loader.ts";
-import { parseTrace, referenceInput } from "../traces/references.ts";
-import { topOf } from "../traces/steps.ts";
+import {
+  type LangfuseTraceObservation,
+  type LoadedTrace,
+  summaryFields,
+} from "../traces/loader.ts";
+import { topStep } from "../traces/steps.ts";
 
 interface TraceFields {
   traceId: string;
@@ -97,7 +105,7 @@ export const getTraceDetail = defineTool({
       readAnnotations(context, api, { traceId }, offset),
     ]);
     const trace = loaded.observations.length > 0 ? loaded.trace : { ...loaded.trace, steps: [] };
-    const outline = outlineTrace(trace, context.mask, { offset });
+    const outline = outlineTrace(trace, { offset, mask: context.mask });
     return {
       ...traceFieldsOf(loaded),
       observationId,
@@ -122,21 +130,21 @@ export const getTraceDetail = defineTool({
 
 function traceFieldsOf({ record, observations }: LoadedTrace): TraceFields {
   const { id, name, userId, sessionId, environment, release, tags, metadata } = record;
-  const { totalCost, totalTokens } = totalsOf(observations);
+  const { totalCost, totalTokens } = observationTotals(observations);
   const timestamp = new Date(record.timestamp).toISOString();
   const context = { userId, sessionId, environment, release, tags, metadata };
   return { traceId: id, name, totalCost, totalTokens, timestamp, ...context };
 }
 
 function overviewOf({ trace }: LoadedTrace, mask: Mask): Overview {
-  const { traceInput, traceOutput } = topOf(trace)?.details ?? {};
+  const { traceInput, traceOutput } = topStep(trace)?.details ?? {};
   return {
-    caveats: caveatsOf(trace),
+    caveats: outlineCaveats(trace),
     warnings: trace.steps
       .flatMap(({ id, name, warning }) => (warning ? { id, name, message: warning } : []))
       .slice(0, MOST_WARNINGS),
-    trace_input: readPayload(traceInput, "brief", mask),
-    trace_output: readPayload(traceOutput, "brief", mask),
+    trace_input: readPayload(traceInput, "brief", { mask }),
+    trace_output: readPayload(traceOutput, "brief", { mask }),
   };
 }
 
@@ -146,7 +154,7 @@ function observationsFrom(loaded: LoadedTrace, offset: number): LangfuseTraceObs
   return buildTree(loaded.trace)
     .nodes.slice(first, first + PAGE_OBSERVATIONS)
     .flatMap(({ step }) => byId.get(step.id) ?? [])
-    .map(briefFieldsOf);
+    .map(summaryFields);
 }
 
 function renderOverview(detail: LangfuseTraceDetail): Blocks {
@@ -174,4 +182,32 @@ function renderOverview(detail: LangfuseTraceDetail): Blocks {
       Link: detail.link,
     }),
   ];
+}
+
+function outlineCaveats(trace: Trace): string[] {
+  const { roots, nodes } = buildTree(trace);
+  const isRootless = roots.length === 1 && roots[0]?.detached === "orphan" && !trace.incomplete;
+  return [
+    isRootless &&
+      "The top step's parent is not in Langfuse, so the outcome above is only that step's. " +
+        "The parent may be in another service, or still running.",
+    nestedUsage(nodes),
+  ].filter((caveat) => typeof caveat === "string");
+}
+
+/** Some SDKs record an agent's usage on its span and again on its generations. */
+function nestedUsage(nodes: StepNode[]): string | undefined {
+  const tokensOf = ({ step }: StepNode): number => ownTotals(step).total_tokens;
+  const outer = nodes.filter(
+    (node) => tokensOf(node) > 0 && node.totals.total_tokens > tokensOf(node),
+  );
+  const [first] = outer;
+  if (!first) return undefined;
+  const outerTokens = sumBy(outer, tokensOf);
+  const others = outer.length > 1 ? ` and ${countOf(outer.length - 1, "other step")}` : "";
+  return (
+    `Tokens and cost are summed over every observation, as Langfuse does. That may count some twice: ` +
+    `${formatNumber(outerTokens)} tokens are on ${code(first.step.name)}${others}, above steps with usage of their own. ` +
+    `Without those it is ${formatNumber(sumBy(nodes, tokensOf) - outerTokens)} tokens.`
+  );
 }

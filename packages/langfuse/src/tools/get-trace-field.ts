@@ -2,13 +2,13 @@ import { defineTool, type ToolContext } from "@faultline-mcp/core";
 import { readField, renderField, type TraceField } from "@faultline-mcp/traces";
 import { offsetInput } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
+import { fieldCalls, placeInput, resolvePlace } from "../backend.ts";
+import type { LangfuseAddress } from "../client/references.ts";
 import type { Langfuse } from "../service.ts";
-import { fieldCalls, type LangfusePlace } from "../traces/calls.ts";
-import { withAllFields } from "../traces/fields.ts";
-import { placeInput, resolvePlace } from "../traces/scope.ts";
-import { topOf } from "../traces/steps.ts";
+import { withAllFields } from "../traces/loader.ts";
+import { topStep } from "../traces/steps.ts";
 
-export interface LangfuseTraceField extends LangfusePlace, TraceField {}
+export interface LangfuseTraceField extends LangfuseAddress, TraceField {}
 
 /** These are the trace's own, wherever other paths start. */
 const TRACE_FIELD = /^trace(?:Input|Output|Metadata)\b/;
@@ -29,7 +29,7 @@ export const getTraceField = defineTool({
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseTraceField> {
     const { place, loaded, scope } = await resolvePlace(context, args);
     const trace = withAllFields(loaded);
-    const stepId = TRACE_FIELD.test(args.field_path) ? topOf(trace)?.id : scope.stepId;
+    const stepId = TRACE_FIELD.test(args.field_path) ? topStep(trace)?.id : scope.stepId;
     return { ...place, ...readField({ ...scope, trace, stepId }, args.field_path, args.offset) };
   },
 

@@ -8,19 +8,21 @@ import {
   table,
 } from "@faultline-mcp/core";
 import * as z from "zod";
-import { totalsOf, type WholeTrace } from "../api/index.ts";
-import { windowInput, windowOf } from "../input.ts";
-import { checkBounds, costBoundsInput } from "../lists/cost-bounds.ts";
-import { findTraces, usesRanking } from "../lists/find-traces.ts";
+import type { WholeTrace } from "../client/model.ts";
+import { observationTotals } from "../client/whole-trace.ts";
+import { resolveWindow, windowInput } from "../input.ts";
 import {
   continuations,
+  describeCost,
+  describeFilters,
   describePage,
   type LangfusePosition,
-  pageOf,
+  pageStart,
   pagingInput,
-  startOf,
+  takePage,
 } from "../lists/paging.ts";
-import { describeCost, describeFilters } from "../lists/wording.ts";
+import { checkBounds, costBoundsInput } from "../lists/scan.ts";
+import { findTraces, usesRanking } from "../lists/traces.ts";
 import type { Langfuse } from "../service.ts";
 
 export interface LangfuseTraceRow {
@@ -79,13 +81,13 @@ export const getTraces = defineTool({
     const { userId, name, tags, environment } = args;
     const window = usesRanking(args)
       ? metrics.window(context, "get_traces", args)
-      : windowOf(context, args);
+      : resolveWindow(context, args);
     const query = { window, userId, name, tags, environment };
     const [projectId, found] = await Promise.all([
       api.projectId(context),
-      findTraces(context, { ...args, query, enough: startOf(args) + args.limit + 1 }),
+      findTraces(context, { ...args, query, enough: pageStart(args) + args.limit + 1 }),
     ]);
-    const { items, ...position } = pageOf(found.items, found.isWhole, args);
+    const { items, ...position } = takePage(found.items, found.isWhole, args);
     const traces = await api.wholeTraces(
       context,
       items.map(({ id }) => id),
@@ -95,7 +97,7 @@ export const getTraces = defineTool({
       projectId,
       from: formatTime(window.start),
       to: formatTime(window.end),
-      traces: traces.map(rowOf),
+      traces: traces.map(traceRow),
       ...position,
       incomplete: found.incomplete,
     };
@@ -138,8 +140,8 @@ export const getTraces = defineTool({
   found: ({ traces }) => traces,
 });
 
-function rowOf({ trace, observations }: WholeTrace): LangfuseTraceRow {
-  const { totalCost, totalTokens, unpriced, errors } = totalsOf(observations);
+function traceRow({ trace, observations }: WholeTrace): LangfuseTraceRow {
+  const { totalCost, totalTokens, unpriced, errors } = observationTotals(observations);
   return {
     id: trace.id,
     name: trace.name ?? null,

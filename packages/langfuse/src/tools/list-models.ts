@@ -1,20 +1,20 @@
 import { defineTool, paragraph, type ToolContext, table } from "@faultline-mcp/core";
 import {
+  defaultPrices,
+  describeOrigin,
   describePrices,
   type LangfuseModel,
-  originOf,
   readModels,
-  usualPrices,
-} from "../lists/models.ts";
+} from "../client/models.ts";
 import {
   catalogInput,
-  catalogOf,
+  catalogPage,
   continuations,
+  describeFilters,
   describePage,
-  hasPart,
   type LangfuseCatalog,
+  nameContains,
 } from "../lists/paging.ts";
-import { describeFilters } from "../lists/wording.ts";
 import type { Langfuse } from "../service.ts";
 
 export const listModels = defineTool({
@@ -25,8 +25,8 @@ export const listModels = defineTool({
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseCatalog<LangfuseModel>> {
     const all = await readModels(context, context.service.api);
-    return catalogOf(
-      all.filter(({ modelName }) => hasPart(modelName, args.name)),
+    return catalogPage(
+      all.filter(({ modelName }) => nameContains(modelName, args.name)),
       args,
     );
   },
@@ -42,10 +42,10 @@ export const listModels = defineTool({
       columns: {
         Name: (model) => model.modelName,
         Id: (model) => model.id,
-        Prices: (model) => describePrices(usualPrices(model), model.unit),
+        Prices: (model) => describePrices(defaultPrices(model), model.unit),
         "Other tiers": ({ pricingTiers }) =>
           pricingTiers?.filter((tier) => !tier.isDefault).length || undefined,
-        Origin: originOf,
+        Origin: describeOrigin,
       },
       ...continuations<LangfuseModel>(args, next_offset),
     }),

@@ -1,15 +1,15 @@
 import { defineTool, paragraph, type ToolContext, table } from "@faultline-mcp/core";
 import * as z from "zod";
+import { describeVersions, type LangfusePromptSummary, readPrompts } from "../client/prompts.ts";
 import {
   catalogInput,
-  catalogOf,
+  catalogPage,
   continuations,
+  describeFilters,
   describePage,
-  hasPart,
   type LangfuseCatalog,
+  nameContains,
 } from "../lists/paging.ts";
-import { describeFilters } from "../lists/wording.ts";
-import { describeVersions, type LangfusePromptSummary, readPrompts } from "../prompts/prompts.ts";
 import type { Langfuse } from "../service.ts";
 
 export const listPrompts = defineTool({
@@ -22,9 +22,9 @@ export const listPrompts = defineTool({
     const all = await readPrompts(context, context.service.api);
     const { name: part, label } = args;
     const matching = all.filter(
-      ({ name, labels }) => hasPart(name, part) && (!label || labels.includes(label)),
+      ({ name, labels }) => nameContains(name, part) && (!label || labels.includes(label)),
     );
-    return catalogOf(matching, args);
+    return catalogPage(matching, args);
   },
 
   render: ({ data, meta, next_offset }, args) => [

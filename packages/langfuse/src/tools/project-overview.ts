@@ -9,9 +9,7 @@ import {
   table,
 } from "@faultline-mcp/core";
 import { windowInput } from "../input.ts";
-import { readSlices, textOf } from "../metrics/slices.ts";
-import { costOf, sharesOf } from "../metrics/usage.ts";
-import { breakdownOf, type LangfuseBreakdownRow, renderCut } from "../reports/breakdown.ts";
+import { knownCost, labelText, readSlices, sharesByKey } from "../metrics/usage.ts";
 import {
   compare,
   type LangfuseCompared,
@@ -20,18 +18,21 @@ import {
 } from "../reports/comparison.ts";
 import { dollars, usageColumns } from "../reports/format.ts";
 import {
+  breakdownRows,
+  type LangfuseBreakdownRow,
   type LangfuseUnpricedModel,
   readSpend,
+  renderCut,
   renderUnpriced,
   unpricedIn,
 } from "../reports/spend.ts";
 import {
   describeWindow,
   type LangfuseReportWindow,
+  reportScope,
   reportWindow,
   sameWindow,
-  scopeOf,
-} from "../reports/window.ts";
+} from "../reports/totals.ts";
 import type { Langfuse } from "../service.ts";
 
 export interface LangfuseEnvironmentUsage extends LangfuseBreakdownRow {
@@ -62,7 +63,7 @@ export const projectOverview = defineTool({
   input: windowInput,
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseOverview> {
-    const scope = scopeOf(context, "project_overview", args);
+    const scope = reportScope(context, "project_overview", args);
     const [now, spend, before] = await context.service.metrics.read(context, (reader) =>
       Promise.all([
         readSlices(reader, scope, { by: ["environment"], withTraces: true }),
@@ -71,11 +72,11 @@ export const projectOverview = defineTool({
       ]),
     );
     const { total, slices } = now;
-    const shares = sharesOf(slices, (slice) => textOf(slice, "environment"));
-    const lines = breakdownOf(shares, { total, limit: ENVIRONMENTS, none: "(no environment)" });
+    const shares = sharesByKey(slices, (slice) => labelText(slice, "environment"));
+    const lines = breakdownRows(shares, { total, limit: ENVIRONMENTS, none: "(no environment)" });
     return {
       ...(await reportWindow(context, scope)),
-      totalCostUsd: costOf(total),
+      totalCostUsd: knownCost(total),
       totalTokens: total.tokens,
       totalTraces: total.traces,
       total_observations: total.observations,

@@ -1,11 +1,11 @@
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
 import { renderSearch, searchTrace, type TraceSearch } from "@faultline-mcp/traces";
 import { searchInput, toSearchRequest } from "@faultline-mcp/traces/internal";
+import { fieldCalls, placeInput, resolvePlace } from "../backend.ts";
+import type { LangfuseAddress } from "../client/references.ts";
 import type { Langfuse } from "../service.ts";
-import { fieldCalls, type LangfusePlace } from "../traces/calls.ts";
-import { placeInput, resolvePlace } from "../traces/scope.ts";
 
-export interface LangfuseContentSearch extends LangfusePlace, TraceSearch {}
+export interface LangfuseContentSearch extends LangfuseAddress, TraceSearch {}
 
 export const searchTraceContent = defineTool({
   name: "search_trace_content",

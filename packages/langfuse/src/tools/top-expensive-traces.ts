@@ -13,10 +13,10 @@ import {
 } from "@faultline-mcp/core";
 import { sumBy } from "es-toolkit";
 import * as z from "zod";
-import type { WholeTrace } from "../api/index.ts";
+import type { WholeTrace } from "../client/model.ts";
 import { windowInput } from "../input.ts";
-import { type LangfuseScan, renderScan } from "../metrics/scan.ts";
-import { costOf, type Share } from "../metrics/usage.ts";
+import { type LangfuseScan, renderScan } from "../metrics/rankings.ts";
+import { knownCost, type Share } from "../metrics/usage.ts";
 import { dollars, percent, percentOf } from "../reports/format.ts";
 import {
   type LangfuseUnpricedModel,
@@ -27,9 +27,9 @@ import {
 import {
   describeWindow,
   type LangfuseReportWindow,
+  reportScope,
   reportWindow,
-  scopeOf,
-} from "../reports/window.ts";
+} from "../reports/totals.ts";
 import type { Langfuse } from "../service.ts";
 
 export interface LangfuseExpensiveTrace {
@@ -63,7 +63,7 @@ export const topExpensiveTraces = defineTool({
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseExpensiveTraces> {
     const { api, metrics } = context.service;
-    const scope = scopeOf(context, "top_expensive_traces", args);
+    const scope = reportScope(context, "top_expensive_traces", args);
     const { shares, scan } = await metrics.rankTraces(context, scope);
     const top = shares.filter(({ cost, tokens }) => cost > 0 || tokens > 0).slice(0, args.limit);
     const ids = top.flatMap(({ key }) => key ?? []);
@@ -76,9 +76,9 @@ export const topExpensiveTraces = defineTool({
     );
     return {
       ...(await reportWindow(context, scope)),
-      traces: top.map((share) => traceOf(share, records.get(share.key ?? ""))),
+      traces: top.map((share) => expensiveTrace(share, records.get(share.key ?? ""))),
       ...(spend.ok
-        ? { window_cost: costOf(spend.value.total), unpriced_models: unpricedIn(spend.value) }
+        ? { window_cost: knownCost(spend.value.total), unpriced_models: unpricedIn(spend.value) }
         : { total_failure: spend.failure }),
       scan,
       details_failure: details.ok ? undefined : details.failure,
@@ -99,14 +99,14 @@ export const topExpensiveTraces = defineTool({
   found: ({ traces }) => traces,
 });
 
-function traceOf(share: Share, whole: WholeTrace | undefined): LangfuseExpensiveTrace {
+function expensiveTrace(share: Share, whole: WholeTrace | undefined): LangfuseExpensiveTrace {
   const record = whole?.trace;
   // Only v3 has a time for the trace itself.
   const start = whole?.observations[0]?.start;
   return {
     traceId: share.key ?? "",
     name: record?.name,
-    totalCost: costOf(share),
+    totalCost: knownCost(share),
     totalTokens: share.tokens,
     observation_count: share.observations,
     timestamp: start === undefined ? undefined : formatTime(start),

@@ -1,16 +1,22 @@
 import { defineTool, formatNumber, type ToolContext, table } from "@faultline-mcp/core";
 import * as z from "zod";
 import { windowInput } from "../input.ts";
-import { type LangfuseBreakdownRow, modelBreakdownOf, renderCut } from "../reports/breakdown.ts";
 import { totalColumns } from "../reports/format.ts";
-import { readSpend } from "../reports/spend.ts";
 import {
-  describeDearest,
+  type LangfuseBreakdownRow,
+  modelBreakdown,
+  readSpend,
+  renderCut,
+} from "../reports/spend.ts";
+import {
+  describeCostliest,
   type LangfuseTotals,
   renderTotals,
+  reportScope,
   reportTotals,
+  reportWindow,
+  suggestTopTraces,
 } from "../reports/totals.ts";
-import { reportWindow, scopeOf, suggestTopTraces } from "../reports/window.ts";
 import type { Langfuse } from "../service.ts";
 
 export interface LangfuseModelUsage extends LangfuseBreakdownRow {
@@ -32,9 +38,9 @@ export const usageByModel = defineTool({
   input: { ...windowInput, limit: z.int().min(1).max(1000).default(20) },
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseUsageByModel> {
-    const scope = scopeOf(context, "usage_by_model", args);
+    const scope = reportScope(context, "usage_by_model", args);
     const spend = await context.service.metrics.read(context, (reader) => readSpend(reader, scope));
-    const models = modelBreakdownOf(spend, args.limit).map((line) => ({
+    const models = modelBreakdown(spend, args.limit).map((line) => ({
       model: line.label,
       totalCost: line.cost,
       totalTokens: line.tokens,
@@ -52,7 +58,7 @@ export const usageByModel = defineTool({
   render(usage) {
     const [top] = usage.models;
     return [
-      renderTotals(usage, top && describeDearest(top.model, top)),
+      renderTotals(usage, top && describeCostliest(top.model, top)),
       table(usage.models, {
         noun: "models",
         columns: {

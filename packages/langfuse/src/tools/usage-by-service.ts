@@ -8,24 +8,25 @@ import {
 } from "@faultline-mcp/core";
 import * as z from "zod";
 import { windowInput } from "../input.ts";
-import { readSlices, type Slice } from "../metrics/slices.ts";
-import { sharesOf } from "../metrics/usage.ts";
+import { readSlices, type Slice, sharesByKey } from "../metrics/usage.ts";
+import { totalColumns } from "../reports/format.ts";
 import {
-  breakdownOf,
+  breakdownRows,
   type LangfuseBreakdownRow,
+  readSpend,
   renderCut,
   renderUnattributed,
   unattributedIn,
-} from "../reports/breakdown.ts";
-import { totalColumns } from "../reports/format.ts";
-import { readSpend } from "../reports/spend.ts";
+} from "../reports/spend.ts";
 import {
-  describeDearest,
+  describeCostliest,
   type LangfuseTotals,
   renderTotals,
+  reportScope,
   reportTotals,
+  reportWindow,
+  suggestTopTraces,
 } from "../reports/totals.ts";
-import { reportWindow, scopeOf, suggestTopTraces } from "../reports/window.ts";
 import type { Langfuse } from "../service.ts";
 
 export interface LangfuseServiceUsage extends LangfuseBreakdownRow {
@@ -61,17 +62,17 @@ export const usageByService = defineTool({
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseUsageByService> {
     const { serviceTagKey, limit } = args;
-    const scope = scopeOf(context, "usage_by_service", args);
+    const scope = reportScope(context, "usage_by_service", args);
     const [spend, tagged] = await context.service.metrics.read(context, (reader) =>
       Promise.all([
         readSpend(reader, scope),
         readSlices(reader, scope, { by: ["tags"], withTraces: true }),
       ]),
     );
-    const shares = sharesOf(tagged.slices, (slice) => serviceOf(slice, serviceTagKey));
+    const shares = sharesByKey(tagged.slices, (slice) => serviceOf(slice, serviceTagKey));
     // Grouped by tags, the legacy API drops what belongs to traces that started before the window.
     const total = { ...spend.total, traces: tagged.total.traces };
-    const services = breakdownOf(shares, { total, limit, none: "(no tag)" }).map((line) => ({
+    const services = breakdownRows(shares, { total, limit, none: "(no tag)" }).map((line) => ({
       service: line.label,
       totalCost: line.cost,
       totalTokens: line.tokens,
@@ -94,7 +95,7 @@ export const usageByService = defineTool({
   render(usage) {
     const [top] = usage.services;
     return [
-      renderTotals(usage, top && describeDearest(top.service, top)),
+      renderTotals(usage, top && describeCostliest(top.service, top)),
       top?.kind && paragraph(describeUntagged(usage)),
       table(usage.services, {
         noun: "services",

@@ -10,8 +10,9 @@ import {
   section,
   table,
 } from "@faultline-mcp/core";
-import type { LangfuseApi, Score } from "../api/index.ts";
-import type { LangfusePlace } from "./calls.ts";
+import type { LangfuseApi } from "../client/api.ts";
+import type { Score } from "../client/model.ts";
+import type { LangfuseAddress } from "../client/references.ts";
 
 export interface LangfuseAnnotations {
   link?: string;
@@ -24,7 +25,7 @@ export interface LangfuseAnnotations {
 export async function readAnnotations(
   call: Call,
   api: LangfuseApi,
-  { traceId, observationId }: LangfusePlace,
+  { traceId, observationId }: LangfuseAddress,
   offset: number,
 ): Promise<LangfuseAnnotations> {
   if (offset > 0) return {};

@@ -1,9 +1,10 @@
 import { attempt, type Call } from "@faultline-mcp/core";
 import { isErrorOfKind, MINUTE } from "@faultline-mcp/core/internal";
-import { type CachedTrace, TraceCache } from "@faultline-mcp/traces";
+import { type CachedTrace, type Trace, TraceCache } from "@faultline-mcp/traces";
 import { wasSettled } from "@faultline-mcp/traces/internal";
-import type { LangfuseApi, Observation, TraceRecord, WholeTrace } from "../api/index.ts";
-import { toTrace } from "./steps.ts";
+import type { LangfuseApi } from "../client/api.ts";
+import type { Observation, TraceRecord, WholeTrace } from "../client/model.ts";
+import { topStep, toTrace } from "./steps.ts";
 
 export interface LoadedTrace extends CachedTrace {
   record: TraceRecord;
@@ -79,4 +80,65 @@ function alone({ traceId, start }: Observation, reason: string): WholeTrace {
     observations: [],
     incomplete: `The rest of the trace, with any children, could not be read. ${reason}`,
   };
+}
+
+export interface LangfuseObservationFields extends Omit<Observation, "start" | "end" | "parentId"> {
+  parentObservationId: string | null;
+  startTime: string;
+  endTime: string | null;
+  /** In seconds. */
+  latency: number | null;
+}
+
+export interface LangfuseTraceObservation
+  extends Pick<
+    LangfuseObservationFields,
+    "id" | "type" | "name" | "startTime" | "endTime" | "model" | "cost"
+  > {
+  inputTokens: number;
+  outputTokens: number;
+  totalTokens: number;
+  parentObservationId: string | null;
+  level: string;
+  statusMessage?: string;
+}
+
+export function apiFields(observation: Observation): LangfuseObservationFields {
+  const { start, end, parentId, input, output, metadata, ...rest } = observation;
+  return {
+    ...rest,
+    parentObservationId: parentId ?? null,
+    startTime: new Date(start).toISOString(),
+    endTime: end === undefined ? null : new Date(end).toISOString(),
+    latency: end === undefined ? null : (end - start) / 1000,
+    ...{ input, output, metadata },
+  };
+}
+
+export function summaryFields(observation: Observation): LangfuseTraceObservation {
+  const { id, type, name, model, usage, cost, level, statusMessage } = observation;
+  const { startTime, endTime, parentObservationId } = apiFields(observation);
+  return {
+    ...{ id, type, name, startTime, endTime, model },
+    inputTokens: usage.input,
+    outputTokens: usage.output,
+    totalTokens: usage.total,
+    ...{ cost, parentObservationId, level, statusMessage },
+  };
+}
+
+/** Lets field paths reach times, tokens and context, which would be noise in a search or a diff. */
+export function withAllFields({ trace, record, observations }: LoadedTrace): Trace {
+  const fieldsById = new Map(observations.map((each) => [each.id, apiFields(each)]));
+  const top = topStep(trace);
+  const own = {
+    traceInput: record.input ?? null,
+    traceOutput: record.output ?? null,
+    traceMetadata: record.metadata ?? null,
+  };
+  const steps = trace.steps.map((step) => ({
+    ...step,
+    details: { ...step.details, ...fieldsById.get(step.id), ...(step === top && own) },
+  }));
+  return { ...trace, steps };
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { buildTree, type FieldNames, type Step, type Trace } from "@faultline-mcp/traces";
-import type { Observation, TraceRecord, WholeTrace } from "../api/index.ts";
+import type { Observation, TraceRecord, WholeTrace } from "../client/model.ts";
 
 /** As field paths name an observation's content. */
 export const FIELD_NAMES: FieldNames = { input: "input", output: "output", error: "statusMessage" };
@@ -32,13 +32,13 @@ export function toTrace({ trace, observations, incomplete }: WholeTrace): Trace 
   const { id, name = "(unnamed)" } = trace;
   const standIn: Step = { id, name, kind: "trace", status: "ok", details: {} };
   const steps = observations.length > 0 ? observations.map(toStep) : [standIn];
-  const top = topOf({ steps });
+  const top = topStep({ steps });
   if (top) top.details = { ...top.details, ...ownContent(trace, top) };
   return { id, steps, incomplete, errorsStayLocal: true };
 }
 
 /** The root, or what comes nearest to one. The trace's own fields are kept with it. */
-export function topOf(trace: Pick<Trace, "steps">): Step | undefined {
+export function topStep(trace: Pick<Trace, "steps">): Step | undefined {
   return buildTree(trace).roots[0]?.step;
 }
 

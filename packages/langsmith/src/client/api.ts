@@ -3,13 +3,11 @@ import { isErrorOfKind, toError } from "@faultline-mcp/core/internal";
 import type { Trace, Usage } from "@faultline-mcp/traces";
 import { chunk } from "es-toolkit";
 import { baseUrlOf, type Connection, httpClientFor } from "./connection.ts";
-import { inTraces } from "./filters.ts";
 import { DEFAULT_PROJECT, type Project, Projects } from "./projects.ts";
+import { inTraces } from "./query.ts";
 import { type RunReference, uiUrlOf } from "./references.ts";
-import type { Run } from "./run.ts";
+import { type Run, toStep } from "./run.ts";
 import { Runs } from "./runs.ts";
-import { toStep } from "./steps.ts";
-import { ownUsage, totalUsage } from "./usage.ts";
 import { MAX_TRACES, traceAggregatesV2, traceRunsV2 } from "./v2.ts";
 
 const MOST_PROJECTS_SEARCHED = 1000;
@@ -153,4 +151,40 @@ export class LangSmithApi {
       incomplete: `Only the latest ${runs.length} steps were read. ${read.failure.message}`,
     };
   }
+}
+
+const MEASURES = ["inputTokens", "outputTokens", "totalTokens", "costUsd"] as const;
+
+/** Sums of decimal costs leave binary dust, which would make a parent look priced. */
+const PRECISION = 1e10;
+
+function combine(a: Usage, b: Usage, sign: 1 | -1): Usage {
+  const amounts = MEASURES.map((measure) => {
+    const sum = Math.round(((a[measure] ?? 0) + sign * (b[measure] ?? 0)) * PRECISION) / PRECISION;
+    return [measure, sum > 0 ? sum : undefined];
+  });
+  return Object.fromEntries(amounts);
+}
+
+/** Each run's own usage, from v1's figures, where a parent's includes its children's. */
+function ownUsage(runs: Run[]): Map<string, Usage> {
+  const own = new Map(runs.map(({ id, reportedUsage }) => [id, reportedUsage]));
+  for (const { ancestorIds, parentId: named = "", reportedUsage } of runs) {
+    // Where the parent never arrived, the nearest run above it still includes this one.
+    const parentId = ancestorIds.findLast((id) => own.has(id)) ?? named;
+    const parent = own.get(parentId);
+    if (parent) own.set(parentId, combine(parent, reportedUsage, -1));
+  }
+  return own;
+}
+
+/** Each run's usage with its descendants', from v2's figures for whole traces. */
+function totalUsage(runs: Run[]): Map<string, Usage> {
+  const totals = new Map<string, Usage>();
+  for (const { id, ancestorIds, reportedUsage } of runs) {
+    for (const each of [...ancestorIds, id]) {
+      totals.set(each, combine(totals.get(each) ?? {}, reportedUsage, 1));
+    }
+  }
+  return totals;
 }

@@ -1,7 +1,7 @@
 import { type Call, code, didYouMean, FaultlineError, type HttpClient } from "@faultline-mcp/core";
 import * as z from "zod";
+import { readThroughSdk } from "./connection.ts";
 import { parseProjectReference } from "./references.ts";
-import { readThroughSdk } from "./sdk.ts";
 
 const project = z.object({
   id: z.string(),
@@ -15,13 +15,13 @@ const project = z.object({
 /** A project under the API's own field names. */
 export type Project = z.output<typeof project>;
 
-export interface ProjectQuery {
+interface ProjectQuery {
   limit: number;
   offset?: number;
   nameContains?: string;
 }
 
-export interface ProjectPage {
+interface ProjectPage {
   projects: Project[];
   hasMore: boolean;
 }

@@ -1,7 +1,9 @@
 import { type Call, type HttpClient, paginate } from "@faultline-mcp/core";
 import { hasStatus } from "@faultline-mcp/core/internal";
-import type { RunPage, RunQuery } from "./query.ts";
-import { queryRunsV1 } from "./v1.ts";
+import * as z from "zod";
+import { readThroughSdk } from "./connection.ts";
+import { allOf, atMost, commonFields, type RunPage, type RunQuery } from "./query.ts";
+import { runReply } from "./run.ts";
 import { queryRunsV2 } from "./v2.ts";
 
 /** How a server without v2 answers: a 200 is its web page for an unknown route. */
@@ -39,4 +41,49 @@ export class Runs {
       return page;
     }
   }
+}
+
+const MAX_V1_PAGE = 100;
+
+const v1PageReply = z.object({
+  runs: z.array(runReply),
+  cursors: z.object({ next: z.string().nullish() }).nullish(),
+});
+
+/** The API of self-hosted servers before 0.16. The SDK has no typed method for it. */
+async function queryRunsV1(
+  http: HttpClient,
+  call: Call,
+  query: RunQuery,
+  token?: string,
+): Promise<RunPage> {
+  const { range, content, pageSize = MAX_V1_PAGE } = query;
+  // The `end_time` parameter is about when runs ended, so it would drop unfinished ones.
+  const untilEnd = range && atMost("start_time", new Date(range.end).toISOString());
+  const body = {
+    session: query.projectIds,
+    start_time: range && new Date(range.start).toISOString(),
+    id: query.ids,
+    trace: query.traceId,
+    is_root: query.isRoot,
+    error: query.hasError,
+    run_type: query.runType,
+    filter: allOf(query.filter, untilEnd),
+    tree_filter: query.treeFilter,
+    select: [
+      ...commonFields(content),
+      "session_id",
+      "parent_run_id",
+      ...(content ? ["serialized"] : []),
+    ],
+    limit: Math.min(pageSize, MAX_V1_PAGE),
+    cursor: token,
+  };
+  const { runs, cursors } = await readThroughSdk(
+    http,
+    call,
+    (sdk) => sdk.post("/api/v1/runs/query", { body }),
+    v1PageReply,
+  );
+  return { runs, token, next: cursors?.next ?? undefined };
 }

@@ -1,12 +1,13 @@
 // The API of LangSmith Cloud, and of self-hosted servers from 0.16.
+
 import type { Call, HttpClient, TimeRange } from "@faultline-mcp/core";
 import { DAY } from "@faultline-mcp/core/internal";
 import type { Usage } from "@faultline-mcp/traces";
 import type { RunQueryV2Params, RunSelectField, TraceQueryParams } from "langsmith/resources";
 import * as z from "zod";
+import { readThroughSdk } from "./connection.ts";
 import { commonFields, type RunPage, type RunQuery } from "./query.ts";
 import { type Run, runReply, usageFields } from "./run.ts";
-import { readThroughSdk } from "./sdk.ts";
 
 const MAX_PAGE = 1000;
 export const MAX_TRACES = 100;
@@ -40,7 +41,7 @@ function upperCase<Name extends string>(name: Name): Uppercase<Name> {
 }
 
 /** Left out, the window would silently be the last 24 hours. */
-function windowOf(
+function startTimeBounds(
   call: Call,
   range: TimeRange | undefined,
 ): Pick<RunQueryV2Params, "min_start_time" | "max_start_time"> {
@@ -60,7 +61,7 @@ export async function queryRunsV2(
 ): Promise<RunPage> {
   const params: RunQueryV2Params = {
     project_ids: query.projectIds,
-    ...windowOf(call, query.range),
+    ...startTimeBounds(call, query.range),
     ids: query.ids,
     trace_id: query.traceId,
     is_root: query.isRoot,
@@ -106,7 +107,7 @@ export async function traceAggregatesV2(
 ): Promise<[string, Usage][]> {
   const params: TraceQueryParams = {
     project_id: projectId,
-    ...windowOf(call, undefined),
+    ...startTimeBounds(call, undefined),
     trace_ids: traceIds,
     selects: ["ID", "TOTAL_TOKENS", "TOTAL_COST"],
     page_size: MAX_TRACES,

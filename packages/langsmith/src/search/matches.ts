@@ -1,7 +1,7 @@
 import type { MaskingCall } from "@faultline-mcp/core";
 import { searchTrace, type TraceHit } from "@faultline-mcp/traces";
-import { FIELD_NAMES, type Run, toStep } from "../client/index.ts";
-import { timingOf } from "../describe.ts";
+import { FIELD_NAMES, type Run, toStep } from "../client/run.ts";
+import { timingFields } from "../runs/rows.ts";
 
 /** One trace that holds the text, and the step where it most likely arose. */
 export interface LangSmithMatch {
@@ -77,7 +77,7 @@ export class Matches {
         match_location: hit.path,
         context_snippet: hit.snippet,
         matching_steps: count,
-        start_time: timingOf(first).start_time,
+        start_time: timingFields(first).start_time,
         link: linkTo(id),
       }));
   }

@@ -1,18 +1,51 @@
-import { attempt, type Failure, type MaskingCall } from "@faultline-mcp/core";
+import {
+  attempt,
+  decodeCursor,
+  encodeCursor,
+  type Failure,
+  type MaskingCall,
+} from "@faultline-mcp/core";
 import { toError } from "@faultline-mcp/core/internal";
+import * as z from "zod";
+import type { LangSmithApi } from "../client/api.ts";
 import {
   allOf,
   anyOf,
   equals,
   inTraces,
-  type LangSmithApi,
   MOST_TRACES_NAMED,
   type RunQuery,
   searchFor,
-} from "../client/index.ts";
-import { readRuns } from "../read-runs.ts";
+} from "../client/query.ts";
+import { fromTuple, type Position, readRuns, toTuple } from "../runs/read.ts";
 import { Matches } from "./matches.ts";
-import type { SearchPosition } from "./position.ts";
+
+interface SearchPosition {
+  roots: Position;
+  /** Set when this many roots from there were read already, and their steps only in part. */
+  inside?: { roots: number; token?: string };
+}
+
+const Cursor = z.tuple([
+  fromTuple,
+  z.int().min(0),
+  z.int().min(1).max(MOST_TRACES_NAMED).optional(),
+  z.string().optional(),
+]);
+
+/** `shown` is how many of the matches found from that position to pass over. */
+export function encodeSearchPosition({ roots, inside }: SearchPosition, shown = 0): string {
+  return encodeCursor([toTuple(roots), shown, ...[inside?.roots, inside?.token].filter(Boolean)]);
+}
+
+export function decodeSearchPosition(cursor: string): { from: SearchPosition; shown: number } {
+  const [position, shown, roots, token] = decodeCursor(cursor, Cursor);
+  return { from: { roots: position, inside: roots ? { roots, token } : undefined }, shown };
+}
+
+export function isFirstPage({ roots, inside }: SearchPosition): boolean {
+  return roots.skip === 0 && roots.token === undefined && inside === undefined;
+}
 
 export interface LangSmithCoverage {
   /** Root runs and child runs that were read whole. */

@@ -2,12 +2,8 @@ import { again, defineTool, type ToolContext } from "@faultline-mcp/core";
 import { diffTraces, renderDiff, type TraceDiff } from "@faultline-mcp/traces";
 import { diffClues } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
-import { readRunField } from "../calls.ts";
-import { renderOrigin } from "../describe.ts";
-import type { LangSmithOrigin } from "../environment.ts";
-import { sharedInput } from "../input.ts";
-import { resolveRun } from "../reference.ts";
-import type { LangSmith } from "../service.ts";
+import { readRunField, renderOrigin, resolveRun, sharedInput } from "../backend.ts";
+import type { LangSmith, LangSmithOrigin } from "../service.ts";
 
 export interface LangSmithComparison extends TraceDiff {
   origins: { a: LangSmithOrigin; b: LangSmithOrigin };

@@ -28,18 +28,18 @@ import {
   timingsOf,
 } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
-import { openRun, readRunField } from "../calls.ts";
-import { FIELD_NAMES } from "../client/index.ts";
-import { renderOrigin, traceClue } from "../describe.ts";
 import {
-  describeRun,
-  type LangSmithFullRun,
-  type LangSmithRunSummary,
-} from "../details/summary.ts";
-import type { LangSmithOrigin } from "../environment.ts";
-import { sharedInput } from "../input.ts";
-import { referenceTo, resolveRun } from "../reference.ts";
-import type { LangSmith } from "../service.ts";
+  openRun,
+  readRunField,
+  referenceTo,
+  renderOrigin,
+  resolveRun,
+  sharedInput,
+  traceClue,
+} from "../backend.ts";
+import { FIELD_NAMES } from "../client/run.ts";
+import { describeRun, type LangSmithFullRun, type LangSmithRunSummary } from "../runs/summary.ts";
+import type { LangSmith, LangSmithOrigin } from "../service.ts";
 
 /** A root run comes with its trace's outline, and any other run as one opened step. */
 export type LangSmithRunDetails = LangSmithOrigin & {
@@ -81,9 +81,9 @@ export const getLangSmithRunDetails = defineTool({
     const { origin, trace, step } = resolved;
     const isOutline = step.id === trace.id && include_children && !full;
     const view = isOutline
-      ? outlineTrace(trace, context.mask, { offset })
+      ? outlineTrace(trace, { offset, mask: context.mask })
       : {
-          ...openStep(trace, step.id, context.mask, { offset }),
+          ...openStep(trace, step.id, { offset, mask: context.mask }),
           ...(!include_children && NO_CHILDREN),
         };
     const childIds = "step" in view ? view.children.map(({ id }) => id) : [];

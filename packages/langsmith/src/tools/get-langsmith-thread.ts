@@ -8,11 +8,12 @@ import {
   failed,
   formatDuration,
   formatNumber,
+  type MaskingCall,
   paragraph,
   partial,
   type ToolContext,
 } from "@faultline-mcp/core";
-import { renderTurns } from "@faultline-mcp/traces";
+import { answerIn, questionIn, renderTurns, type TraceTurn } from "@faultline-mcp/traces";
 import {
   failedTraceClues,
   renderTurn,
@@ -20,16 +21,14 @@ import {
   turnsText,
 } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
-import { openRun, readRunField } from "../calls.ts";
-import { FIELD_NAMES, inThread } from "../client/index.ts";
-import { renderOrigin } from "../describe.ts";
-import type { LangSmithOrigin } from "../environment.ts";
-import { sharedInput } from "../input.ts";
-import { readRuns } from "../read-runs.ts";
-import { referenceTo } from "../reference.ts";
-import type { LangSmith } from "../service.ts";
-import { type LangSmithTurn, readTurns } from "../turns.ts";
-import { lastHours } from "../window.ts";
+import { openRun, readRunField, referenceTo, renderOrigin, sharedInput } from "../backend.ts";
+import type { LangSmithApi } from "../client/api.ts";
+import type { Project } from "../client/projects.ts";
+import { inThread } from "../client/query.ts";
+import { FIELD_NAMES, type Run } from "../client/run.ts";
+import { lastHours, readRuns } from "../runs/read.ts";
+import { type LangSmithRunRow, readRunRows } from "../runs/rows.ts";
+import type { LangSmith, LangSmithOrigin } from "../service.ts";
 
 export interface LangSmithThread extends LangSmithOrigin {
   project: string;
@@ -140,4 +139,44 @@ function turnCard(turn: LangSmithTurn, origin: LangSmithOrigin): Blocks {
     step: (runId) => openRun(origin, runId),
     field: (runId, path) => readRunField(origin, runId, path),
   });
+}
+
+export interface LangSmithTurn extends LangSmithRunRow, TraceTurn {}
+
+/** Reads the content of some root runs, which follow `offset` earlier turns. */
+async function readTurns(
+  call: MaskingCall,
+  api: LangSmithApi,
+  { project, roots, offset }: { project: Project; roots: Run[]; offset: number },
+): Promise<{ turns: LangSmithTurn[]; usageFailure?: Failure }> {
+  if (roots.length === 0) return { turns: [] };
+  const [{ rows, usageFailure }, content] = await Promise.all([
+    readRunRows(call, api, project, roots),
+    readContent(call, api, project, roots),
+  ]);
+  const turns = rows.map((row, index) => {
+    const run = content.get(row.id);
+    if (!run)
+      throw new FaultlineError("upstream", `LangSmith listed run ${row.id}, then lacked it.`);
+    const said = {
+      input: questionIn(run.inputs, call),
+      output: answerIn(run.outputs, call),
+    };
+    return { turn: offset + index + 1, ...row, ...said };
+  });
+  return { turns, usageFailure };
+}
+
+async function readContent(
+  call: MaskingCall,
+  api: LangSmithApi,
+  project: Project,
+  roots: Run[],
+): Promise<Map<string, Run>> {
+  const query = { projectIds: [project.id], ids: roots.map(({ id }) => id), content: true };
+  const content = new Map<string, Run>();
+  for await (const { runs } of api.runs.pages(call, query)) {
+    for (const run of runs) content.set(run.id, run);
+  }
+  return content;
 }

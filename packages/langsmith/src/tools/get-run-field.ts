@@ -1,13 +1,9 @@
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
 import { readField, renderField, type TraceField } from "@faultline-mcp/traces";
 import * as z from "zod";
-import { fieldCalls } from "../calls.ts";
-import { renderOrigin } from "../describe.ts";
-import { withRunFacts } from "../details/summary.ts";
-import type { LangSmithOrigin } from "../environment.ts";
-import { sharedInput } from "../input.ts";
-import { referenceTo, resolveRun } from "../reference.ts";
-import type { LangSmith } from "../service.ts";
+import { fieldCalls, referenceTo, renderOrigin, resolveRun, sharedInput } from "../backend.ts";
+import { withRunFacts } from "../runs/summary.ts";
+import type { LangSmith, LangSmithOrigin } from "../service.ts";
 
 export interface LangSmithRunField extends LangSmithOrigin, TraceField {
   reference_id: string;

@@ -8,10 +8,8 @@ import {
   table,
 } from "@faultline-mcp/core";
 import * as z from "zod";
-import { renderOrigin } from "../describe.ts";
-import type { LangSmithOrigin } from "../environment.ts";
-import { sharedInput } from "../input.ts";
-import type { LangSmith } from "../service.ts";
+import { renderOrigin, sharedInput } from "../backend.ts";
+import type { LangSmith, LangSmithOrigin } from "../service.ts";
 
 export interface LangSmithProjectList extends LangSmithOrigin {
   projects: {

@@ -13,15 +13,18 @@ import {
 import { toIsoRange } from "@faultline-mcp/core/internal";
 import { errorLine, failedTraceClues } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
-import { openRun } from "../calls.ts";
-import { RUN_TYPES } from "../client/index.ts";
-import { renderOrigin } from "../describe.ts";
-import { sharedInput } from "../input.ts";
-import { advance, cursorOf, startOf } from "../position.ts";
-import { readRuns } from "../read-runs.ts";
-import { type LangSmithRunRow, rowsOf } from "../run-rows.ts";
+import { openRun, renderOrigin, sharedInput } from "../backend.ts";
+import { RUN_TYPES } from "../client/query.ts";
+import {
+  advance,
+  describeWindow,
+  encodePosition,
+  firstPosition,
+  type LangSmithWindow,
+  readRuns,
+} from "../runs/read.ts";
+import { type LangSmithRunRow, readRunRows } from "../runs/rows.ts";
 import type { LangSmith } from "../service.ts";
-import { describeWindow, type LangSmithWindow } from "../window.ts";
 
 export interface LangSmithRunList extends LangSmithWindow {
   /** How many are on this page. */
@@ -54,7 +57,7 @@ export const listLangSmithRuns = defineTool({
   async run(args, context: ToolContext<LangSmith>): Promise<LangSmithRunList> {
     const { run_type, is_root, error_only, hours_back, limit } = args;
     const environment = context.service.environment(args.environment);
-    const from = startOf(context, args);
+    const from = firstPosition(context, args);
     const project = await environment.project(context, args.project_name);
     const query = {
       projectIds: [project.id],
@@ -63,7 +66,7 @@ export const listLangSmithRuns = defineTool({
       hasError: error_only || undefined,
     };
     const read = await readRuns(context, environment.api, query, { from, limit });
-    const { rows, usageFailure } = await rowsOf(context, environment.api, project, read.runs);
+    const { rows, usageFailure } = await readRunRows(context, environment.api, project, read.runs);
     return {
       ...environment.origin(project),
       project: project.name,
@@ -71,8 +74,8 @@ export const listLangSmithRuns = defineTool({
       filters: { run_type: run_type ?? null, is_root, error_only, hours_back },
       range: toIsoRange(from.range),
       runs: rows,
-      cursor: cursorOf(read.first),
-      next_cursor: read.next ? cursorOf(read.next) : null,
+      cursor: encodePosition(read.first),
+      next_cursor: read.next ? encodePosition(read.next) : null,
       runs_failure: read.failure,
       usage_failure: usageFailure,
     };

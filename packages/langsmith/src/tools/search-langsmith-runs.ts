@@ -6,22 +6,25 @@ import {
   code,
   countOf,
   defineTool,
+  failed,
   paragraph,
+  partial,
   quote,
   type ToolContext,
 } from "@faultline-mcp/core";
 import { toIsoRange } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { readRunField } from "../calls.ts";
-import { renderOrigin, traceClue } from "../describe.ts";
-import type { LangSmithOrigin } from "../environment.ts";
-import { sharedInput } from "../input.ts";
-import { describeCoverage } from "../search/describe-coverage.ts";
+import { readRunField, renderOrigin, sharedInput, traceClue } from "../backend.ts";
+import { describeWindow, type LangSmithWindow, lastHours } from "../runs/read.ts";
 import type { LangSmithMatch } from "../search/matches.ts";
-import { isFirstPage, searchCursorOf, searchPositionOf } from "../search/position.ts";
-import { type LangSmithCoverage, RunSearch } from "../search/scan.ts";
-import type { LangSmith } from "../service.ts";
-import { describeWindow, type LangSmithWindow, lastHours } from "../window.ts";
+import {
+  decodeSearchPosition,
+  encodeSearchPosition,
+  isFirstPage,
+  type LangSmithCoverage,
+  RunSearch,
+} from "../search/scan.ts";
+import type { LangSmith, LangSmithOrigin } from "../service.ts";
 
 export interface LangSmithRunSearch extends LangSmithWindow, LangSmithCoverage {
   search_text: string;
@@ -52,7 +55,7 @@ export const searchLangSmithRuns = defineTool({
     const environment = context.service.environment(args.environment);
     const { api } = environment;
     const { from, shown } = args.cursor
-      ? searchPositionOf(args.cursor)
+      ? decodeSearchPosition(args.cursor)
       : { from: { roots: { range: lastHours(context, args.hours_back), skip: 0 } }, shown: 0 };
     const project = await environment.project(context, args.project_name);
     const search = new RunSearch(context, api, {
@@ -72,13 +75,13 @@ export const searchLangSmithRuns = defineTool({
       match_count: matches.length,
       matches: matches.slice(shown),
       ...search.coverage,
-      cursor: searchCursorOf(from, shown),
-      next_cursor: search.next ? searchCursorOf(search.next) : null,
+      cursor: encodeSearchPosition(from, shown),
+      next_cursor: search.next ? encodeSearchPosition(search.next) : null,
     };
   },
 
   render(search, { include_children: includeChildren }) {
-    const { from, shown } = searchPositionOf(search.cursor);
+    const { from, shown } = decodeSearchPosition(search.cursor);
     const found = search.match_count > 0 ? countOf(search.match_count, "trace") : "no trace";
     const text = code(abbreviate(search.search_text, 200));
     return [
@@ -88,7 +91,7 @@ export const searchLangSmithRuns = defineTool({
       cards(search.matches, {
         noun: "matches",
         card: (match) => renderMatch(match, search),
-        resume: (_match, index) => again({ cursor: searchCursorOf(from, shown + index) }),
+        resume: (_match, index) => again({ cursor: encodeSearchPosition(from, shown + index) }),
         more: search.next_cursor && again({ cursor: search.next_cursor }),
       }),
     ];
@@ -112,4 +115,39 @@ function renderMatch(match: LangSmithMatch, origin: LangSmithOrigin): Blocks {
       whole: readRunField(origin, step_id, match_location),
     }),
   ];
+}
+
+/** Says exactly what a search read, so that "no match" is never taken for more than it is. */
+function describeCoverage(
+  coverage: LangSmithCoverage,
+  { includeChildren, isContinued }: { includeChildren: boolean; isContinued: boolean },
+): Blocks {
+  const { steps_unread, older_runs_unread, scan_failure, service_failure } = coverage;
+  if (coverage.runs_searched === 0 && !older_runs_unread) {
+    return paragraph(`There are no ${isContinued ? "more " : ""}root runs in that range.`);
+  }
+  const which = older_runs_unread ? "the newest " : "the range's ";
+  const roots = `${isContinued ? "" : which}${countOf(coverage.runs_searched, "root run")}`;
+  const count = countOf(coverage.steps_searched, "step");
+  const steps = includeChildren ? ` and ${count} beneath, at any depth` : ", without their steps";
+  const read = `${isContinued ? "This page read" : "Read"} ${roots}${steps}.`;
+  const unread = [steps_unread && "their other steps", older_runs_unread && "older runs"]
+    .filter(Boolean)
+    .join(" and ");
+  return [
+    unread ? partial(`${read} Not read: ${unread}.${describeService(coverage)}`) : paragraph(read),
+    scan_failure && failed("further runs", scan_failure),
+    service_failure && failed("LangSmith's own search", service_failure),
+  ];
+}
+
+function describeService({ service_search, steps_unread }: LangSmithCoverage): string {
+  if (!service_search) return "";
+  const { candidates, confirmed, has_more } = service_search;
+  const failedToo = steps_unread ? " With the failed steps of those roots, it" : " It";
+  return (
+    " LangSmith's index was asked about the whole range, but it knows only whole words near the start of a value." +
+    `${failedToo} gave ${countOf(candidates, "run")}${has_more ? " and has more" : ""}, ` +
+    `of which ${confirmed} had the exact text.`
+  );
 }

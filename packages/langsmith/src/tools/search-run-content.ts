@@ -1,12 +1,8 @@
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
 import { renderSearch, searchTrace, type TraceSearch } from "@faultline-mcp/traces";
 import { searchInput, toSearchRequest } from "@faultline-mcp/traces/internal";
-import { fieldCalls } from "../calls.ts";
-import { renderOrigin } from "../describe.ts";
-import type { LangSmithOrigin } from "../environment.ts";
-import { sharedInput } from "../input.ts";
-import { referenceTo, resolveRun } from "../reference.ts";
-import type { LangSmith } from "../service.ts";
+import { fieldCalls, referenceTo, renderOrigin, resolveRun, sharedInput } from "../backend.ts";
+import type { LangSmith, LangSmithOrigin } from "../service.ts";
 
 export interface LangSmithContentSearch extends LangSmithOrigin, TraceSearch {
   reference_id: string;

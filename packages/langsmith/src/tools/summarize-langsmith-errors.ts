@@ -1,5 +1,7 @@
 import {
   again,
+  attempt,
+  type Call,
   countOf,
   defineTool,
   type Failure,
@@ -8,18 +10,33 @@ import {
   partial,
   type ToolContext,
 } from "@faultline-mcp/core";
-import { toIsoRange } from "@faultline-mcp/core/internal";
-import { groupErrors, renderErrorGroups, type TraceErrors } from "@faultline-mcp/traces";
+import { groupBy, toIsoRange } from "@faultline-mcp/core/internal";
+import {
+  buildTree,
+  findFailures,
+  groupErrors,
+  renderErrorGroups,
+  type Step,
+  type Trace,
+  type TraceErrors,
+} from "@faultline-mcp/traces";
 import { errorGroupClues } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
-import { openRun } from "../calls.ts";
-import { renderOrigin, timingOf } from "../describe.ts";
-import { tracesOfFailures } from "../failed-traces.ts";
-import { sharedInput } from "../input.ts";
-import { advance, cursorOf, startOf } from "../position.ts";
-import { readRuns } from "../read-runs.ts";
+import { openRun, renderOrigin, sharedInput } from "../backend.ts";
+import type { LangSmithApi } from "../client/api.ts";
+import { inTraces, MOST_TRACES_NAMED, type RunQuery } from "../client/query.ts";
+import { type Run, toStep } from "../client/run.ts";
+import {
+  advance,
+  describeWindow,
+  encodePosition,
+  firstPosition,
+  type LangSmithWindow,
+  type Position,
+  readRuns,
+} from "../runs/read.ts";
+import { timingFields } from "../runs/rows.ts";
 import type { LangSmith } from "../service.ts";
-import { describeWindow, type LangSmithWindow } from "../window.ts";
 
 export interface LangSmithErrorSummary extends LangSmithWindow, Omit<TraceErrors, "next_offset"> {
   failed_runs_read: number;
@@ -51,7 +68,7 @@ export const summarizeLangSmithErrors = defineTool({
   async run(args, context: ToolContext<LangSmith>): Promise<LangSmithErrorSummary> {
     const environment = context.service.environment(args.environment);
     // This cursor passes over groups, not runs.
-    const { range, skip } = startOf(context, args);
+    const { range, skip } = firstPosition(context, args);
     const from = { range, skip: 0 };
     const project = await environment.project(context, args.project_name);
     const query = { projectIds: [project.id], hasError: true };
@@ -62,7 +79,7 @@ export const summarizeLangSmithErrors = defineTool({
       from,
       failed: runs,
     });
-    const { next_offset, ...errors } = groupErrors(traces, context.mask, skip);
+    const { next_offset, ...errors } = groupErrors(traces, skip, context);
     return {
       ...environment.origin(project),
       project: project.name,
@@ -71,10 +88,10 @@ export const summarizeLangSmithErrors = defineTool({
       failed_runs_read: runs.length,
       failed_root_count: runs.filter(({ id, traceId }) => id === traceId).length,
       unchecked_trace_count: unchecked,
-      read_back_to: read.next && timingOf(read.runs.at(-1) ?? {}).start_time,
+      read_back_to: read.next && timingFields(read.runs.at(-1) ?? {}).start_time,
       runs_failure: read.failure,
-      first_cursor: cursorOf(from),
-      next_cursor: next_offset === undefined ? null : cursorOf({ range, skip: next_offset }),
+      first_cursor: encodePosition(from),
+      next_cursor: next_offset === undefined ? null : encodePosition({ range, skip: next_offset }),
     };
   },
 
@@ -111,3 +128,46 @@ export const summarizeLangSmithErrors = defineTool({
   clues: ({ groups }) => errorGroupClues(groups, "langsmith"),
   found: ({ groups }) => groups,
 });
+
+const MOST_STEPS = 2000;
+
+/**
+ * The traces of some failed runs. Those runs alone tell how most errors were passed up. Where a
+ * parent's error is not its child's, only the steps that succeeded tell whether it recovered, so
+ * they are read too. `unchecked` counts the traces for which that was not done.
+ */
+async function tracesOfFailures(
+  call: Call,
+  api: LangSmithApi,
+  { projectIds, from, failed }: Pick<RunQuery, "projectIds"> & { from: Position; failed: Run[] },
+): Promise<{ traces: Trace[]; unchecked: number }> {
+  const traces = groupIntoTraces(failed);
+  const unclear = traces.filter(isUnclear).map(({ id }) => id);
+  if (unclear.length === 0) return { traces, unchecked: 0 };
+  const asked = unclear.slice(0, MOST_TRACES_NAMED);
+  const query = { projectIds, filter: inTraces(asked) };
+  const read = await attempt(() => readRuns(call, api, query, { from, limit: MOST_STEPS }));
+  if (!read.ok) return { traces, unchecked: unclear.length };
+  const { runs, next } = read.value;
+  // Runs come newest first, so a trace whose root has come is whole.
+  const whole = next ? runs.filter(({ id, traceId }) => id === traceId).length : asked.length;
+  const others = runs.filter(({ status }) => status !== "error");
+  return { traces: groupIntoTraces([...failed, ...others]), unchecked: unclear.length - whole };
+}
+
+function isUnclear(trace: Trace): boolean {
+  return findFailures(buildTree(trace)).some(({ inferred }) => inferred);
+}
+
+/** Each run goes under the nearest of these runs that is above it. */
+function groupIntoTraces(runs: Run[]): Trace[] {
+  const ids = new Set(runs.map(({ id }) => id));
+  const stepOf = (run: Run): Step => ({
+    ...toStep(run),
+    parentId: run.ancestorIds.findLast((id) => ids.has(id)) ?? run.parentId,
+  });
+  return groupBy(runs, ({ traceId }) => traceId).map((group) => ({
+    id: group[0].traceId,
+    steps: group.map(stepOf),
+  }));
+}

@@ -1,9 +1,9 @@
 import type { FieldNames } from "../model.ts";
 import type { StepNode } from "../tree/build.ts";
-import { fingerprintOf, withoutVolatile } from "./content.ts";
+import { stepFingerprint, withoutVolatile } from "./changes.ts";
 
 /** A step, with numbers that are equal where the texts they stand for are. */
-export interface Signed {
+interface ComparedStep {
   node: StepNode;
   label: number;
   parent: number;
@@ -12,9 +12,9 @@ export interface Signed {
 }
 
 /** A step of both traces, or of one. */
-export interface Row {
-  a?: Signed;
-  b?: Signed;
+export interface StepPair {
+  a?: ComparedStep;
+  b?: ComparedStep;
 }
 
 /** Bounds the table for long traces, where only steps at about the same place are then paired. */
@@ -24,21 +24,21 @@ const NARROWEST_BAND = 100;
 const [PAIR, SKIP_A, SKIP_B] = [1, 2, 3];
 
 /** Returns the function that signs both traces, so that their numbers are comparable. */
-export function signer(): (nodes: readonly StepNode[], names: FieldNames) => Signed[] {
+export function stepNumbering(): (nodes: readonly StepNode[], names: FieldNames) => ComparedStep[] {
   const numbers = new Map<string, number>();
   const numberOf = (text: string): number => {
     if (!numbers.has(text)) numbers.set(text, numbers.size);
     return numbers.get(text) ?? 0;
   };
-  const labelOf = ({ step }: StepNode): string => `${step.kind} ${withoutVolatile(step.name)}`;
+  const labelText = ({ step }: StepNode): string => `${step.kind} ${withoutVolatile(step.name)}`;
   return (nodes, names) =>
     nodes.map((node, index) => {
-      const { given, result } = fingerprintOf(node.step, names);
+      const { given, result } = stepFingerprint(node.step, names);
       return {
         node,
         // The two tops are what the caller asked to compare, whatever they are called.
-        label: numberOf(index === 0 && node.totals.steps > 1 ? "" : labelOf(node)),
-        parent: numberOf(node.parent && index > 0 ? labelOf(node.parent) : ""),
+        label: numberOf(index === 0 && node.totals.steps > 1 ? "" : labelText(node)),
+        parent: numberOf(node.parent && index > 0 ? labelText(node.parent) : ""),
         given: numberOf(given),
         result: numberOf(result),
       };
@@ -46,9 +46,9 @@ export function signer(): (nodes: readonly StepNode[], names: FieldNames) => Sig
 }
 
 /** Pairs steps in tree order, so that an extra step or an extra level shifts nothing else. */
-export function align(a: readonly Signed[], b: readonly Signed[]): Row[] {
+export function align(a: readonly ComparedStep[], b: readonly ComparedStep[]): StepPair[] {
   const moveAt = bestMoves(a, b);
-  const rows: Row[] = [];
+  const rows: StepPair[] = [];
   for (let i = 0, j = 0; i < a.length || j < b.length; ) {
     const move = i === a.length ? SKIP_B : j === b.length ? SKIP_A : moveAt(i, j);
     rows.push({ a: move === SKIP_B ? undefined : a[i++], b: move === SKIP_A ? undefined : b[j++] });
@@ -57,14 +57,17 @@ export function align(a: readonly Signed[], b: readonly Signed[]): Row[] {
 }
 
 /** Only steps of one name pair. Content decides which, when the name repeats. */
-function likeness(a: Signed | undefined, b: Signed | undefined): number {
+function pairScore(a: ComparedStep | undefined, b: ComparedStep | undefined): number {
   if (!a || !b || a.label !== b.label) return Number.NEGATIVE_INFINITY;
-  const same = (field: keyof Signed): number => Number(a[field] === b[field]);
+  const same = (field: keyof ComparedStep): number => Number(a[field] === b[field]);
   return 1 + same("parent") + 2 * same("given") + same("result");
 }
 
 /** The heaviest common subsequence, filled in from the end so that ties pair early steps. */
-function bestMoves(a: readonly Signed[], b: readonly Signed[]): (i: number, j: number) => number {
+function bestMoves(
+  a: readonly ComparedStep[],
+  b: readonly ComparedStep[],
+): (i: number, j: number) => number {
   const slack = Math.max(Math.floor(MOST_CELLS / (2 * a.length + 1)), NARROWEST_BAND);
   const firstOf = (i: number): number => Math.max(i - slack - Math.max(a.length - b.length, 0), 0);
   const lastOf = (i: number): number =>
@@ -75,7 +78,7 @@ function bestMoves(a: readonly Signed[], b: readonly Signed[]): (i: number, j: n
     const first = firstOf(i);
     const row = new Uint8Array(lastOf(i) - first + 1);
     for (let j = lastOf(i); j >= first; j--) {
-      const paired = likeness(a[i], b[j]) + (below[j + 1] ?? 0);
+      const paired = pairScore(a[i], b[j]) + (below[j + 1] ?? 0);
       const withoutA = below[j] ?? 0;
       const best = Math.max(paired, withoutA, scores[j + 1] ?? 0);
       scores[j] = best;
@@ -88,11 +91,11 @@ function bestMoves(a: readonly Signed[], b: readonly Signed[]): (i: number, j: n
 }
 
 /** Steps that ran side by side start in any order, which is no difference. */
-function pairMoved(rows: readonly Row[]): Row[] {
-  const keyOf = ({ label, parent, given }: Signed): string => `${label} ${parent} ${given}`;
+function pairMoved(rows: readonly StepPair[]): StepPair[] {
+  const keyOf = ({ label, parent, given }: ComparedStep): string => `${label} ${parent} ${given}`;
   const unsettled = rows.filter(({ a, b }) => a?.given !== b?.given);
   const rowOf = new Map(unsettled.map((row) => [row.b, row]));
-  const waiting = new Map<string, Signed[]>();
+  const waiting = new Map<string, ComparedStep[]>();
   for (const { b } of unsettled) {
     if (!b || !ranAlongside(b.node)) continue;
     const alike = waiting.get(keyOf(b)) ?? [];

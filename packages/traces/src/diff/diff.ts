@@ -1,11 +1,56 @@
-import { openScope } from "../fields/steps.ts";
-import type { TraceScope } from "../fields/types.ts";
+import { openScope, type TraceScope } from "../fields/scope.ts";
 import { isBeneath, type StepNode } from "../tree/build.ts";
-import { sumTotals, totalsOf } from "../tree/totals.ts";
-import { align, type Row, signer } from "./align.ts";
-import { changesBetween } from "./changes.ts";
-import { leavesOf } from "./content.ts";
-import type { TraceDiff, TraceShift, TraceStepDiff, TraceTotals } from "./types.ts";
+import { ownTotals, sumTotals } from "../tree/totals.ts";
+import { align, type StepPair, stepNumbering } from "./align.ts";
+import { changesBetween, comparedValues, type TraceChange } from "./changes.ts";
+
+export type TraceSide = "a" | "b";
+
+export interface TraceTotals {
+  id: string;
+  steps: number;
+  failed_steps: number;
+  duration_ms?: number;
+  total_tokens?: number;
+  cost_usd?: number;
+  /** Steps that used tokens and have no price, which `cost_usd` leaves out. */
+  unpriced_steps: number;
+  incomplete?: string;
+}
+
+export interface TraceStepDiff {
+  name: string;
+  kind: string;
+  /** A step that only one trace has lacks the other id. */
+  a_id?: string;
+  b_id?: string;
+  /** For a step that only one trace has: its error, and the steps under it. */
+  error?: string;
+  descendants?: number;
+  changes: TraceChange[];
+}
+
+/** A step of both traces whose own time or cost moved. */
+export interface TraceShift {
+  name: string;
+  a_id: string;
+  b_id: string;
+  measure: "own_ms" | "cost_usd";
+  a: number;
+  b: number;
+}
+
+export interface TraceDiff {
+  a: TraceTotals;
+  b: TraceTotals;
+  /** Absent when steps and content are the same. */
+  first_divergence?: TraceStepDiff;
+  difference_count: number;
+  differences: TraceStepDiff[];
+  shifts: TraceShift[];
+  offset: number;
+  next_offset?: number;
+}
 
 const PAGE_STEPS = 10;
 const SHIFTS_OF_EACH = 3;
@@ -15,28 +60,28 @@ const LEAST_SHIFT = { own_ms: 100, cost_usd: 0.0001 };
 const LEAST_SHIFT_SHARE = 0.2;
 
 /** A row that differs. A step of one trace stands for the `descendants` that are as alone. */
-type Difference = Row & { descendants: StepNode[] };
+type Difference = StepPair & { descendants: StepNode[] };
 
 export function diffTraces(a: TraceScope, b: TraceScope, offset = 0): TraceDiff {
   const [nodesA, nodesB] = [openScope(a).nodes, openScope(b).nodes];
-  const sign = signer();
-  const rows = align(sign(nodesA, a.names), sign(nodesB, b.names));
+  const numbered = stepNumbering();
+  const rows = align(numbered(nodesA, a.names), numbered(nodesB, b.names));
   const differences = differencesIn(rows);
   const first = firstDivergence(differences);
   const end = offset + PAGE_STEPS;
   return {
-    a: totalsFor(a, nodesA),
-    b: totalsFor(b, nodesB),
-    first_divergence: first && describe(first, a, b),
+    a: scopeTotals(a, nodesA),
+    b: scopeTotals(b, nodesB),
+    first_divergence: first && describeDifference(first, a, b),
     difference_count: differences.length,
-    differences: differences.slice(offset, end).map((each) => describe(each, a, b)),
+    differences: differences.slice(offset, end).map((each) => describeDifference(each, a, b)),
     shifts: [...shiftsIn(rows, "own_ms"), ...shiftsIn(rows, "cost_usd")],
     offset,
     next_offset: end < differences.length ? end : undefined,
   };
 }
 
-function differencesIn(rows: readonly Row[]): Difference[] {
+function differencesIn(rows: readonly StepPair[]): Difference[] {
   const differences: Difference[] = [];
   const standsFor = new Map<StepNode | undefined, Difference>();
   for (const { a, b } of rows) {
@@ -60,7 +105,7 @@ function firstDivergence(differences: readonly Difference[]): Difference | undef
   });
 }
 
-function describe(
+function describeDifference(
   { a, b, descendants }: Difference,
   inA: TraceScope,
   inB: TraceScope,
@@ -68,14 +113,14 @@ function describe(
   const { name = "", kind = "" } = (a ?? b)?.node.step ?? {};
   const step = { name, kind, a_id: a?.node.step.id, b_id: b?.node.step.id };
   if (a && b) {
-    const before = leavesOf(a.node.step, inA.names);
-    return { ...step, changes: changesBetween(before, leavesOf(b.node.step, inB.names)) };
+    const before = comparedValues(a.node.step, inA.names);
+    return { ...step, changes: changesBetween(before, comparedValues(b.node.step, inB.names)) };
   }
   const failed = [(a ?? b)?.node, ...descendants].findLast((node) => node?.step.error);
   return { ...step, error: failed?.step.error, descendants: descendants.length, changes: [] };
 }
 
-function shiftsIn(rows: readonly Row[], measure: TraceShift["measure"]): TraceShift[] {
+function shiftsIn(rows: readonly StepPair[], measure: TraceShift["measure"]): TraceShift[] {
   const amountOf = ({ ownMs, step }: StepNode): number | undefined =>
     measure === "own_ms" ? ownMs : step.usage?.costUsd;
   const sizeOf = ({ a, b }: TraceShift): number => Math.abs(b - a);
@@ -92,13 +137,13 @@ function shiftsIn(rows: readonly Row[], measure: TraceShift["measure"]): TraceSh
     .slice(0, SHIFTS_OF_EACH);
 }
 
-function totalsFor({ trace, stepId }: TraceScope, nodes: readonly StepNode[]): TraceTotals {
-  const totals = sumTotals(nodes.map(({ step }) => totalsOf(step)));
+function scopeTotals({ trace, stepId }: TraceScope, nodes: readonly StepNode[]): TraceTotals {
+  const totals = sumTotals(nodes.map(({ step }) => ownTotals(step)));
   return {
     id: stepId ?? trace.id,
     steps: totals.steps,
     failed_steps: totals.failed,
-    duration_ms: totals.running > 0 ? undefined : spanOf(nodes),
+    duration_ms: totals.running > 0 ? undefined : elapsedMs(nodes),
     total_tokens: totals.total_tokens || undefined,
     cost_usd: totals.cost_usd ?? undefined,
     unpriced_steps: totals.unpriced,
@@ -106,7 +151,7 @@ function totalsFor({ trace, stepId }: TraceScope, nodes: readonly StepNode[]): T
   };
 }
 
-function spanOf(nodes: readonly StepNode[]): number | undefined {
+function elapsedMs(nodes: readonly StepNode[]): number | undefined {
   const start = nodes.reduce((least, { step }) => Math.min(least, step.start ?? least), Infinity);
   const end = nodes.reduce((most, { step }) => Math.max(most, step.end ?? most), -Infinity);
   return end >= start ? end - start : undefined;

@@ -15,12 +15,19 @@ import {
   table,
 } from "@faultline-mcp/core";
 import { finishMasks } from "@faultline-mcp/core/internal";
-import { formatCost } from "../cost.ts";
-import type { TraceValue } from "../fields/types.ts";
-import { windowAt } from "../fields/window.ts";
-import { headlineOf } from "../tree/error-text.ts";
-import { originalPosition, withoutVolatile } from "./content.ts";
-import type { DiffCalls, TraceChange, TraceDiff, TraceShift, TraceStepDiff } from "./types.ts";
+import type { TraceValue } from "../fields/scope.ts";
+import { textAround } from "../payload/shrink.ts";
+import { errorHeadline } from "../tree/failures.ts";
+import { formatCost } from "../tree/totals.ts";
+import { originalPosition, type TraceChange, withoutVolatile } from "./changes.ts";
+import type { TraceDiff, TraceShift, TraceSide, TraceStepDiff } from "./diff.ts";
+
+export interface DiffCalls {
+  /** The vendor's call that reads a path which starts at this step. */
+  field(side: TraceSide, stepId: string, path: string): Continuation;
+  /** The same comparison, from this difference on. */
+  resume(offset: number): Continuation;
+}
 
 const VALUE_CHARS = 200;
 
@@ -31,12 +38,12 @@ export function renderDiff(diff: TraceDiff, calls: DiffCalls): Blocks {
   return [
     paragraph(
       first
-        ? `The traces first part at ${titleOf(first)}`
+        ? `The traces first part at ${differenceTitle(first)}`
         : "The traces have the same steps, models, inputs and outputs, apart from ids and timestamps.",
     ),
     a.incomplete && partial(`A: ${a.incomplete}`),
     b.incomplete && partial(`B: ${b.incomplete}`),
-    offset === 0 && [first && detailsOf(first), totals(diff), shifts(diff.shifts)],
+    offset === 0 && [first && renderChanges(first), renderTotals(diff), renderShifts(diff.shifts)],
     diff.difference_count > 1 &&
       section(
         `${countOf(diff.difference_count, "difference")}, with steps paired by name, order and content`,
@@ -45,7 +52,7 @@ export function renderDiff(diff: TraceDiff, calls: DiffCalls): Blocks {
           card: (step) =>
             offset === 0 && isFirst(step)
               ? paragraph(`${code(abbreviate(step.name, 80))}: shown above.`)
-              : [paragraph(titleOf(step)), detailsOf(step)],
+              : [paragraph(differenceTitle(step)), renderChanges(step)],
           whole: (step) => firstChangeCall(step, calls),
           resume: (_step, index) => calls.resume(offset + index),
           more: next_offset !== undefined && calls.resume(next_offset),
@@ -54,7 +61,7 @@ export function renderDiff(diff: TraceDiff, calls: DiffCalls): Blocks {
   ];
 }
 
-function titleOf({ name, kind, a_id, b_id, descendants, changes }: TraceStepDiff): string {
+function differenceTitle({ name, kind, a_id, b_id, descendants, changes }: TraceStepDiff): string {
   const step = `${code(abbreviate(name, 80))} (${kind}`;
   if (a_id !== undefined && b_id !== undefined) {
     const aspects = changes.map(({ aspect }) => aspect).join(", ");
@@ -64,24 +71,24 @@ function titleOf({ name, kind, a_id, b_id, descendants, changes }: TraceStepDiff
   return `${step}, ${a_id ?? b_id}): only in ${a_id === undefined ? "B" : "A"}${below}.`;
 }
 
-function detailsOf({ error, changes }: TraceStepDiff): Blocks {
-  const failure = error === undefined ? [] : [abbreviate(headlineOf(error), VALUE_CHARS)];
-  return quote([...failure, ...changes.flatMap(linesOf)].join("\n"));
+function renderChanges({ error, changes }: TraceStepDiff): Blocks {
+  const failure = error === undefined ? [] : [abbreviate(errorHeadline(error), VALUE_CHARS)];
+  return quote([...failure, ...changes.flatMap(changeLines)].join("\n"));
 }
 
-function linesOf({ aspect, path, a, b, count }: TraceChange): string[] {
-  const [before, after] = [textOf(a), textOf(b)];
+function changeLines({ aspect, path, a, b, count }: TraceChange): string[] {
+  const [before, after] = [valueText(a), valueText(b)];
   const looksSame = finishMasks(before).data === finishMasks(after).data;
   const [inA, inB] = firstDifference(before, after);
   const masked = looksSame ? ", in a masked or unprintable part" : "";
   return [
     `${aspect} at ${path}${count > 1 ? ` (1 of ${formatNumber(count)} values)` : ""}${masked}`,
-    `  A: ${windowAt(before, inA, VALUE_CHARS)}`,
-    `  B: ${windowAt(after, inB, VALUE_CHARS)}`,
+    `  A: ${textAround(before, inA, VALUE_CHARS)}`,
+    `  B: ${textAround(after, inB, VALUE_CHARS)}`,
   ];
 }
 
-function textOf(side: TraceValue | undefined): string {
+function valueText(side: TraceValue | undefined): string {
   return side ? JSON.stringify(side.value) : "(none)";
 }
 
@@ -100,7 +107,7 @@ function firstChangeCall(step: TraceStepDiff, calls: DiffCalls): Continuation | 
   return id === undefined ? undefined : calls.field(side, id, change?.path ?? ".");
 }
 
-function totals({ a, b }: TraceDiff): Blocks {
+function renderTotals({ a, b }: TraceDiff): Blocks {
   return table([a, b], {
     noun: "traces",
     columns: {
@@ -109,24 +116,24 @@ function totals({ a, b }: TraceDiff): Blocks {
       Failed: ({ failed_steps }) => formatNumber(failed_steps),
       Time: ({ duration_ms }) => (duration_ms === undefined ? "" : formatDuration(duration_ms)),
       Tokens: ({ total_tokens }) => total_tokens && formatNumber(total_tokens),
-      Cost: ({ cost_usd }) => (cost_usd === undefined ? "" : closeCost(cost_usd)),
+      Cost: ({ cost_usd }) => (cost_usd === undefined ? "" : preciseCost(cost_usd)),
       "Unpriced steps": ({ unpriced_steps }) => unpriced_steps || "",
     },
   });
 }
 
-function shifts(all: readonly TraceShift[]): Blocks {
+function renderShifts(all: readonly TraceShift[]): Blocks {
   return bullets(all, {
     noun: "changes in time and cost",
     line({ name, b_id, measure, a, b }) {
       const [what, format] =
-        measure === "own_ms" ? ["Own time", formatDuration] : ["Cost", closeCost];
+        measure === "own_ms" ? ["Own time", formatDuration] : ["Cost", preciseCost];
       return `${what} of ${code(abbreviate(name, 80))} (B ${b_id}): ${format(a)} → ${format(b)}`;
     },
   });
 }
 
 /** Two costs side by side need more digits than one alone. */
-function closeCost(usd: number): string {
+function preciseCost(usd: number): string {
   return formatCost(usd, 4).replace(/(\.\d\d(?:\d*[1-9])?)0+$/, "$1");
 }

@@ -1,7 +1,18 @@
-import { code, FaultlineError } from "@faultline-mcp/core";
-import { parseJson } from "@faultline-mcp/core/internal";
+import { code, countOf, didYouMean, FaultlineError } from "@faultline-mcp/core";
+import { nameOfField, parseJson } from "@faultline-mcp/core/internal";
+import type { FieldNames } from "../model.ts";
+import { decodePayload } from "../payload/json.ts";
+import type { StepNode } from "../tree/build.ts";
+import {
+  findStep,
+  isContainer,
+  openScope,
+  STEP_MARK,
+  stepFields,
+  type TraceScope,
+} from "./scope.ts";
 
-export interface Segment {
+interface Segment {
   key: string;
   /** A key in brackets is whole, and is never joined to its neighbours. */
   bracketed: boolean;
@@ -11,7 +22,7 @@ const SEGMENT = /\.?(?:\[("(?:[^"\\]|\\.)*")\]|\['([^']*)'\]|\[(-?\d+)\]|([^.[]+
 const PLAIN_KEY = /^[^\s.[\]\p{C}]+$/u;
 
 /** Reads `a.b.0`, `a.b[0]` and `a["b.c"]`. */
-export function parsePath(path: string): Segment[] {
+function parsePath(path: string): Segment[] {
   const text = path.trim();
   const segments: Segment[] = [];
   for (let at = 0; at < text.length && text !== "."; at = SEGMENT.lastIndex) {
@@ -35,4 +46,111 @@ export function formatPath(keys: readonly string[], base = ""): string {
     if (!PLAIN_KEY.test(key)) return `${path}[${JSON.stringify(key)}]`;
     return path === "" ? key : `${path}.${key}`;
   }, base);
+}
+
+const MOST_DOTS_IN_KEY = 16;
+const MOST_KEYS_LISTED = 60;
+
+/** Stands for a step, whose fields are read only when a path goes into it. */
+export class StepLink {
+  readonly node: StepNode;
+
+  constructor(node: StepNode) {
+    this.node = node;
+  }
+}
+
+interface PathMatch {
+  value: unknown;
+  name: string;
+  path: string;
+  /** How many segments lead here. */
+  used: number;
+}
+
+/** Keys are taken one by one where that works. Only then are they joined into keys with dots. */
+export function resolvePath(scope: TraceScope, path: string): PathMatch {
+  const segments = parsePath(path);
+  let deepest = pathStart(scope, segments);
+  const pending = [deepest];
+  const found: PathMatch[] = [];
+  for (let match = pending.pop(); match; match = pending.pop()) {
+    if (match.used > deepest.used) deepest = match;
+    if (match.used < segments.length) pending.push(...nextMatches(match, segments, scope.names));
+    else found.push(match);
+  }
+  const literal = formatPath(segments.map(({ key }) => key));
+  const match = found.length === 1 ? found[0] : found.find((each) => each.path === literal);
+  if (match) return { ...match, value: followLink(match.value, scope.names) };
+  if (found.length === 0) throw missingKey(deepest, segments[deepest.used]?.key ?? "", scope);
+  const choices = found.slice(0, 5).map((each) => code(each.path));
+  throw new FaultlineError("invalid_input", `The path is ambiguous. Use ${choices.join(" or ")}.`);
+}
+
+function pathStart(scope: TraceScope, [first]: Segment[]): PathMatch {
+  const { tree, start } = openScope(scope);
+  if (first?.key.startsWith(STEP_MARK)) {
+    const value = new StepLink(findStep(tree, first.key.slice(STEP_MARK.length)));
+    return { value, name: "", path: formatPath([first.key]), used: 1 };
+  }
+  const value = start ? new StepLink(start) : { children: linksTo(tree.roots) };
+  return { value, name: "", path: "", used: 0 };
+}
+
+function linksTo(nodes: readonly StepNode[]): StepLink[] {
+  return nodes.map((node) => new StepLink(node));
+}
+
+function followLink(value: unknown, names: FieldNames): unknown {
+  if (!(value instanceof StepLink)) return value;
+  return { ...stepFields(value.node.step, names), children: linksTo(value.node.children) };
+}
+
+function nextMatches(
+  from: PathMatch,
+  segments: readonly Segment[],
+  names: FieldNames,
+): PathMatch[] {
+  const parent = decodePayload(followLink(from.value, names));
+  if (!isContainer(parent)) return [];
+  const ahead = segments.slice(from.used, from.used + MOST_DOTS_IN_KEY + 1);
+  return ahead.flatMap((_, last) => {
+    const parts = ahead.slice(0, last + 1);
+    if (last > 0 && parts.some(({ bracketed }) => bracketed)) return [];
+    const key = fromEnd(parent, parts.map((part) => part.key).join("."));
+    const own = Object.getOwnPropertyDescriptor(parent, key);
+    if (!own?.enumerable || own.value === undefined) return [];
+    const name = nameOfField(parent, key, from.name);
+    const path = formatPath([key], from.path);
+    return [{ value: own.value, name, path, used: from.used + parts.length }];
+  });
+}
+
+/** `-1` is the last item of a list. */
+function fromEnd(parent: object, key: string): string {
+  return Array.isArray(parent) && /^-\d+$/.test(key) ? String(parent.length + Number(key)) : key;
+}
+
+function missingKey(
+  { value, path }: PathMatch,
+  key: string,
+  { names, trace }: TraceScope,
+): FaultlineError {
+  const where = path === "" ? "The step" : code(path);
+  const contents = describeKeys(decodePayload(followLink(value, names)), key);
+  const caveat = trace.incomplete ? ` The trace is incomplete: ${trace.incomplete}` : "";
+  return new FaultlineError("not_found", `${where} has no ${code(key)}. ${contents}${caveat}`);
+}
+
+function describeKeys(value: unknown, wanted: string): string {
+  if (!isContainer(value)) return `It is ${value === null ? "null" : `a ${typeof value}`}.`;
+  const keys = Object.keys(value);
+  if (keys.length === 0) return "It is empty.";
+  if (Array.isArray(value)) {
+    return `It is a list of ${countOf(keys.length, "item")}, from 0 to ${keys.length - 1}.`;
+  }
+  const listed = keys.slice(0, MOST_KEYS_LISTED).map((key) => code(formatPath([key])));
+  const rest = keys.length - listed.length;
+  const more = rest > 0 ? ` and ${rest} more` : "";
+  return `Its keys are ${listed.join(", ")}${more}.${didYouMean(wanted, keys)}`;
 }

@@ -1,8 +1,37 @@
-import { FaultlineError } from "@faultline-mcp/core";
+import {
+  again,
+  type Block,
+  type Blocks,
+  type Continuation,
+  code,
+  countOf,
+  FaultlineError,
+  paragraph,
+  partial,
+  passage,
+  quotedLines,
+} from "@faultline-mcp/core";
 import { isRecord } from "@faultline-mcp/core/internal";
-import { isContainer } from "./leaves.ts";
-import { resolvePath, StepLink } from "./resolve.ts";
-import type { TraceField, TraceScope } from "./types.ts";
+import { formatPath, resolvePath, StepLink } from "./path.ts";
+import { isContainer, type TraceScope, type TraceValue } from "./scope.ts";
+
+export interface TraceField extends TraceValue {
+  field_path: string;
+  size_info: {
+    type: "string" | "number" | "boolean" | "null" | "array" | "object";
+    /** The characters, items or keys of the whole value. */
+    length?: number;
+  };
+  /** Counts characters of a string, which `value` has whole, and items or keys of a page. */
+  offset: number;
+  next_offset?: number;
+  incomplete?: string;
+}
+
+export interface FieldCalls {
+  /** The vendor's call that reads this path. */
+  field(path: string, offset?: number): Continuation;
+}
 
 const PAGE_ENTRIES = 100;
 
@@ -16,7 +45,7 @@ type Page = Pick<TraceField, "value" | "size_info" | "next_offset">;
 /** A miss throws `not_found` with the keys that exist. Spread the result into the tool's data. */
 export function readField(scope: TraceScope, path: string, offset = 0): TraceField {
   const { value, name, path: field_path } = resolvePath(scope, path);
-  const page = pageOf(value, offset);
+  const page = valuePage(value, offset);
   const { length = 0 } = page.size_info;
   if (offset > 0 && offset >= length) {
     throw new FaultlineError(
@@ -27,7 +56,7 @@ export function readField(scope: TraceScope, path: string, offset = 0): TraceFie
   return { field_path, name, ...page, offset, incomplete: scope.trace.incomplete };
 }
 
-function pageOf(value: unknown, offset: number): Page {
+function valuePage(value: unknown, offset: number): Page {
   if (typeof value === "string") {
     return { value, size_info: { type: "string", length: value.length } };
   }
@@ -61,4 +90,51 @@ function withoutLinks(value: unknown): unknown {
   if (!(value instanceof StepLink)) return value;
   const { id, name, kind, status } = value.node.step;
   return { id, name, kind, status };
+}
+
+const UNITS: Record<string, string> = { string: "character", array: "item", object: "key" };
+
+/** The tool must take an `offset` argument, by which its pages go on. */
+export function renderField(field: TraceField, calls: FieldCalls): Blocks {
+  const { field_path, value, size_info, incomplete } = field;
+  const { type, length } = size_info;
+  const what =
+    length === undefined
+      ? code(String(value))
+      : `${type} of ${countOf(length, UNITS[type] ?? "item")}`;
+  return [
+    paragraph(`${field_path === "" ? "The step" : code(field_path)}: ${what}.`),
+    incomplete && partial(incomplete),
+    renderValue(field, calls),
+  ];
+}
+
+function renderValue(field: TraceField, calls: FieldCalls): Blocks {
+  const { value, offset } = field;
+  if (typeof value === "string") {
+    return passage(value, { offset, resume: (next) => again({ offset: next }) });
+  }
+  if (Array.isArray(value)) {
+    return renderEntries(field, calls, value, (item, index) => [String(offset + index), item]);
+  }
+  return isRecord(value) && renderEntries(field, calls, Object.entries(value), (entry) => entry);
+}
+
+function renderEntries<Item>(
+  { field_path, offset, next_offset, size_info }: TraceField,
+  calls: FieldCalls,
+  items: readonly Item[],
+  entryOf: (item: Item, index: number) => [string, unknown],
+): Block {
+  return quotedLines(items, {
+    noun: `${UNITS[size_info.type]}s`,
+    line(item, index) {
+      const [key, value] = entryOf(item, index);
+      return `${formatPath([key])}: ${JSON.stringify(value)}`;
+    },
+    // The offset is named, so that a call which repeats this one does not inherit it.
+    whole: (item, index) => calls.field(formatPath([entryOf(item, index)[0]], field_path), 0),
+    resume: (_item, index) => again({ offset: offset + index }),
+    more: next_offset !== undefined && again({ offset: next_offset }),
+  });
 }

@@ -1,9 +1,8 @@
 import { type ErrorClue, findErrors } from "@faultline-mcp/clues";
 import { abbreviate, code, type Evidence, type Finding, type Lead } from "@faultline-mcp/core";
 import { errorKeyLines, errorLead, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
-import type { StepPayload } from "../payload/read.ts";
-import { payloadText } from "../payload/text.ts";
-import { headlineOf } from "../tree/error-text.ts";
+import { payloadText, type StepPayload } from "../payload/read.ts";
+import { errorHeadline } from "../tree/failures.ts";
 import { outlineClues } from "./clues.ts";
 import type { LeadingFailure, OpenedStep, StepLabel, TraceOutline } from "./data.ts";
 import { describeTrace } from "./render-outline.ts";
@@ -89,7 +88,7 @@ function showFailure(
 
 function errorIn(text: string): ErrorClue | undefined {
   const traced = findErrors(text).find(({ stackTrace }) => stackTrace);
-  const signature = headlineOf(text);
+  const signature = errorHeadline(text);
   return traced ?? (signature ? { kind: "error", signature } : undefined);
 }
 

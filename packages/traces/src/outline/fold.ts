@@ -2,7 +2,7 @@ import { type Group, groupBy } from "@faultline-mcp/core/internal";
 import { pathTo, type StepNode, type TraceTree } from "../tree/build.ts";
 import { sumTotals } from "../tree/totals.ts";
 import type { OutlineRow } from "./data.ts";
-import { rowOf } from "./rows.ts";
+import { outlineRow } from "./rows.ts";
 
 const MAX_ROWS = 36;
 /** The rest of the rows are kept for what lies beside the path. */
@@ -21,7 +21,7 @@ interface Fold {
 
 /** The rows of an overview: first the path to `focus`, then the tree level by level. */
 export function foldTree(tree: TraceTree, focus: StepNode | undefined): OutlineRow[] {
-  if (tree.nodes.length <= MOST_UNFOLDED) return tree.nodes.map((node) => rowOf([node]));
+  if (tree.nodes.length <= MOST_UNFOLDED) return tree.nodes.map((node) => outlineRow([node]));
   const path = focus ? pathTo(focus).slice(0, MAX_PATH_ROWS) : [];
   const pinned = new Set(path);
   const tops = foldSiblings(tree.roots, pinned, FEWEST_FOLDED);
@@ -38,18 +38,18 @@ export function foldTree(tree: TraceTree, focus: StepNode | undefined): OutlineR
   let level = tops;
   for (const node of path) level = level.filter(({ nodes }) => nodes[0] === node).flatMap(show);
   for (level = tops; level.length > 0; ) level = failingFirst(level).flatMap(show);
-  return tops.flatMap(rowsOf);
+  return tops.flatMap(foldRows);
 }
 
 function foldSiblings(siblings: StepNode[], pinned: Set<StepNode>, fewest: number): Fold[] {
-  return groupBy(siblings, (node) => (pinned.has(node) ? node : likeness(node)))
+  return groupBy(siblings, (node) => (pinned.has(node) ? node : foldKey(node)))
     .flatMap((nodes): Fold[] =>
       nodes.length >= fewest ? [{ nodes }] : nodes.map((node) => ({ nodes: [node] })),
     )
     .sort((a, b) => a.nodes[0].index - b.nodes[0].index);
 }
 
-function likeness({ step, detached }: StepNode): string {
+function foldKey({ step, detached }: StepNode): string {
   return JSON.stringify([step.name, step.kind, step.status, step.model, detached]);
 }
 
@@ -59,10 +59,10 @@ function failingFirst(folds: readonly Fold[]): Fold[] {
 }
 
 /** It recurses no deeper than there are rows. */
-function rowsOf({ nodes, children }: Fold): OutlineRow[] {
+function foldRows({ nodes, children }: Fold): OutlineRow[] {
   if (!children) return [];
   const hidden = children
     .filter((child) => !child.children)
     .map((child) => sumTotals(child.nodes.map(({ totals }) => totals)));
-  return [rowOf(nodes, hidden), ...children.flatMap(rowsOf)];
+  return [outlineRow(nodes, hidden), ...children.flatMap(foldRows)];
 }

@@ -1,13 +1,12 @@
 import { createHash } from "node:crypto";
 import type { Mask } from "@faultline-mcp/core";
 import { type Group, groupBy, isRecord } from "@faultline-mcp/core/internal";
-import { decode } from "../payload/decode.ts";
+import { decodePayload, withSortedKeys } from "../payload/json.ts";
 import { readPayload } from "../payload/read.ts";
-import { withSortedKeys } from "../payload/sorted-keys.ts";
 import type { StepNode, TraceTree } from "../tree/build.ts";
 import { startsAfter } from "../tree/failures.ts";
 import type { OutlineLoop } from "./data.ts";
-import { labelOf } from "./labels.ts";
+import { stepLabel } from "./rows.ts";
 
 const CALL_KINDS = new Set(["tool", "retriever", "llm"]);
 const FEWEST_REPEATS = 3;
@@ -43,17 +42,17 @@ function toLoop(calls: Group<StepNode>, mask: Mask): OutlineLoop {
   const [first] = calls;
   const outputs = new Set(calls.map(({ step }) => fingerprint(step.output, "content")));
   return {
-    ...labelOf(first),
+    ...stepLabel(first),
     count: calls.length,
     failed: calls.filter(({ step }) => step.status === "error").length,
     same_output: outputs.size === 1 && (first.step.output ?? null) !== null,
-    input: readPayload(first.step.input, "brief", mask),
+    input: readPayload(first.step.input, "brief", { mask }),
   };
 }
 
 /** LangChain wraps a tool's arguments and its result with an id that is new each time. */
 function fingerprint(payload: unknown, wrapped: "args" | "content"): string {
-  const value = decode(payload);
+  const value = decodePayload(payload);
   const isWrapped = isRecord(value) && (value.type === "tool_call" || "tool_call_id" in value);
   const json = JSON.stringify(
     (isWrapped ? value[wrapped] : undefined) ?? value ?? null,

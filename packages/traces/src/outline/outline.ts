@@ -1,17 +1,24 @@
 import type { Mask } from "@faultline-mcp/core";
-import { groupBy } from "@faultline-mcp/core/internal";
+import { groupBy, maskByShape } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
-import type { Trace } from "../model.ts";
+import type { MaskOptions, Trace } from "../model.ts";
 import { readPayload } from "../payload/read.ts";
 import { buildTree, type StepNode, type TraceTree } from "../tree/build.ts";
-import { headlineOf } from "../tree/error-text.ts";
-import { findFailures, type StepFailure } from "../tree/failures.ts";
+import { errorHeadline, findFailures, type StepFailure } from "../tree/failures.ts";
 import { sumTotals } from "../tree/totals.ts";
 import type { LeadingFailure, OutlineFailure, SlowestPath, TraceOutline } from "./data.ts";
 import { foldTree } from "./fold.ts";
-import { errorText, labelOf, pathOf, shortText, startOf, withMaskedLabels } from "./labels.ts";
 import { findLoops } from "./loops.ts";
-import { PAGE_ROWS, rowOf } from "./rows.ts";
+import {
+  errorText,
+  outlineRow,
+  PAGE_ROWS,
+  shortText,
+  startTime,
+  stepLabel,
+  stepPath,
+  withMaskedLabels,
+} from "./rows.ts";
 
 const MAX_OTHER_FAILURES = 4;
 const MAX_SLOWEST_NAMES = 8;
@@ -24,19 +31,18 @@ const LEAST_SLOWEST_SHARE = 0.05;
  */
 export function outlineTrace(
   trace: Trace,
-  mask: Mask,
-  { offset = 0 }: { offset?: number } = {},
+  { offset = 0, mask = maskByShape }: MaskOptions & { offset?: number } = {},
 ): TraceOutline {
   const tree = buildTree(withMaskedLabels(trace, mask));
   const trueRoots = tree.roots.filter(({ detached }) => !detached || tree.roots.length === 1);
-  const root = rootOf(trueRoots);
+  const root = decidingRoot(trueRoots);
   const totals = sumTotals(tree.roots.map(({ totals }) => totals));
   const inDoubt = trace.errorsStayLocal === true && root?.step.status === "ok" && totals.failed > 0;
   return {
     trace_id: trace.id,
     status: root && !inDoubt ? root.step.status : "unknown",
-    root: root && labelOf(root),
-    ...timesOf(tree),
+    root: root && stepLabel(root),
+    ...traceTimes(tree),
     totals,
     incomplete: trace.incomplete,
     offset,
@@ -47,19 +53,19 @@ export function outlineTrace(
 type Body = Omit<TraceOutline, "trace_id" | "status" | "totals" | "offset">;
 
 /** Of several roots, the one that decides the trace's status. */
-function rootOf(roots: readonly StepNode[]): StepNode | undefined {
+function decidingRoot(roots: readonly StepNode[]): StepNode | undefined {
   const withStatus = (status: string): StepNode | undefined =>
     roots.find(({ step }) => step.status === status);
   return withStatus("error") ?? withStatus("running") ?? roots[0];
 }
 
-function timesOf({ roots }: TraceTree): Pick<TraceOutline, "start_time" | "duration_ms"> {
+function traceTimes({ roots }: TraceTree): Pick<TraceOutline, "start_time" | "duration_ms"> {
   const timed = roots.filter(({ step }) => step.start !== undefined);
   const first = greatest(timed, ({ step }) => -(step.start ?? 0));
   const start = first?.step.start;
   const end = greatest(timed, ({ step }) => step.end ?? Number.POSITIVE_INFINITY)?.step.end;
   return {
-    start_time: startOf(first),
+    start_time: startTime(first),
     duration_ms: start === undefined || end === undefined ? undefined : Math.max(end - start, 0),
   };
 }
@@ -81,8 +87,8 @@ function overview(tree: TraceTree, root: StepNode | undefined, trace: Trace, mas
     more_failures: sumBy(others.slice(MAX_OTHER_FAILURES), ({ count }) => count),
     loops: findLoops(tree, mask),
     slowest: slowestPath(tree),
-    input: readPayload(content?.input, "brief", mask),
-    output: readPayload(content?.output, "brief", mask),
+    input: readPayload(content?.input, "brief", { mask }),
+    output: readPayload(content?.output, "brief", { mask }),
     rows,
     next_offset: rows.length < tree.nodes.length ? 1 : null,
   };
@@ -94,7 +100,7 @@ function page({ nodes }: TraceTree, offset: number): Body {
     other_failures: [],
     more_failures: 0,
     loops: [],
-    rows: nodes.slice(offset - 1, next - 1).map((node) => rowOf([node])),
+    rows: nodes.slice(offset - 1, next - 1).map((node) => outlineRow([node])),
     next_offset: next <= nodes.length ? next : null,
   };
 }
@@ -103,26 +109,26 @@ function describeFailure(
   { node, top, outcome, inferred }: StepFailure,
   mask: Mask,
 ): LeadingFailure {
-  const surfaced = headlineOf(top.step.error);
-  const differs = surfaced !== "" && surfaced !== headlineOf(node.step.error);
+  const surfaced = errorHeadline(top.step.error);
+  const differs = surfaced !== "" && surfaced !== errorHeadline(node.step.error);
   return {
-    ...labelOf(node),
+    ...stepLabel(node),
     outcome,
     inferred,
     error: errorText(node.step.error) ?? "",
     surfaced_as: differs ? shortText(surfaced) : undefined,
-    path: pathOf(node),
-    input: readPayload(node.step.input, "brief", mask),
+    path: stepPath(node),
+    input: readPayload(node.step.input, "brief", { mask }),
   };
 }
 
 function groupFailures(failures: readonly StepFailure[]): OutlineFailure[] {
   return groupBy(failures, ({ node: { step }, outcome }) =>
-    JSON.stringify([step.name, headlineOf(step.error), outcome]),
+    JSON.stringify([step.name, errorHeadline(step.error), outcome]),
   ).map((group) => {
     const [{ node, outcome }] = group;
-    const headline = shortText(headlineOf(node.step.error));
-    return { ...labelOf(node), outcome, count: group.length, headline };
+    const headline = shortText(errorHeadline(node.step.error));
+    return { ...stepLabel(node), outcome, count: group.length, headline };
   });
 }
 
@@ -138,8 +144,8 @@ function slowestPath({ roots }: TraceTree): SlowestPath | undefined {
   const pathMs = sumBy(path, ({ ownMs }) => ownMs ?? 0);
   if (pathMs < (path[0]?.durationMs ?? 0) * LEAST_SLOWEST_SHARE) return undefined;
   return {
-    path: pathOf(end, MAX_SLOWEST_NAMES),
-    step: labelOf(busiest),
+    path: stepPath(end, MAX_SLOWEST_NAMES),
+    step: stepLabel(busiest),
     own_ms: busiest.ownMs ?? 0,
   };
 }

@@ -14,7 +14,7 @@ import {
   quotedLines,
   section,
 } from "@faultline-mcp/core";
-import { payloadText } from "../payload/text.ts";
+import { payloadText } from "../payload/read.ts";
 import type { FailureOutcome } from "../tree/failures.ts";
 import type {
   LeadingFailure,
@@ -24,8 +24,17 @@ import type {
   TraceLinks,
   TraceOutline,
 } from "./data.ts";
-import { callText, openingHint, payloadSection, sizeOf } from "./render-content.ts";
-import { commas, nameOf, pathText, rowText, totalsText } from "./wording.ts";
+import {
+  callText,
+  commas,
+  describeStep,
+  openingHint,
+  pathText,
+  payloadSection,
+  renderedChars,
+  rowText,
+  totalsText,
+} from "./wording.ts";
 
 const MAX_CHARS = { error: 1000, payload: 900, excerpt: 120 };
 /** The rows get what the findings leave of this, which leaves room for the vendor's own lines. */
@@ -58,7 +67,7 @@ export function renderOutline(outline: TraceOutline, links: TraceLinks): Blocks 
   }
   const before = findingBlocks(outline, links);
   const after = [slowest && paragraph(slowestText(slowest)), paragraph(openingHint(links))];
-  const room = Math.max(OVERVIEW_CHARS - sizeOf([before, after]), FEWEST_ROW_CHARS);
+  const room = Math.max(OVERVIEW_CHARS - renderedChars([before, after]), FEWEST_ROW_CHARS);
   return [before, section("Steps", [rowBlocks(outline, links, room), after])];
 }
 
@@ -111,7 +120,7 @@ function failureBlocks(failure: LeadingFailure, links: TraceLinks): Blocks {
 }
 
 function finding(failure: LeadingFailure): string {
-  const step = nameOf(failure);
+  const step = describeStep(failure);
   if (failure.outcome === "contained") {
     return `**A step failed:** ${step}. The step above it has no error, which does not show that it recovered.`;
   }
@@ -128,7 +137,7 @@ function failureLine(failure: OutlineFailure): string {
   const { count, outcome, headline } = failure;
   const times = count > 1 ? ` ×${formatNumber(count)}` : "";
   const error = headline ? code(abbreviate(headline, MAX_CHARS.excerpt)) : "no error text";
-  return `${nameOf(failure)}${times}: ${error}; ${OUTCOMES[outcome]}.`;
+  return `${describeStep(failure)}${times}: ${error}; ${OUTCOMES[outcome]}.`;
 }
 
 function loopLine(loop: OutlineLoop): string {
@@ -138,7 +147,7 @@ function loopLine(loop: OutlineLoop): string {
     failed && `${formatNumber(failed)} failed`,
   );
   const excerpt = input ? `: ${code(abbreviate(payloadText(input), MAX_CHARS.excerpt))}` : ".";
-  return `${nameOf(loop)} ${what}${excerpt}`;
+  return `${describeStep(loop)} ${what}${excerpt}`;
 }
 
 function rowBlocks(outline: TraceOutline, links: TraceLinks, room: number): Blocks {
@@ -170,5 +179,5 @@ function legend({ rows, totals }: TraceOutline, unfolded: Continuation): string 
 }
 
 function slowestText({ path, step, own_ms }: SlowestPath): string {
-  return `Slowest path: ${pathText(path)}. On it, ${nameOf(step)} has the most time of its own, ${formatDuration(own_ms)}.`;
+  return `Slowest path: ${pathText(path)}. On it, ${describeStep(step)} has the most time of its own, ${formatDuration(own_ms)}.`;
 }

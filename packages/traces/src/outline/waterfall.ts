@@ -1,9 +1,8 @@
-import type { TimedStep } from "@faultline-mcp/core";
-import { formatTime } from "@faultline-mcp/core";
+import { formatTime, type TimedStep } from "@faultline-mcp/core";
 import type { Trace } from "../model.ts";
 import { buildTree, pathTo, type StepNode } from "../tree/build.ts";
 import type { OpenedStep, TraceOutline } from "./data.ts";
-import { labelOf } from "./labels.ts";
+import { stepLabel } from "./rows.ts";
 
 const MAX_STEPS = 300;
 
@@ -40,7 +39,7 @@ export function timingsOf(trace: Trace, view: TraceOutline | OpenedStep): TraceT
 function timed(node: StepNode, origin: number, isShown: boolean): TimedStep {
   const { start, status } = node.step;
   return {
-    name: labelOf(node).name,
+    name: stepLabel(node).name,
     depth: node.depth,
     start_ms: start === undefined ? 0 : start - origin,
     duration_ms: node.durationMs ?? null,

@@ -1,7 +1,19 @@
-import { abbreviate, code, countOf, formatDuration, formatNumber } from "@faultline-mcp/core";
-import { formatCost } from "../cost.ts";
-import type { StepTotals } from "../tree/totals.ts";
-import type { OutlineRow, StepLabel, StepPath } from "./data.ts";
+import {
+  abbreviate,
+  type Blocks,
+  type Continuation,
+  code,
+  countOf,
+  formatDuration,
+  formatNumber,
+  paragraph,
+  quote,
+  section,
+} from "@faultline-mcp/core";
+import { sumBy } from "es-toolkit";
+import { payloadText, type StepPayload } from "../payload/read.ts";
+import { formatCost, type StepTotals } from "../tree/totals.ts";
+import type { OutlineRow, StepLabel, StepPath, TraceLinks } from "./data.ts";
 
 const MAX_NAME = 60;
 const MAX_NAME_IN_PATH = 30;
@@ -17,7 +29,7 @@ export function commas(...parts: Part[]): string {
   return parts.filter(Boolean).join(", ");
 }
 
-export function nameOf({ name, kind, id }: StepLabel): string {
+export function describeStep({ name, kind, id }: StepLabel): string {
   return `${code(abbreviate(name, MAX_NAME))} (${abbreviate(kind, MAX_NAME)}, id ${id})`;
 }
 
@@ -73,4 +85,39 @@ function costText(usd: number | undefined, unpriced: Part): Part {
   if (usd === undefined) return unpriced && "unpriced";
   if (!unpriced) return formatCost(usd);
   return `${formatCost(usd)} plus ${unpriced}`;
+}
+
+/** A step's input or output, with the call that reads all of it where some is left out. */
+export function payloadSection(
+  title: string,
+  payload: StepPayload | undefined,
+  whole: Continuation,
+  maxChars?: number,
+): Blocks {
+  if (!payload) return undefined;
+  return section(title, [
+    quote(payloadText(payload), { whole, maxChars, madeFrom: payload.messages }),
+    payload.shortened && paragraph(`Shortened. All of it: ${callText(whole)}`),
+  ]);
+}
+
+export function openingHint(links: TraceLinks): string {
+  return `Open a step by the id after ${code("#")}: ${callText(links.step("ID"))}`;
+}
+
+export function callText({ tool, arguments: args }: Continuation): string {
+  const json = JSON.stringify(args);
+  return tool ? `${tool}(${json})` : `repeat this call with ${json}`;
+}
+
+/** About how many characters some blocks take when they are not cut to a budget. */
+export function renderedChars(blocks: Blocks): number {
+  if (!blocks) return 0;
+  if (!("kind" in blocks)) return sumBy(blocks, renderedChars);
+  if (blocks.kind === "text") return blocks.text.length;
+  if (blocks.kind === "quote") return Math.min(blocks.text.length, blocks.maxChars ?? Infinity);
+  const entries = blocks.items.map((_, index) => blocks.entry(index));
+  return renderedChars(
+    entries.map((entry) => (typeof entry === "string" ? paragraph(entry) : entry)),
+  );
 }

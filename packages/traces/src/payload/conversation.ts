@@ -1,8 +1,7 @@
 import { isRecord } from "@faultline-mcp/core/internal";
-import { decode, listOf } from "./decode.ts";
-import { type CallNames, type ChatMessage, readMessage } from "./messages.ts";
+import { asList, decodePayload, nonEmptyText } from "./json.ts";
 
-export interface Conversation {
+interface Conversation {
   messages: ChatMessage[];
   /** The fields beside the messages. */
   rest: Record<string, unknown>;
@@ -16,22 +15,22 @@ const ENDINGS = ["finish_reason", "stop_reason"];
 const MAX_DEPTH = 6;
 
 export function findConversation(payload: unknown): Conversation | undefined {
-  return search(payload, new Map(), 0);
+  return conversationIn(payload, new Map(), 0);
 }
 
-function search(given: unknown, names: CallNames, depth: number): Conversation | undefined {
+function conversationIn(given: unknown, names: CallNames, depth: number): Conversation | undefined {
   if (depth > MAX_DEPTH) return undefined;
-  const value = decode(given);
+  const value = decodePayload(given);
   if (Array.isArray(value)) return inList(value, names, depth);
   if (!isRecord(value)) return undefined;
   const messages = readMessage(value, names);
   if (!messages) return inHolder(value, names, depth);
-  return { messages, rest: fieldsOf(value, (key) => ENDINGS.includes(key)) };
+  return { messages, rest: pickFields(value, (key) => ENDINGS.includes(key)) };
 }
 
 /** An item that is no message is shown as it is, so that none goes missing. */
 function inList(items: unknown[], names: CallNames, depth: number): Conversation | undefined {
-  const found = items.map((item) => search(item, names, depth + 1));
+  const found = items.map((item) => conversationIn(item, names, depth + 1));
   if (!found.some(Boolean)) return undefined;
   const messages = found.flatMap(
     (part, index) => part?.messages ?? [plainMessage("other", items[index])],
@@ -45,27 +44,145 @@ function inHolder(
   depth: number,
 ): Conversation | undefined {
   for (const holder of HOLDERS) {
-    const found = search(record[holder], names, depth + 1);
+    const found = conversationIn(record[holder], names, depth + 1);
     if (!found) continue;
     const prompt = PROMPTS.find((key) => typeof record[key] === "string");
     const system = prompt ? [plainMessage("system", record[prompt])] : [];
     return {
       messages: [...system, ...found.messages],
-      rest: { ...found.rest, ...fieldsOf(record, (key) => key !== holder && key !== prompt) },
+      rest: { ...found.rest, ...pickFields(record, (key) => key !== holder && key !== prompt) },
     };
   }
   return undefined;
 }
 
 function plainMessage(role: string, content: unknown): ChatMessage {
-  return { role, content: listOf(content), tool_calls: [] };
+  return { role, content: asList(content), tool_calls: [] };
 }
 
-function fieldsOf(
+function pickFields(
   record: Record<string, unknown>,
   isWanted: (key: string) => boolean,
 ): Record<string, unknown> {
   return Object.fromEntries(
     Object.entries(record).filter(([key, value]) => isWanted(key) && value !== null),
   );
+}
+
+export interface ChatToolCall {
+  name: string;
+  arguments: unknown;
+}
+
+export interface ChatMessage {
+  /** `system`, `user`, `assistant`, `tool`, or the payload's own word. */
+  role: string;
+  /** Of the speaker, or of the tool that answers. */
+  name?: string;
+  /** Texts, and as they are the parts that are not text. */
+  content: unknown[];
+  tool_calls: ChatToolCall[];
+}
+
+type Fields = Record<string, unknown>;
+
+/** The names of the tools called so far, by the call's id. */
+type CallNames = Map<unknown, string>;
+
+const LANGCHAIN_ROLES = new Map([
+  ["human", "user"],
+  ["ai", "assistant"],
+  ["system", "system"],
+  ["tool", "tool"],
+  ["function", "tool"],
+]);
+const CALLS = new Set<unknown>(["tool_use", "server_tool_use", "function_call", "tool_call"]);
+const RESULTS = new Set<unknown>(["tool_result", "function_call_output", "tool_call_response"]);
+const TEXTS = new Set<unknown>(["text", "input_text", "output_text"]);
+
+/** What one item of a chat says, or nothing when it is no such item. */
+function readMessage(given: unknown, names: CallNames): ChatMessage[] | undefined {
+  const item = decodePayload(given);
+  if (!isRecord(item)) return undefined;
+  const { role, fields } = unwrap(item);
+  if (role) return spokenBy(role, fields, names);
+  // OpenAI's Responses API lists calls, results and reasoning beside the messages.
+  const standsAlone = "call_id" in item || item.type === "reasoning";
+  return standsAlone ? spokenBy("assistant", { content: [item] }, names) : undefined;
+}
+
+/** LangChain serialises a message as a constructor call, or as a type with its data. */
+function unwrap(item: Fields): { role?: string; fields: Fields } {
+  if (isRecord(item.kwargs)) {
+    return { role: langChainRole(asList(item.id).at(-1)), fields: item.kwargs };
+  }
+  const fields = isRecord(item.data) && "content" in item.data ? item.data : item;
+  const speaks = ["content", "parts", "tool_calls", "function_call"].some((key) => key in fields);
+  return {
+    role: speaks ? (nonEmptyText(item.role) ?? langChainRole(item.type)) : undefined,
+    fields,
+  };
+}
+
+function langChainRole(type: unknown): string | undefined {
+  const name = nonEmptyText(type)?.replace(/Message(?:Chunk)?$/, "");
+  return LANGCHAIN_ROLES.get(name?.toLowerCase() ?? "");
+}
+
+/** Anthropic puts tools' results in a user's message. Here each is a message of its own. */
+function spokenBy(role: string, fields: Fields, names: CallNames): ChatMessage[] {
+  const parts = [...asList(fields.content ?? fields.parts), ...asList(fields.refusal)];
+  const results = partsOfType(parts, RESULTS).map((part) => toResult(part, names));
+  // LangChain lists the calls that Anthropic's content holds a second time.
+  const listed = listedCalls(fields);
+  const calls = listed.length > 0 ? listed : partsOfType(parts, CALLS);
+  const message: ChatMessage = {
+    role,
+    name: nonEmptyText(fields.name) ?? names.get(fields.tool_call_id),
+    content: partsAsContent(
+      parts.filter((part) => !hasType(part, CALLS) && !hasType(part, RESULTS)),
+    ),
+    tool_calls: calls.map((call) => toCall(call, names)),
+  };
+  const saysNothing = message.content.length + message.tool_calls.length === 0;
+  return saysNothing && results.length > 0 ? results : [...results, message];
+}
+
+function listedCalls(fields: Fields): Fields[] {
+  const extra = isRecord(fields.additional_kwargs) ? fields.additional_kwargs : {};
+  const own = [fields.tool_calls, fields.invalid_tool_calls, fields.function_call].flatMap(asList);
+  const calls = own.length > 0 ? own : [extra.tool_calls, extra.function_call].flatMap(asList);
+  return calls.map(decodePayload).filter(isRecord);
+}
+
+function toCall(call: Fields, names: CallNames): ChatToolCall {
+  const fields = isRecord(call.function) ? call.function : call;
+  const name = nonEmptyText(fields.name) ?? nonEmptyText(call.type) ?? "unnamed";
+  const id = nonEmptyText(call.call_id ?? call.id);
+  if (id) names.set(id, name);
+  return { name, arguments: fields.arguments ?? fields.args ?? fields.input ?? {} };
+}
+
+function toResult(part: Fields, names: CallNames): ChatMessage {
+  const content = partsAsContent(asList(part.content ?? part.output ?? part.response));
+  return {
+    role: "tool",
+    name: names.get(part.tool_use_id ?? part.call_id ?? part.id),
+    content: part.is_error === true ? ["[error]", ...content] : content,
+    tool_calls: [],
+  };
+}
+
+function partsAsContent(parts: readonly unknown[]): unknown[] {
+  return parts
+    .map((part) => (hasType(part, TEXTS) ? (part.text ?? part.content ?? part) : part))
+    .filter((part) => part !== "");
+}
+
+function partsOfType(parts: readonly unknown[], types: Set<unknown>): Fields[] {
+  return parts.filter((part) => hasType(part, types));
+}
+
+function hasType(part: unknown, types: Set<unknown>): part is Fields {
+  return isRecord(part) && types.has(part.type);
 }

@@ -1,8 +1,8 @@
-import type { Mask } from "@faultline-mcp/core";
-import { clip } from "./clip.ts";
-import { findConversation } from "./conversation.ts";
-import type { ChatMessage } from "./messages.ts";
-import { Shrinker } from "./shrink.ts";
+import { countOf } from "@faultline-mcp/core";
+import { maskByShape } from "@faultline-mcp/core/internal";
+import type { MaskOptions } from "../model.ts";
+import { type ChatMessage, findConversation } from "./conversation.ts";
+import { clip, Shrinker } from "./shrink.ts";
 
 /** A step's input or output, masked and small enough to show. */
 export interface StepPayload {
@@ -26,7 +26,7 @@ const MAX_NAME = 100;
 export function readPayload(
   payload: unknown,
   size: "brief" | "full",
-  mask: Mask,
+  { mask = maskByShape }: MaskOptions = {},
 ): StepPayload | undefined {
   if (payload === undefined || payload === null) return undefined;
   const limits = SIZES[size];
@@ -70,4 +70,24 @@ function shrinkMessage(message: ChatMessage, shrinker: Shrinker, maxChars: numbe
       arguments: shrinker.copy(call.arguments, share),
     })),
   };
+}
+
+/** A payload as text to quote: a line for each turn, or compact JSON. */
+export function payloadText({ messages, skipped_messages, value }: StepPayload): string {
+  if (!messages) return value === "" ? '""' : show(value);
+  const turns = messages.map(turnText);
+  if (skipped_messages) turns.splice(1, 0, `[… ${countOf(skipped_messages, "more message")}]`);
+  if (value !== undefined) turns.push(`(other fields) ${show(value)}`);
+  return turns.join("\n");
+}
+
+function turnText({ role, name, content, tool_calls }: ChatMessage): string {
+  const calls = tool_calls.map((call) => `→ ${call.name}(${show(call.arguments)})`);
+  const said = [...content.map(show), ...calls].join("\n") || "(empty)";
+  // The indent keeps a line of the text from reading as another turn.
+  return `${role}${name ? ` (${name})` : ""}: ${said.replace(/[\r\n]+/g, "\n  ")}`;
+}
+
+function show(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
 }

@@ -1,9 +1,8 @@
-import type { Mask } from "@faultline-mcp/core";
-import { countOf } from "@faultline-mcp/core";
-import { isRecord } from "@faultline-mcp/core/internal";
-import { clip } from "./clip.ts";
-import { decode } from "./decode.ts";
-import { summariseMedia } from "./media.ts";
+// Shortens values. Mask a text before you cut it: half a secret is not recognised.
+
+import { countOf, formatNumber, type Mask } from "@faultline-mcp/core";
+import { formatBytes, isRecord } from "@faultline-mcp/core/internal";
+import { decodePayload } from "./json.ts";
 
 const MAX_DEPTH = 12;
 const MAX_KEYS = 40;
@@ -24,7 +23,7 @@ export class Shrinker {
   /** A copy of about `maxChars` as JSON. */
   copy(value: unknown, maxChars: number): unknown {
     this.#room = maxChars;
-    return this.#value(this.#mask(decode(value)), 0);
+    return this.#value(this.#mask(decodePayload(value)), 0);
   }
 
   #value(value: unknown, depth: number): unknown {
@@ -69,4 +68,59 @@ export class Shrinker {
     this.shortened = true;
     return `[… ${countOf(count, `more ${noun}`)}]`;
   }
+}
+
+const WORD_ENDS = [" ", "\n", "\t", '"', "。", "，", "、"];
+
+/** The start of a text, in whole words: half an id would look like another. */
+export function clip(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  const head = wholeWords(text, maxChars);
+  return `${head} ${cutNote(text.length - head.length)}`.trimStart();
+}
+
+/** Keeps whole last lines too, since Python names an error at the end. */
+export function clipMiddle(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  const head = wholeWords(text, maxChars / 2);
+  const lineStart = text.indexOf("\n", text.length - maxChars / 2);
+  const tail = lineStart < 0 ? "" : text.slice(lineStart);
+  return `${head} ${cutNote(text.length - head.length - tail.length)}${tail}`;
+}
+
+function wholeWords(text: string, maxChars: number): string {
+  const start = text.slice(0, maxChars);
+  return start.slice(0, Math.max(0, ...WORD_ENDS.map((end) => start.lastIndexOf(end)))).trimEnd();
+}
+
+function cutNote(count: number): string {
+  return `[… ${formatNumber(count)} more characters]`;
+}
+
+/** The part of a text around a position, on one line. For renderers only: it must be masked. */
+export function textAround(text: string, position: number, length: number): string {
+  const start = Math.max(Math.min(position - Math.floor(length / 4), text.length - length), 0);
+  const end = start + length;
+  const shown = text.slice(start, end).toWellFormed().replace(/\s+/g, " ");
+  return `${start > 0 ? "…" : ""}${shown}${end < text.length ? "…" : ""}`;
+}
+
+const DATA_URL = /data:([\w.+-]{1,40}\/[\w.+-]{1,80})(?:;[\w=.-]{1,40}){0,3};base64,([\w+/=-]+)/g;
+
+/** Anything shorter may be an id or a signature that someone is looking for. */
+const SHORTEST_BLOB = 512;
+
+/** Says what base64 content is and how large, in place of showing it. */
+export function summariseMedia(text: string): string {
+  if (isBase64(text)) return describeMedia("data", text);
+  return text.replace(DATA_URL, (_, type: string, data: string) => describeMedia(type, data));
+}
+
+function isBase64(text: string): boolean {
+  if (text.length < SHORTEST_BLOB || /[^A-Za-z0-9+/=]/.test(text)) return false;
+  return /[a-z]/.test(text) && /[A-Z]/.test(text);
+}
+
+function describeMedia(type: string, base64: string): string {
+  return `[base64 ${type}, ${formatBytes(Buffer.byteLength(base64, "base64"))}]`;
 }

@@ -1,5 +1,4 @@
-import type { OpenScope } from "../fields/steps.ts";
-import type { TraceScope } from "../fields/types.ts";
+import type { OpenScope, TraceScope } from "../fields/scope.ts";
 import type { FieldNames, Trace } from "../model.ts";
 import type { StepNode } from "../tree/build.ts";
 import {
@@ -18,7 +17,7 @@ const INDEXED_CHARS = 2_000_000;
 const SCANNED_ENTRIES = 20_000;
 const SCANNED_CHARS = 4_000_000;
 
-export interface Matches {
+interface Matches {
   exact: Entry[];
   byWords: Ranked[];
   /** More values match than were kept. */

@@ -1,7 +1,6 @@
-import { isContainer, walk } from "../fields/leaves.ts";
-import { fieldsOf } from "../fields/steps.ts";
+import { isContainer, stepFields, walk } from "../fields/scope.ts";
 import type { FieldNames } from "../model.ts";
-import { summariseMedia } from "../payload/media.ts";
+import { summariseMedia } from "../payload/shrink.ts";
 import type { StepNode } from "../tree/build.ts";
 
 /** What is searched: a value with its name, or the key of something larger. */
@@ -81,7 +80,7 @@ export function forEachItem(
   names: FieldNames,
   visit: (item: Item, keys: readonly string[]) => void,
 ): void {
-  walk(fieldsOf(step, names), (value, keys, name) => {
+  walk(stepFields(step, names), (value, keys, name) => {
     // A step without an error is no answer to a search for errors.
     if (value === null && keys.length === 1 && name === names.error) return;
     const text = isContainer(value) ? undefined : summariseMedia(String(value));

@@ -9,10 +9,10 @@ import {
   partial,
   quote,
 } from "@faultline-mcp/core";
-import type { FieldCalls } from "../fields/types.ts";
-import { windowAt } from "../fields/window.ts";
+import type { FieldCalls } from "../fields/read.ts";
+import { textAround } from "../payload/shrink.ts";
+import type { TraceHit, TraceSearch } from "./search.ts";
 import { CHUNK_STRIDE } from "./similar.ts";
-import type { TraceHit, TraceSearch } from "./types.ts";
 import { positionOf } from "./words.ts";
 
 const METHODS: Record<TraceSearch["search_method"], string> = {
@@ -34,17 +34,17 @@ const PASSAGE_CHARS = 800;
 export function renderSearch(search: TraceSearch, calls: FieldCalls): Blocks {
   const { query, results, note, incomplete } = search;
   return [
-    paragraph(`${summaryOf(search)} ${note ?? ""}`),
+    paragraph(`${describeSearch(search)} ${note ?? ""}`),
     incomplete && partial(incomplete),
     cards(results, {
       noun: "results",
-      card: (hit) => [paragraph(placeOf(hit)), quote(snippetOf(hit, query))],
+      card: (hit) => [paragraph(describeHit(hit)), quote(snippetOf(hit, query))],
       whole: ({ path }) => calls.field(path),
     }),
   ];
 }
 
-function summaryOf(search: TraceSearch): string {
+function describeSearch(search: TraceSearch): string {
   const { query, search_method, result_count, match_count = result_count } = search;
   const where = `${code(abbreviate(query, 100))} in ${countOf(search.steps_searched, "step")}, ${METHODS[search_method]}`;
   if (result_count === 0) return `No match for ${where}. Try other words.`;
@@ -52,7 +52,7 @@ function summaryOf(search: TraceSearch): string {
   return `${shown}${countOf(match_count, "match", "matches")} for ${where}.`;
 }
 
-function placeOf(hit: TraceHit): string {
+function describeHit(hit: TraceHit): string {
   const { path, step_name, match_type, similarity, occurrences, other_paths } = hit;
   const how = [MATCHES[match_type], similarity].join(" ").trim();
   const [next] = other_paths;
@@ -63,7 +63,11 @@ function placeOf(hit: TraceHit): string {
 
 function snippetOf(hit: TraceHit, query: string): string {
   const { text } = hit;
-  if (hit.match_type !== "similar") return windowAt(text, positionOf(query, text), SNIPPET_CHARS);
+  if (hit.match_type !== "similar") return textAround(text, positionOf(query, text), SNIPPET_CHARS);
   // A value that came whole still has its passage to be found.
-  return windowAt(text, text.startsWith("… ") ? 0 : hit.chunk_index * CHUNK_STRIDE, PASSAGE_CHARS);
+  return textAround(
+    text,
+    text.startsWith("… ") ? 0 : hit.chunk_index * CHUNK_STRIDE,
+    PASSAGE_CHARS,
+  );
 }

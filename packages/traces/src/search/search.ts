@@ -1,12 +1,57 @@
-import { attempt, FaultlineError, type Mask, type MaskingCall } from "@faultline-mcp/core";
+import {
+  attempt,
+  type Call,
+  FaultlineError,
+  type Mask,
+  type MaskingCall,
+} from "@faultline-mcp/core";
+import { maskByShape } from "@faultline-mcp/core/internal";
 import { formatPath } from "../fields/path.ts";
-import { keysTo, type OpenScope, openScope } from "../fields/steps.ts";
-import type { TraceScope } from "../fields/types.ts";
+import { keysTo, type OpenScope, openScope, type TraceScope } from "../fields/scope.ts";
 import { type Corpus, corpusOf } from "./corpus.ts";
+import type { Embeddings } from "./embeddings.ts";
 import { type Entry, errorDepth, identityOf, type Location } from "./entries.ts";
 import { CHUNK_STRIDE, findSimilar } from "./similar.ts";
-import type { TraceHit, TraceSearch, TraceSearchRequest } from "./types.ts";
 import { literal, positionOf, type Ranked } from "./words.ts";
+
+export interface TraceSearchRequest {
+  query: string;
+  /** `keyword` finds the exact text only, `auto` adds BM25, and `similar` uses embeddings if set. */
+  type: "auto" | "keyword" | "similar";
+  maxResults: number;
+  embeddings?: Embeddings;
+}
+
+export interface TraceHit {
+  path: string;
+  step_id: string;
+  step_name: string;
+  match_type: "exact" | "key" | "words" | "similar";
+  score: number;
+  /** The cosine, for a hit by embeddings. */
+  similarity?: number;
+  /** The value, or the part of it around the match. `snippet` is the same text. */
+  text: string;
+  snippet: string;
+  chunk_index: number;
+  /** In how many places the value stands, and the next few of them. */
+  occurrences: number;
+  other_paths: string[];
+}
+
+export interface TraceSearch {
+  query: string;
+  search_method: "keyword" | "keyword+bm25" | "semantic";
+  result_count: number;
+  /** The distinct values that match. Embeddings rank all, so they have no such count. */
+  match_count?: number;
+  results: TraceHit[];
+  steps_searched: number;
+  /** How the search was done, where that is not what was asked for. */
+  note?: string;
+  /** What was not covered. */
+  incomplete?: string;
+}
 
 const LONGEST_QUERY = 2000;
 const CHARS_BEFORE = 200;
@@ -19,10 +64,11 @@ type Outcome = Pick<TraceSearch, "search_method" | "match_count" | "note" | "inc
 };
 
 export async function searchTrace(
-  call: MaskingCall,
+  caller: Call & Partial<MaskingCall>,
   scope: TraceScope,
   request: TraceSearchRequest,
 ): Promise<TraceSearch> {
+  const call = { mask: maskByShape, maskOutgoing: maskByShape, ...caller };
   const query = request.query.trim();
   if (query === "" || query.length > LONGEST_QUERY) {
     throw new FaultlineError(
@@ -34,7 +80,7 @@ export async function searchTrace(
   const { matches, ...outcome } = await find(call, corpusOf(scope, open), { ...request, query });
   const results = matches
     .slice(0, request.maxResults)
-    .map((match) => hitOf(match, query, open, call.mask));
+    .map((match) => toHit(match, query, open, call.mask));
   return {
     query,
     ...outcome,
@@ -74,7 +120,7 @@ async function findText(corpus: Corpus, query: string, withWords: boolean): Prom
     isKey || (!pattern.test(text) && pattern.test(name)) ? "key" : "exact";
   const exactMatches = exact
     .map((entry): Match => ({ entry, score: 1, type: typeOf(entry) }))
-    .sort((a, b) => rankOf(a, query) - rankOf(b, query));
+    .sort((a, b) => exactRank(a, query) - exactRank(b, query));
   const taken = new Set(exact.map(identityOf));
   const top = byWords[0]?.score ?? 1;
   const wordMatches = byWords
@@ -92,14 +138,14 @@ async function findText(corpus: Corpus, query: string, withWords: boolean): Prom
 }
 
 /** Errors come first, the deepest leading, then a value or key that is the query and no more. */
-function rankOf({ entry, type }: Match, query: string): number {
+function exactRank({ entry, type }: Match, query: string): number {
   const depth = errorDepth(entry, entry.first);
   if (type === "exact" && depth >= 0) return -depth;
   if ([entry.text, entry.name].some((text) => text.length === query.length)) return 1;
   return type === "exact" ? 2 : 3;
 }
 
-function hitOf(
+function toHit(
   { entry, score, type, chunk }: Match,
   query: string,
   scope: OpenScope,

@@ -19,7 +19,7 @@ const BATCH = 64;
 const MOST_VECTORS_KEPT = 4 * MOST_CHUNKS;
 const LEAST_SIMILARITY = 0.3;
 
-export interface Similar {
+interface Similar {
   ranked: Ranked[];
   note: string;
   incomplete?: string;
@@ -45,11 +45,11 @@ export async function findSimilar(
     entries.slice(0, MOST_CHUNKS).map(({ name, text }) => ({ name, value: text })),
   );
   const all = entries.flatMap((entry, index) =>
-    chunksOf(entry, masked[index]?.value ?? entry.text),
+    splitIntoChunks(entry, masked[index]?.value ?? entry.text),
   );
   const chunks = all.slice(0, MOST_CHUNKS);
   const texts = [call.maskOutgoing(query), ...chunks.map(({ text }) => text)];
-  const [wanted, ...vectors] = await vectorsOf(call, embeddings, texts);
+  const [wanted, ...vectors] = await embedWithCache(call, embeddings, texts);
   const best = new Map<Entry, Ranked>();
   for (const [index, { entry, chunk }] of chunks.entries()) {
     const score = cosine(wanted, vectors[index]);
@@ -72,7 +72,7 @@ function isProse({ text, isKey }: Entry): boolean {
   return !isKey && /\S\s+\S|[\u3040-\u9fff]/.test(text);
 }
 
-function chunksOf(entry: Entry, text: string): Chunk[] {
+function splitIntoChunks(entry: Entry, text: string): Chunk[] {
   const length = Math.max(Math.ceil((text.length - CHUNK_CHARS) / CHUNK_STRIDE), 0) + 1;
   return Array.from({ length }, (_, chunk) => {
     const start = chunk * CHUNK_STRIDE;
@@ -80,7 +80,7 @@ function chunksOf(entry: Entry, text: string): Chunk[] {
   });
 }
 
-async function vectorsOf(
+async function embedWithCache(
   call: Call,
   embeddings: Embeddings,
   texts: readonly string[],

@@ -1,5 +1,5 @@
 import type { Step, Trace } from "../model.ts";
-import { type StepTotals, sumTotals, totalsOf } from "./totals.ts";
+import { ownTotals, type StepTotals, sumTotals } from "./totals.ts";
 
 export interface StepNode {
   step: Step;
@@ -73,7 +73,7 @@ function toNode(step: Step): StepNode {
   const { start, end } = step;
   const durationMs =
     start === undefined || end === undefined ? undefined : Math.max(end - start, 0);
-  return { step, children: [], depth: 0, index: 0, durationMs, totals: totalsOf(step) };
+  return { step, children: [], depth: 0, index: 0, durationMs, totals: ownTotals(step) };
 }
 
 /** A walk upwards that meets its own trail has found a cycle, and cuts it there. */

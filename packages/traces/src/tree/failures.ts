@@ -1,5 +1,4 @@
 import type { StepNode, TraceTree } from "./build.ts";
-import { repeatsError } from "./error-text.ts";
 
 /**
  * - `reached_root`: the trace failed with it.
@@ -36,7 +35,7 @@ export function findFailures(tree: TraceTree): StepFailure[] {
     if (top.step.status !== "error" || passedOn.has(top)) continue;
     let node = top;
     let inferred = false;
-    for (let from = sourceOf(node, beneath); from; from = sourceOf(node, beneath)) {
+    for (let from = errorSource(node, beneath); from; from = errorSource(node, beneath)) {
       inferred ||= !repeatsError(node.step.error, from.step.error);
       node = from;
       passedOn.add(node);
@@ -63,7 +62,7 @@ function failuresBeneath({ nodes }: TraceTree): Map<StepNode, StepNode[]> {
 }
 
 /** The failed step whose error this one passed on, if it did. */
-function sourceOf(node: StepNode, beneath: Map<StepNode, StepNode[]>): StepNode | undefined {
+function errorSource(node: StepNode, beneath: Map<StepNode, StepNode[]>): StepNode | undefined {
   const candidates = beneath.get(node) ?? [];
   const repeated = candidates.filter(({ step }) => repeatsError(node.step.error, step.error));
   const isFinal = (child: StepNode): boolean => child.parent === node && !isFollowed(child);
@@ -105,4 +104,29 @@ function outcomeOf(top: StepNode, { roots }: TraceTree, retried: Set<StepNode>):
   if (!top.parent) return top.detached && roots.length > 1 ? "unknown" : "reached_root";
   if (retried.has(top)) return "retried";
   return top.parent.step.status === "running" ? "unknown" : "contained";
+}
+
+const TRACEBACK = "Traceback (most recent call last)";
+
+/** A shorter message, such as `failed`, turns up in unrelated errors. */
+const SHORTEST_TELLING = 12;
+
+/** The line that names an error: the first, or the last of a bare Python traceback. */
+export function errorHeadline(error = ""): string {
+  const text = error.trim();
+  if (text.startsWith(TRACEBACK)) return text.slice(text.lastIndexOf("\n") + 1).trim();
+  const [line = ""] = text.split("\n", 1);
+  // LangChain writes the traceback straight after the error's repr.
+  return (line.split(TRACEBACK, 1)[0] ?? "").trim();
+}
+
+/** Whether one error is another, or wraps it. */
+function repeatsError(outer: string | undefined, inner: string | undefined): boolean {
+  const headline = errorHeadline(inner);
+  if (!outer || !headline) return false;
+  if (errorHeadline(outer) === headline) return true;
+  const message = /^[\w.]+(?:: (.+)|\(["'](.+)["']\))$/.exec(headline);
+  return [headline, message?.[1] ?? message?.[2] ?? ""].some(
+    (text) => text.length >= SHORTEST_TELLING && outer.includes(text),
+  );
 }

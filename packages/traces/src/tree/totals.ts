@@ -16,7 +16,7 @@ export interface StepTotals {
 }
 
 /** One step's own share. */
-export function totalsOf({ status, usage = {} }: Step): StepTotals {
+export function ownTotals({ status, usage = {} }: Step): StepTotals {
   const { inputTokens = 0, outputTokens = 0, costUsd } = usage;
   const tokens = usage.totalTokens ?? inputTokens + outputTokens;
   return {
@@ -43,4 +43,11 @@ export function sumTotals(parts: readonly StepTotals[]): StepTotals {
     cost_usd: parts.some((part) => part.cost_usd !== null) ? sum("cost_usd") : null,
     unpriced: sum("unpriced"),
   };
+}
+
+/** A call often costs a fraction of a cent, which must not round to nothing. */
+export function formatCost(usd: number, significantDigits = 2): string {
+  if (usd <= 0) return `$${usd}`;
+  const decimals = significantDigits - 1 - Math.floor(Math.log10(usd));
+  return `$${usd.toFixed(Math.min(Math.max(2, decimals), 20))}`;
 }

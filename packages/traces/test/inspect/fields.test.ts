@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { walk } from "../../src/fields/leaves.ts";
 import { formatPath } from "../../src/fields/path.ts";
+import { walk } from "../../src/fields/scope.ts";
 import { readField } from "../../src/index.ts";
-import { decode } from "../../src/payload/decode.ts";
+import { decodePayload } from "../../src/payload/json.ts";
 import { JSON_OUTPUT, names, serve, step } from "./server.ts";
 
 const input = {
@@ -73,7 +73,7 @@ it("reads back the path of every value, whatever its keys", () => {
     fc.property(fc.dictionary(key, fc.oneof(inner, packed)), (input) => {
       const trace = { id: "t", steps: [step("root", undefined, { input })] };
       walk({ inputs: input }, (value, keys) => {
-        expect(decode(readField({ trace, names }, formatPath(keys)).value)).toEqual(value);
+        expect(decodePayload(readField({ trace, names }, formatPath(keys)).value)).toEqual(value);
       });
     }),
     { seed: 1, numRuns: 60 },

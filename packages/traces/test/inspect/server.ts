@@ -61,7 +61,7 @@ export async function serve(stepLists: Step[][], args: string[] = []) {
       ...common,
       name: "errors",
       input: { offset },
-      run: async (input, { mask }) => groupErrors(traces, mask, input.offset),
+      run: async (input, { mask }) => groupErrors(traces, input.offset, { mask }),
       render: (data) => renderErrorGroups(data, { open: (e) => field(`@${e.step_id}`), resume }),
     }),
   ];

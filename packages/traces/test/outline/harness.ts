@@ -1,15 +1,12 @@
 import { again, defineServer, defineTool } from "@faultline-mcp/core";
 import { connect, forTest, type TestClient } from "@faultline-mcp/testkit";
 import * as z from "zod";
-import { Redactor } from "../../../core/src/redact/redactor.ts";
-import { Secrets } from "../../../core/src/redact/secrets.ts";
 import type { Step } from "../../src/model.ts";
 import { outlineClues } from "../../src/outline/clues.ts";
 import type { TraceLinks } from "../../src/outline/data.ts";
-import { openStep } from "../../src/outline/open-step.ts";
 import { outlineTrace } from "../../src/outline/outline.ts";
 import { renderOutline } from "../../src/outline/render-outline.ts";
-import { renderStep } from "../../src/outline/render-step.ts";
+import { openStep, renderStep } from "../../src/outline/step.ts";
 
 const links: TraceLinks = {
   fields: { input: "inputs", output: "outputs", error: "error" },
@@ -27,7 +24,7 @@ export async function serve(steps: Step[], args: string[] = []): Promise<TestCli
     description: "Outline.",
     effect: "read",
     input: { offset },
-    run: async (page, { mask }) => outlineTrace(trace, mask, page),
+    run: async (page, { mask }) => outlineTrace(trace, { ...page, mask }),
     render: (data) => renderOutline(data, links),
     clues: outlineClues,
   });
@@ -36,7 +33,7 @@ export async function serve(steps: Step[], args: string[] = []): Promise<TestCli
     description: "Step.",
     effect: "read",
     input: { id: z.string(), offset },
-    run: async ({ id, ...page }, { mask }) => openStep(trace, id, mask, page),
+    run: async ({ id, ...page }, { mask }) => openStep(trace, id, { ...page, mask }),
     render: (data) => renderStep(data, links),
   });
   const server = defineServer({
@@ -63,8 +60,3 @@ export function step(
   const status = more.error ? "error" : "ok";
   return { id, parentId, name: id, kind: "chain", status, start, end, details: {}, ...more };
 }
-
-const redactor = new Redactor(new Secrets(), { byShape: true });
-
-/** What a tool gets as `context.mask`. */
-export const mask = <Data>(data: Data, name?: string): Data => redactor.data(data, name);

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import type { Step } from "../../src/model.ts";
 import { outlineClues } from "../../src/outline/clues.ts";
 import { outlineTrace } from "../../src/outline/outline.ts";
-import { mask, outlineText, serve, step } from "./harness.ts";
+import { outlineText, serve, step } from "./harness.ts";
 
 const error = "KeyError: 'sku'";
 const range = (count: number) => Array.from({ length: count }, (_, index) => index);
@@ -52,7 +52,7 @@ describe("the outline", () => {
     const text = await outlineText(steps);
     expect(text).toMatch(/^Trace t1 succeeded/);
     expect(text).toContain("a later step of this name succeeded");
-    expect(outlineClues(outlineTrace({ id: "t1", steps }, mask))).toEqual([]);
+    expect(outlineClues(outlineTrace({ id: "t1", steps }))).toEqual([]);
   });
 
   it("shows unfinished steps, orphans and cycles", async () => {
@@ -72,7 +72,7 @@ describe("the outline", () => {
       step(`a${n}`, undefined, [0, 9], { name: "batch", kind: "tool", input: "x" }),
       step(`b${n}`, undefined, [n, n + 1], { name: "pager", kind: "tool", input: { n } }),
     ]);
-    expect(outlineTrace({ id: "t", steps }, mask).loops).toEqual([]);
+    expect(outlineTrace({ id: "t", steps }).loops).toEqual([]);
   });
 
   it("names a failure 20 levels down among 10,000 steps in under 8,000 characters", async () => {
@@ -91,9 +91,7 @@ describe("the outline", () => {
     expect(text.split("\n")[0]).toContain(`\`RunnableSequence_20\` (chain, id ${uuid(20)})`);
     expect(text).toContain(`#${uuid(20)}`);
     expect(text.length).toBeLessThan(8000);
-    expect(JSON.stringify(outlineTrace({ id: "t", steps: rest }, mask)).length).toBeLessThan(
-      40_000,
-    );
+    expect(JSON.stringify(outlineTrace({ id: "t", steps: rest })).length).toBeLessThan(40_000);
   });
 
   it("takes a chain 10,000 deep", async () => {

@@ -1,12 +1,11 @@
+import { maskByShape } from "@faultline-mcp/core/internal";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { clipMiddle } from "../../src/payload/clip.ts";
-import { readPayload } from "../../src/payload/read.ts";
-import { payloadText } from "../../src/payload/text.ts";
-import { mask } from "./harness.ts";
+import { payloadText, readPayload } from "../../src/payload/read.ts";
+import { clipMiddle } from "../../src/payload/shrink.ts";
 
 function textOf(value: unknown, size: "brief" | "full" = "full") {
-  const payload = readPayload(value, size, mask);
+  const payload = readPayload(value, size);
   return payload && payloadText(payload);
 }
 
@@ -98,7 +97,7 @@ describe("payloads", () => {
 
   it("never keep the end of a private key without its start", () => {
     const key = `-----BEGIN PRIVATE KEY-----\n${"Zq7Zq7\n".repeat(40)}-----END PRIVATE KEY-----`;
-    const text = clipMiddle(mask(`${"before ".repeat(50)}${key}\nValueError: bad key`), 200);
+    const text = clipMiddle(maskByShape(`${"before ".repeat(50)}${key}\nValueError: bad key`), 200);
     expect(text).not.toContain("Zq7");
     expect(text).toMatch(/ValueError: bad key$/);
   });

@@ -4,7 +4,7 @@ import type { Step } from "../../src/model.ts";
 import { outlineTrace } from "../../src/outline/outline.ts";
 import { buildTree } from "../../src/tree/build.ts";
 import { findFailures } from "../../src/tree/failures.ts";
-import { mask, step } from "./harness.ts";
+import { step } from "./harness.ts";
 
 const failuresOf = (...steps: Step[]) =>
   findFailures(buildTree({ steps })).map(
@@ -127,7 +127,7 @@ describe("any steps at all", () => {
           ...one,
           parentId: index === 0 ? undefined : `${Number(one.parentId ?? 0) % index}`,
         }));
-        const { rows } = outlineTrace({ id: "t", steps }, mask);
+        const { rows } = outlineTrace({ id: "t", steps });
         const sum = (values: (number | undefined)[]) => values.reduce((a = 0, b = 0) => a + b, 0);
         expect(sum(rows.flatMap((row) => [row.count, row.hidden?.steps]))).toBe(steps.length);
         expect(sum(rows.flatMap((row) => [row.total_tokens, row.hidden?.total_tokens]))).toBe(

@@ -1,0 +1,157 @@
+import { attempt, type Call, FaultlineError, formatTime } from "@faultline-mcp/core";
+import { hasStatus, MINUTE, Once } from "@faultline-mcp/core/internal";
+import * as z from "zod";
+import { Connection, unlessMissing } from "./connection.ts";
+import { LegacyAdapter } from "./legacy.ts";
+import type {
+  Adapter,
+  Content,
+  Generation,
+  Observation,
+  ObservationPage,
+  ObservationQuery,
+  Project,
+  Score,
+  TracePage,
+  TraceQuery,
+  WholeTrace,
+} from "./model.ts";
+import { readLegacyScores, readScores } from "./scores.ts";
+import { V2Adapter } from "./v2.ts";
+import { allObservations } from "./whole-trace.ts";
+import { inBatches } from "./wire.ts";
+
+const rowsReply = z.object({ data: z.array(z.record(z.string(), z.unknown())) });
+const project = z.object({ id: z.string(), name: z.string() });
+const projectsReply = z.object({ data: z.tuple([project], project) });
+
+/** One project, with the same answers from both generations of the API. */
+export class LangfuseApi {
+  readonly host: string;
+  /** For the routes that both generations share. */
+  readonly connection: Connection;
+  readonly #adapters: Record<Generation, Adapter>;
+  readonly #probed = new Once((call) => this.#probe(call));
+  readonly #project = new Once(async (call) => {
+    const { data } = await this.connection.get(call, "/projects", {}, projectsReply);
+    return data[0];
+  });
+  #settled: Generation | undefined;
+  readonly #isForced: boolean;
+
+  constructor(baseUrl: string, credential: string, generation: Generation | "auto") {
+    this.connection = new Connection(baseUrl, credential);
+    this.host = this.connection.host;
+    this.#adapters = {
+      v2: new V2Adapter(this.connection),
+      legacy: new LegacyAdapter(this.connection),
+    };
+    this.#settled = generation === "auto" ? undefined : generation;
+    this.#isForced = generation !== "auto";
+  }
+
+  async generation(call: Call): Promise<Generation> {
+    return this.#settled ?? this.#probed.get(call);
+  }
+
+  /** The project that the keys belong to. */
+  project(call: Call): Promise<Project> {
+    return this.#project.get(call);
+  }
+
+  /** For results that only echo it, and are worth having without. */
+  async projectId(call: Call): Promise<string | null> {
+    const project = await attempt(() => this.project(call));
+    return project.ok ? project.value.id : null;
+  }
+
+  linkTo({ id }: Project, traceId: string, observationId?: string): string {
+    const step = observationId ? `?observation=${encodeURIComponent(observationId)}` : "";
+    return `${this.connection.uiUrl}/project/${id}/traces/${encodeURIComponent(traceId)}${step}`;
+  }
+
+  /** The rows as they are sent: numbers may be strings or null. */
+  async metrics(call: Call, request: object): Promise<Record<string, unknown>[]> {
+    const generation = await this.generation(call);
+    const query = { query: JSON.stringify(request) };
+    const read = async (from: Generation): Promise<Record<string, unknown>[]> => {
+      const route = from === "v2" ? "/v2/metrics" : "/metrics";
+      return (await this.connection.get(call, route, { query }, rowsReply)).data;
+    };
+    try {
+      return await read(generation);
+    } catch (error) {
+      if (generation === "legacy" || this.#isForced || !hasStatus(error, 404)) throw error;
+      // A v4 server in its legacy write mode passes the probe, but has no data behind v2.
+      const rows = await read("legacy");
+      this.#settled = "legacy";
+      return rows;
+    }
+  }
+
+  /** Newest first. */
+  async *observations(call: Call, query: ObservationQuery): AsyncGenerator<ObservationPage, void> {
+    yield* (await this.#adapter(call)).observations(call, query);
+  }
+
+  /** With all its content and its trace's context. */
+  async observation(call: Call, id: string, traceId?: string): Promise<Observation> {
+    const query = { id, traceId, content: "all", traceContext: true } as const;
+    const [found] = await allObservations(this.observations(call, query));
+    if (!found) throw this.#notFound(`observation ${id}`);
+    return found;
+  }
+
+  /** The traces that began in the window, newest first. */
+  async *traces(call: Call, query: TraceQuery): AsyncGenerator<TracePage, void> {
+    yield* (await this.#adapter(call)).traces(call, query);
+  }
+
+  /** With all its content. */
+  async trace(call: Call, id: string): Promise<WholeTrace> {
+    const found = await (await this.#adapter(call)).trace(call, id);
+    if (!found) throw this.#notFound(`trace ${id}`);
+    return found;
+  }
+
+  /** Many traces in few requests, in the order of `ids`. Those that do not exist are left out. */
+  async wholeTraces(call: Call, ids: string[], content: Content = "none"): Promise<WholeTrace[]> {
+    const adapter = await this.#adapter(call);
+    const traces = await inBatches(ids, (batch) => adapter.wholeTraces(call, batch, content));
+    const byId = new Map(traces.map((whole) => [whole.trace.id, whole]));
+    return ids.flatMap((id) => byId.get(id) ?? []);
+  }
+
+  /** Of the trace and of its observations, by name. */
+  async scores(call: Call, traceId: string): Promise<Score[]> {
+    const isLegacy = (await this.generation(call)) === "legacy";
+    const current = readScores(this.connection, call, traceId);
+    const scores =
+      (await (isLegacy ? unlessMissing(current) : current)) ??
+      (await readLegacyScores(this.connection, call, traceId));
+    return scores.sort((a, b) => (`${a.name} ${a.id}` < `${b.name} ${b.id}` ? -1 : 1));
+  }
+
+  async #adapter(call: Call): Promise<Adapter> {
+    return this.#adapters[await this.generation(call)];
+  }
+
+  /** The version would not tell, since v4 can run in v3's mode. Metrics would spend the quota. */
+  async #probe(call: Call): Promise<Generation> {
+    const recent = { limit: 1, fromStartTime: formatTime(call.startedAt - MINUTE) };
+    const query = { ...recent, fields: "core" };
+    const reply = this.connection.get(call, "/v2/observations", { query }, rowsReply);
+    if (await unlessMissing(reply)) return "v2";
+    // The answer is kept, so a passing 404 must not be enough for it.
+    await this.connection.get(call, "/observations", { query: recent }, rowsReply);
+    return "legacy";
+  }
+
+  #notFound(what: string): FaultlineError {
+    return new FaultlineError(
+      "not_found",
+      `Langfuse (${this.host}) has no ${what} in this project. Check the id, and that the keys ` +
+        "are its project's. New data can take some minutes to appear, and old data expires.",
+    );
+  }
+}
