@@ -11,7 +11,7 @@ export {
   type Thrown,
 } from "./errors/error.ts";
 export { findErrors, readErrors, readMainError } from "./errors/find-errors.ts";
-export { isTraceLine, readFrame } from "./errors/frames.ts";
+export { isTraceLine, readFrame, readFrames } from "./errors/frames.ts";
 export { type Level, type LogLine, MAY_BE_FAILURE, type Severity } from "./errors/log-level.ts";
 export { readLogLine } from "./errors/log-line.ts";
 export {

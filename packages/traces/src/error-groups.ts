@@ -159,10 +159,7 @@ const STATUS = new RegExp(
 );
 
 function rootErrorOf(error = ""): RootError {
-  // LangChain writes the traceback straight after the error's repr, and spaces out its lines.
-  const plain = error.replace(/(?<=\S)(?=Traceback \(most recent call last\))/, "\n");
-  const found = findErrors(plain.replace(/\n{3,}/g, "\n"));
-  const traced = found.find(({ stackTrace }) => stackTrace !== undefined);
+  const traced = findErrors(error).find(({ stackTrace }) => stackTrace !== undefined);
   const line = traced?.signature ?? (firstStatement(error) || "(no message)");
   // A client's own exception often has the status that its cause lacks.
   const status = statusIn(line) ?? statusIn(errorHeadline(error));

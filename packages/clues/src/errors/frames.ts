@@ -19,6 +19,18 @@ export function readFrame(line: string): Frame | undefined {
   return undefined;
 }
 
+/** The frames of a stack that comes without its headline, the innermost first. */
+export function readFrames(stack: string): Frame[] {
+  const frames: Frame[] = [];
+  for (const line of stack.split(/[\r\n]/)) {
+    // Lambda's Java and .NET runtimes leave out the `at`.
+    const frame = readFrame(line) ?? (/^\S/.test(line) && readFrame(`at ${line}`));
+    if (frame) addFrame(frames, { ...frame, text: line.trim() });
+  }
+  const python = frames.filter(({ runtime }) => runtime === "python");
+  return python.length > 0 ? python.reverse() : frames;
+}
+
 /** Whether a line can only be the inside of a stack trace: a frame, a cause, `... 3 more`. */
 export function isTraceLine(line: string): boolean {
   const text = line.trim();

@@ -1,6 +1,6 @@
 // A scan of tokens, not JSON.parse: log lines put text around their JSON, and often cut it short.
 import { type Frame, type Line, type ParsedError, signatureOf, type Thrown } from "./error.ts";
-import { readFrame, toFrame } from "./frames.ts";
+import { readFrames, toFrame } from "./frames.ts";
 import { isErrorClass, isNoValue } from "./headline.ts";
 import { GO } from "./runtimes.ts";
 import { decodeEscapes, splitLines } from "./unwrap.ts";
@@ -112,11 +112,12 @@ function toError(object: JsonObject, lastLine: number, read: Read): ParsedError 
   if (!type) return undefined;
   const message = textAt(object, messageKey) ?? "";
   const stack = [...object.values].flatMap(([key, lines]) => (TRACE_KEY.test(key) ? lines : []));
+  const printed = stack.map(({ text }) => text).join("\n");
   const [inStack] = read(stack).filter(({ stackTrace }) => stackTrace);
   const thrown = {
     type,
     message,
-    frames: inStack?.frames ?? [...object.frames, ...framesIn(stack)],
+    frames: inStack?.frames ?? [...object.frames, ...readFrames(printed)],
   };
   // Step Functions puts a task's own error in `Cause`.
   const isWrapper = /^cause$/i.test(messageKey);
@@ -130,23 +131,12 @@ function toError(object: JsonObject, lastLine: number, read: Read): ParsedError 
     : object.causes.length > 0
       ? object.causes
       : (inStack?.causes ?? []);
-  const printed = stack.map(({ text }) => text).join("\n");
   const headline = signatureOf(thrown);
   // Node's trace starts with the headline; Python's and Java's are frames alone.
   const stackTrace =
     inCause?.stackTrace ?? (printed && (inStack ? printed : `${headline}\n${printed}`));
   const signature = signatureOf(causes.at(-1) ?? thrown);
   return { ...thrown, causes, signature, ...(stackTrace && { stackTrace }), ...place };
-}
-
-/** Lambda's Java and .NET runtimes leave out the `at`. */
-function framesIn(stack: readonly Line[]): Frame[] {
-  const frames = stack.flatMap(({ text }) => {
-    const frame = readFrame(text) ?? (/^\S/.test(text) && readFrame(`at ${text}`));
-    return frame ? { ...frame, text: text.trim() } : [];
-  });
-  const python = frames.filter(({ runtime }) => runtime === "python");
-  return python.length > 0 ? python.reverse() : frames;
 }
 
 function chainOf({ type, code, message, frames, causes }: ParsedError): Thrown[] {

@@ -38,7 +38,7 @@ const JAVA: Syntax = {
   filler: /^\.\.\. ?\d+ (?:more|common frames)/,
   runtimeCode: /^(?:javax?|jakarta|jdk|sun|com\.sun|kotlinx?|scala)\./,
   dependencyCode:
-    /^(?:org\.(?:springframework|apache|hibernate|eclipse|junit|postgresql)|com\.(?:amazonaws|fasterxml|google|mysql|zaxxer)|software\.amazon|io\.(?:netty|grpc)|reactor|okhttp3)\./,
+    /^(?:org\.(?:springframework|apache\.(?:catalina|coyote|tomcat|commons|http)|hibernate|eclipse|junit|postgresql)|com\.(?:amazonaws|fasterxml|google|mysql|zaxxer)|software\.amazon|io\.(?:netty|grpc)|reactor|okhttp3)\./,
 };
 
 const RUST: Syntax = {

@@ -1,6 +1,6 @@
+import { type Frame, readFrame } from "@faultline-mcp/clues";
 import { UUID } from "@faultline-mcp/core/internal";
 import { plainText } from "../notes/markdown.ts";
-import { type Frame, readFrame } from "./frames.ts";
 
 /** A line of a note or a query, reduced to what stays the same from one failure to the next. */
 export interface Line {
@@ -37,7 +37,7 @@ const FRAME_WEIGHTS = { application: 1.25, dependency: 0.3, runtime: 0.05 };
 /** Frames far from the failure are the entry point and the framework, which most traces share. */
 const DECAY_PER_FRAME = 0.3;
 
-/** Reads prose, logs and the stack traces of Python, Node, Java and Go. */
+/** Reads prose, logs and stack traces. */
 export function linesOf(text: string): Line[] {
   const lines: Line[] = [];
   let stack: Frame[] = [];
@@ -48,8 +48,10 @@ export function linesOf(text: string): Line[] {
     const isError = ERROR_LINE.test(line);
     const last = stack.at(-1);
     if (frame) {
-      stack.push(frame);
-    } else if (last?.language === "python" && /^\s/.test(raw) && !isError) {
+      // A namespace only suggests a dependency: the notes may be about that very library.
+      const owner = frame.owner === "dependency" && !frame.package ? "application" : frame.owner;
+      stack.push({ ...frame, owner, text: stableText(frame) });
+    } else if (last?.runtime === "python" && /^\s/.test(raw) && !isError) {
       // Python prints each frame's source under it.
       last.text += ` ${line}`;
     } else {
@@ -67,8 +69,17 @@ export function linesOf(text: string): Line[] {
   return lines;
 }
 
+/** A call without its folder or line number, which differ between machines. */
+function stableText({ runtime, file = "", function: name = "", package: library }: Frame): string {
+  // These name the class in the function, after a namespace that most frames share.
+  if (runtime === "java" || runtime === "dotnet") return name.split(".").slice(-2).join(".");
+  const fileName = (file.split(/[\\/]/).at(-1) ?? "").replace(/\.\w+$/, "");
+  const call = name.slice(name.lastIndexOf("/") + 1).replace(/<\w+>|\bObject\./g, "");
+  return [library, fileName, call].filter(Boolean).join(" ");
+}
+
 function addStack(lines: Line[], stack: readonly Frame[]): void {
-  const innermostFirst = stack[0]?.language === "python" ? stack.toReversed() : stack;
+  const innermostFirst = stack[0]?.runtime === "python" ? stack.toReversed() : stack;
   let depth = 0;
   for (const { text, owner } of innermostFirst) {
     lines.push({

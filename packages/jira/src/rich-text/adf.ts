@@ -1,3 +1,4 @@
+import { isTraceLine } from "@faultline-mcp/clues";
 import { card, inlineText, labelled, macro, media, withMarks } from "./adf-inline.ts";
 import { type AdfNode, attribute, childrenOf, toNode, walk } from "./adf-node.ts";
 import { renderTable } from "./adf-table.ts";
@@ -7,9 +8,6 @@ type Renderer = (node: AdfNode, depth: number) => Piece[];
 
 /** Below this, a document keeps its text and code but not its structure. */
 const MAX_DEPTH = 40;
-
-/** A pasted stack trace may arrive as one paragraph for each line. */
-const TRACE_LINE = /^(?:\s|at \S+ ?\(|Caused by: |File ")/;
 
 export const BLOCK_NODES: ReadonlyMap<string, Renderer> = new Map<string, Renderer>([
   ["doc", contents],
@@ -74,7 +72,9 @@ function contents(parent: AdfNode, depth: number): Piece[] {
 }
 
 function paragraph(text: string): Piece[] {
-  return prose(text).map((piece) => ({ ...piece, isInTrace: TRACE_LINE.test(text) }));
+  // A pasted stack trace may arrive as one paragraph for each line.
+  const isInTrace = /^\s/.test(text) || isTraceLine(text);
+  return prose(text).map((piece) => ({ ...piece, isInTrace }));
 }
 
 function withTracesJoined(pieces: Piece[]): Piece[] {

@@ -1,9 +1,10 @@
+import { isTraceLine } from "@faultline-mcp/clues";
 import { tableRow, tableRule } from "./pieces.ts";
 import { wikiInline } from "./wiki-inline.ts";
 
-/** A stack frame, a log line or a shell prompt, pasted without a code block. */
+/** An indented line, a log line or a shell prompt, pasted without a code block. */
 const PASTED_OUTPUT =
-  /^(?:\t| {2,}(?![ *#-])|\s*at \S+ ?\(|Caused by: |\$ |\[?\d{2,4}[-/]\d\d[-/]\d\d[ T]\d\d:|\[?(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b)/;
+  /^(?:\t| {2,}(?![ *#-])|\$ |\[?\d{2,4}[-/]\d\d[-/]\d\d[ T]\d\d:|\[?(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b)/;
 const CONTAINER = /(?<![$\\{])\{(?:quote|panel)(?::([^{}\n]{0,300}))?\}/;
 const HEADING = /^ ?h([1-6])\. +/;
 const LIST_ITEM = /^ {0,3}([*#]{1,6}) +(?=\S)/;
@@ -35,7 +36,7 @@ export class WikiProse {
     const item = this.#listItem(line);
     if (item !== undefined) return item;
     this.#counts = [];
-    if (PASTED_OUTPUT.test(line)) return line;
+    if (PASTED_OUTPUT.test(line) || isTraceLine(line)) return line;
     const text = wikiInline(line);
     if (text.startsWith("||")) return tableHead(text);
     return text

@@ -1,4 +1,4 @@
-import { findErrors } from "@faultline-mcp/clues";
+import { type ParsedError, readMainError, rootCause } from "@faultline-mcp/clues";
 import { splitWords } from "@faultline-mcp/core/internal";
 import { isCommon, isFiller, isStopWord } from "./vocabulary.ts";
 
@@ -20,17 +20,14 @@ const BEFORE_STATUS = /\b(?:status|code|http|error|errno)$/i;
 const ERROR_CODE = /^(?:(?:ORA|PLS|TNS|ERR)-|E|TS|CS|SQL)\d{3,5}$/;
 /** Letters, with at most the few digits of S3, utf8 or Int64. */
 const PLAIN_WORD = /^\p{L}[\p{L}\p{M}]*(?:\d{1,3}\p{L}{2,}|\d{1,3})?$/u;
-const FRAME =
-  /^[ \t]+at (?:async |new )?(?:\S*\.)?([A-Za-z_]\w{2,}) ?\(|, line \d+, in (\w{3,})$/gm;
 
 /** The words to search for, the most distinctive first. `text` must hold no secret. */
 export function searchWords(text: string): string[] {
-  const errors = findErrors(text);
-  const error = errors.find(({ stackTrace }) => stackTrace) ?? errors[0];
+  const error = readMainError(text);
   if (!error && isTyped(text)) return best(typedWords(text));
   const words = best(distinctiveWords(error?.signature ?? loggedMessage(text)));
   // A bare NullPointerException is told from the others only by where it arose.
-  const place = words.length < 2 ? innermostFunction(error?.stackTrace ?? "") : [];
+  const place = error && words.length < 2 ? innermostFunction(error) : [];
   return best([...words, ...place]);
 }
 
@@ -83,11 +80,11 @@ function isId(word: string): boolean {
   return looksRandom || isHex || word.split("_").some((part) => part && !PLAIN_WORD.test(part));
 }
 
-function innermostFunction(stackTrace: string): string[] {
-  const frames = [...stackTrace.matchAll(FRAME)];
-  // Python prints the innermost frame last, and the others print it first.
-  const name = frames[0]?.[1] ?? frames.at(-1)?.[2];
-  return name ? [name] : [];
+function innermostFunction(error: ParsedError): string[] {
+  const names = rootCause(error).frames.map(
+    (frame) => frame.function?.split(/[.:#>]/).at(-1) ?? "",
+  );
+  return names.filter((name) => /^\w{3,}$/.test(name)).slice(0, 1);
 }
 
 function best(words: string[]): string[] {
