@@ -161,6 +161,7 @@ const PREFIXES = {
   Heroku: prefixed(() => "2026-03-02T10:11:12.000000+00:00 app[web.1]: "),
   syslog: prefixed((index) => `Mar  2 10:11:${10 + (index % 50)} host shop[412]: `),
   Rails: prefixed(() => "F, [2026-03-02T10:11:12.000001 #7] FATAL -- : [0a0a0a01-1111] "),
+  "CloudWatch's table": eachLine((line) => `| 1772446272000 | ${line} |`),
   quoted: prefixed(() => "> "),
 };
 const CONTAINERS = {
@@ -226,6 +227,13 @@ describe("other forms", () => {
       "a.RemoteException(java.io.IOException): gone\n\tat a.B.c(B.java:1)",
       "java.io.IOException: gone",
     ],
+    [
+      `{'errorMessage': "'sku'", 'errorType': 'KeyError', 'stackTrace': ['  File "a.py", line 2\\n']}`,
+      "KeyError: 'sku'",
+    ],
+    ["Error\nStates.Timeout\nCause\nNo heartbeat", "States.Timeout: No heartbeat"],
+    [`Error: States.TaskFailed\nCause: ${JSON.stringify(lambda)}`, "KeyError: 'sku'"],
+    ['ERROR: relation "carts" does not exist', 'ERROR: relation "carts" does not exist'],
     ["*KeyError: 'sku'*", "KeyError: 'sku'"],
     ["**KeyError**: 'sku'", "KeyError: 'sku'"],
     ["we get {{KeyError: 'sku'}} daily", "KeyError: 'sku'"],

@@ -3,7 +3,7 @@ import { type Line, type ParsedError, type Thrown, toParsedError } from "./error
 import { errorsInJson } from "./json.ts";
 import { endOfTraceback, pythonTraceAt } from "./python.ts";
 import { traceAt } from "./trace.ts";
-import { mayHoldSymptom, reportIn, symptomIn } from "./untraced.ts";
+import { mayHoldSymptom, reportIn, stateErrorAt, symptomIn } from "./untraced.ts";
 import { splitLines, unwrap } from "./unwrap.ts";
 
 /** How many times over a trace may have been put in a JSON string. */
@@ -27,7 +27,11 @@ export function readErrors(text: string): ParsedError[] {
   const lines = splitLines(text);
   const errors = read(lines, 0, tracesIn);
   const found = errors.length === 0 && mayHoldSymptom(text) ? read(lines, 0, symptomsIn) : errors;
-  return found.filter(({ signature }) => signature).sort((a, b) => a.firstLine - b.firstLine);
+  // This says only that a task failed, and its cause says how.
+  const isWrapper = (signature: string) => signature === "States.TaskFailed" && found.length > 1;
+  return found
+    .filter(({ signature }) => signature && !isWrapper(signature))
+    .sort((a, b) => a.firstLine - b.firstLine);
 }
 
 /** The error that says most: the first with a stack trace, or else the first. */
@@ -69,7 +73,8 @@ function tracesIn(lines: readonly Line[]): ParsedError[] {
       index++;
       continue;
     }
-    const trace = pythonTraceAt(lines, index, free) ?? traceAt(lines, index);
+    const trace =
+      pythonTraceAt(lines, index, free) ?? stateErrorAt(lines, index) ?? traceAt(lines, index);
     const error = trace && toParsedError(trace, lines);
     const report = error ? undefined : reportIn(lines[index]?.text ?? "");
     // Lambda's Python headline was taken for a lone error before its traceback was seen.

@@ -1,5 +1,5 @@
 // Failures that are one line, with no class and no stack trace.
-import type { Thrown } from "./error.ts";
+import type { Line, Thrown, Trace } from "./error.ts";
 import { readLogText, SYSTEM_FAILURE } from "./log-text.ts";
 
 /** Reports that a program words in one fixed way. */
@@ -10,12 +10,15 @@ const REPORTS = [
   /(?<message>operation error [\w ]{1,60}: \w{1,80}, .+)/,
   // Postgres puts two spaces after its level, and a chat tool leaves one.
   /(?:\b(?=[A-Z]{5}: {2}\S)|\[\d{1,10}\]:? ?(?:\S{1,80}@\S{1,80} )?)(?<type>ERROR|FATAL|PANIC): {1,2}(?<message>\S.*)/,
+  /\b(?<type>ERROR|FATAL): (?<message>(?:(?:relation|column|database|role) "|duplicate key value|null value in column|deadlock detected|canceling statement|syntax error at|password authentication).*)/,
   /\b(?<type>ERROR \d{4} \(\w{5}\)|ORA-\d{5}|SQLSTATE\[\w{5}\]): (?<message>.+)/,
   /(?<message>WORKER TIMEOUT.*|Worker \(pid:\d{1,10}\) was sent SIG(?:KILL|SEGV|ABRT).*)/,
   /(?<message>Execution failed due to .+)/,
   /(?<message>thread '[^']{0,100}' (?:\(\d{1,12}\) )?has overflowed its stack)/,
 ];
 
+const STATE_ERROR = /^(?:Error:? )?(States\.\w+)$/;
+const STATE_CAUSE = /^Cause(?::? (.+)|:?)$/;
 const LAMBDA_REPORT = /^\s*(?:INIT_|RESTORE_)?REPORT /;
 const LAMBDA_FAULT = /\bError Type: (?<type>[\w.]+)|\b(?<message>Status: (?:timeout|error))\s*$/;
 
@@ -25,6 +28,26 @@ export function reportIn(text: string): Thrown | undefined {
     if (parts) return toThrown(parts);
   }
   return undefined;
+}
+
+/** `Error` and `Cause` as the Step Functions console shows them, each with its value beside or below. */
+export function stateErrorAt(lines: readonly Line[], start: number): Trace | undefined {
+  const [, type] = STATE_ERROR.exec(lines[start]?.text.trim() ?? "") ?? [];
+  if (!type) return undefined;
+  const below = lines.slice(start + 1, start + 5).map(({ text }) => text.trim());
+  const label = below.findIndex(Boolean);
+  const [isCause, beside] = STATE_CAUSE.exec(below[label] ?? "") ?? [];
+  if (!isCause) return undefined;
+  const at = beside ? label : below.findIndex((text, index) => index > label && text);
+  const message = beside ?? below[at];
+  if (!message) return undefined;
+  // A task's own error is JSON, and is read as that.
+  const isJson = message.startsWith("{");
+  return {
+    chain: [{ type, message: isJson ? "" : message, frames: [] }],
+    start,
+    end: isJson ? start + 1 : start + at + 2,
+  };
 }
 
 /** A line that shows that something failed, though an error nearby would say more. */

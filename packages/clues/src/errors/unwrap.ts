@@ -26,6 +26,7 @@ const TRACE_SIGN = new RegExp(
 );
 
 const STRING = /\\.|"[^"\\]*(?:\\.[^"\\]*)*"?/g;
+const PYTHON_STRING = /(?<=[{[ ])(?:'([^'\\]*(?:\\.[^'\\]*)*)'?|"[^"\\]*(?:\\.[^"\\]*)*"?)/g;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
 const WINDOWS_PATH = /\b[A-Z]:\\(?!\\)\S*/g;
 const MAX_ESCAPE_DEPTH = 4;
@@ -51,6 +52,8 @@ const TIME = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(
 const KNOWN_PREFIX = new RegExp(
   String.raw`^(?:>(?: |$)|(?:${TIME}|\[${TIME}\])(?:\s|$)|([a-z][\w.-]{0,80}) {1,40}\|(?: |$))`,
 );
+/** A row of the table that CloudWatch's console copies. */
+const TABLE_ROW = new RegExp(String.raw`^\| ?(?:${TIME}|\d{13}) ?\| ?(.*)\|$`);
 const MAX_KNOWN_PREFIXES = 4;
 const LONGEST_PREFIX = 240;
 const PREFIX_TOKEN = /\w+|\S/g;
@@ -80,7 +83,10 @@ export function splitLines(text: string): Line[] {
 
 /** The lines as the program printed them. Each container's are put together. */
 export function unwrap(lines: readonly Line[]): Line[] {
-  const plain = lines.flatMap((line) => unescaped(line, 0)).map(withoutMarkup);
+  const plain = lines
+    .map(withReprAsJson)
+    .flatMap((line) => unescaped(line, 0))
+    .map(withoutMarkup);
   return withoutSharedPrefixes(bySource(plain)).flatMap(unflattened);
 }
 
@@ -93,6 +99,15 @@ export function decodeEscapes(literal: string): string {
   return literal.replace(/\\(?:u([0-9a-fA-F]{4})|(.))/g, (_, code?: string, letter = "") =>
     code ? String.fromCharCode(Number.parseInt(code, 16)) : (ESCAPES[letter] ?? letter),
   );
+}
+
+/** Lambda's error object as Python prints it, in single quotes. */
+function withReprAsJson({ text, number }: Line): Line {
+  if (!text.includes("'errorType': ")) return { text, number };
+  const json = text.replace(PYTHON_STRING, (whole, single?: string) =>
+    single === undefined ? whole : `"${single.replaceAll('"', '\\"')}"`,
+  );
+  return { text: json, number };
 }
 
 /** Decodes a string that was copied without its quotes. Quoted ones are read with their JSON. */
@@ -140,6 +155,7 @@ function bySource(lines: readonly Line[]): Line[] {
   const sources = new Map<string, Line[]>();
   let source = "";
   for (let { text, number } of lines) {
+    text = TABLE_ROW.exec(text)?.[1]?.trimEnd() ?? text;
     for (let count = 0; count < MAX_KNOWN_PREFIXES; count++) {
       const [prefix, container] = KNOWN_PREFIX.exec(text) ?? [];
       if (!prefix) break;
