@@ -60,7 +60,7 @@ it("prints the report and writes a private page, from one investigation", async 
 it("takes settings after the clue", async () => {
   const { stdout } = await run(["SUP-212", "--output", "json", "--timeout", "60"]);
   expect(JSON.parse(stdout)).toMatchObject({ query: "SUP-212" });
-  expect(stdout).not.toContain("evidence_only");
+  expect(stdout).not.toContain("page_only");
 });
 
 it("joins words, prints JSON, and makes an older page private", async () => {

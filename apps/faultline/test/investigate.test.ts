@@ -19,6 +19,7 @@ const error = (signature) => ({ kind: "error", signature });
 const to = (...clues) => clues.map((clue) => ({ clue, why: "named there" }));
 const finding = (role) => (summary, more) => ({ role, summary, ...more });
 const [failure, report, healthy] = ["failure", "report", "healthy"].map(finding);
+const precedent = (kind) => (summary, more) => ({ role: "precedent", kind, summary, ...more });
 
 const FOLLOWS = {
   ticket: ({ key }) => ({ id: key }),
@@ -40,7 +41,6 @@ function serverOf(name, records, { tool, server, calls = [] } = {}) {
     effect: "read",
     input: { id: z.string(), profile: z.string().optional() },
     follows: FOLLOWS,
-    inherits: ["profile"],
     async run(args, context) {
       calls.push(args);
       const record = records[args.id] ?? (args.id.startsWith("?") && []);
@@ -51,7 +51,14 @@ function serverOf(name, records, { tool, server, calls = [] } = {}) {
     evidence: (data) => data,
     ...tool,
   });
-  const base = { name, instructions: "", settings: {}, tools: [read], connect: () => ({}) };
+  const base = {
+    name,
+    carriedArguments: ["profile"],
+    instructions: "",
+    settings: {},
+    tools: [read],
+    connect: () => ({}),
+  };
   return defineServer({ ...base, ...server });
 }
 
@@ -80,11 +87,11 @@ const INCIDENT = {
     }),
   ],
   t1: [failure("tool", { error: "KeyError: 'sku'", time: "2031-01-01T09:00:00Z" })],
-  "?AgentError: gave up": [finding("past_fix")("shallow fix")],
+  "?AgentError: gave up": [precedent("past_fix")("shallow fix")],
   "?KeyError: 'sku'": [
-    finding("past_fix")("deep fix", { leads: to(ticket("OLD-2"), run("old")) }),
-    finding("similar_ticket")("itself", { about: ticket("PAY-1") }),
-    finding("similar_ticket")("older", { about: ticket("OLD-1"), leads: to(run("old")) }),
+    precedent("past_fix")("deep fix", { leads: to(ticket("OLD-2"), run("old")) }),
+    precedent("similar_ticket")("itself", { about: ticket("PAY-1") }),
+    precedent("similar_ticket")("older", { about: ticket("OLD-1"), leads: to(run("old")) }),
   ],
   "OLD-2": [report("named by the fix", { leads: to(run("old")) })],
 };

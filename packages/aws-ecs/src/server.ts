@@ -13,6 +13,7 @@ export const awsEcsServer = defineServer({
     "For ECS, diagnose_ecs_service says why a service or deployment fails, and get_ecs_task why one task stopped.",
   settings: awsSettings,
   enabledBy: ["awsRegion", "awsProfile"],
+  carriedArguments: ["profile"],
   tools: [listEcsServices, diagnoseEcsService, getEcsTask, getEcsTaskDefinition],
   connect: (settings, host) => new Aws(settings, host),
   async check(context) {

@@ -17,6 +17,7 @@ export const awsLogsServer = defineServer({
     "and get_lambda_invocation explains one run. Logs Insights queries are billed. Times are UTC.",
   settings: awsLogsSettings,
   enabledBy: ["awsRegion", "awsProfile"],
+  carriedArguments: ["profile"],
   tools: [
     describeLogGroups,
     analyzeLogGroup,

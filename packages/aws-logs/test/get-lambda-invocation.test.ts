@@ -217,8 +217,8 @@ it("follows clues that name a place, and gives the exception and a trace as clue
   store.add(GROUP, run(1, { ending: "exception", lines: [`trace_id=${trace}`] }));
   const follow = getLambdaInvocation.follows.lambda_request;
   const clue = { kind: "lambda_request", requestId: id(1) };
-  expect(follow(clue)).toBeUndefined();
-  const { clues } = await data(follow({ ...clue, logGroup: GROUP, time: iso(T) }));
+  expect(follow(clue, {})).toBeUndefined();
+  const { clues } = await data(follow({ ...clue, logGroup: GROUP, time: iso(T) }, {}));
   expect(clues).toMatchObject([{ signature: "KeyError: 'sku'" }, { id: trace }, { name: GROUP }]);
 });
 
@@ -227,8 +227,8 @@ it("never bills for following a clue", async () => {
   store.add(GROUP, run(1), { logGroupClass: "INFREQUENT_ACCESS" });
   const { lambda_request, lambda_function } = getLambdaInvocation.follows;
   for (const args of [
-    lambda_request({ kind: "lambda_request", requestId: id(1), functionName: "charge" }),
-    lambda_function({ kind: "lambda_function", name: "charge" }),
+    lambda_request({ kind: "lambda_request", requestId: id(1), functionName: "charge" }, {}),
+    lambda_function({ kind: "lambda_function", name: "charge" }, {}),
   ]) {
     expect(await client.error(TOOL, args)).toMatch(/Infrequent Access.*allow_billing: true/);
   }

@@ -56,7 +56,7 @@ it.each([
 it("bills nothing for a clue, a pattern it cannot translate, or a scan over the limit", async () => {
   const { aws, store, client } = await setUp();
   store.add("/app/cold", series("cold", 10), COLD);
-  const followed = analyzeLogGroup.follows.log_group({ kind: "log_group", name: "/app/cold" });
+  const followed = analyzeLogGroup.follows.log_group({ kind: "log_group", name: "/app/cold" }, {});
   const refusal = /Infrequent Access.*allow_billing/;
   expect(await client.error("analyze_log_group", followed)).toMatch(refusal);
   expect(await client.error("search_logs", { ...SEARCH, allow_billing: false })).toMatch(refusal);

@@ -15,6 +15,7 @@ export const awsSfnServer = defineServer({
     "machine. get_step_function_execution_details has the timeline and any state's data. Times are UTC.",
   settings: awsSettings,
   enabledBy: ["awsRegion", "awsProfile"],
+  carriedArguments: ["profile"],
   tools: [
     diagnoseStepFunction,
     listStateMachines,

@@ -95,7 +95,7 @@ export function describeTarget({ region, account, profile, is_profile_chosen }: 
 
 /** Makes evidence say so when it was read with a profile that nobody asked for. */
 export function notingProfile(target: AwsTarget | undefined, evidence: Evidence): Evidence {
-  const [first, ...rest] = evidence.findings;
+  const [first, ...rest] = evidence.findings ?? [];
   if (!target?.is_profile_chosen || !first) return evidence;
   const summary = `${first.summary} Read in ${describeTarget(target)}.`;
   return { ...evidence, findings: [{ ...first, summary }, ...rest] };

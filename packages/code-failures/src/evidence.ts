@@ -16,7 +16,8 @@ export function evidenceInPastBugs({ results, skipped_files }: NoteSearch<Bug>):
 
 function pastFix({ id, title, confidence, symptom, rootCause, fix }: Bug): Finding {
   return {
-    role: "past_fix",
+    role: "precedent",
+    kind: "past_fix",
     summary: `${code(abbreviate(title, TITLE_CHARS))} (note ${code(id)})`,
     guess: `matched by similar text, with ${confidence} confidence`,
     lines: keyLines([rootCause && `Root cause: ${rootCause}`, fix && `Fix: ${fix}`]),

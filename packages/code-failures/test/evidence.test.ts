@@ -13,7 +13,8 @@ it("gives a close note as a past fix, and leaves a weak one out", async () => {
     });
   expect((await search(BUG.symptom)).findings).toMatchObject([
     {
-      role: "past_fix",
+      role: "precedent",
+      kind: "past_fix",
       summary: expect.stringMatching(/Connections leak.*leak\.md/),
       lines: [`Fix: ${BUG.fix}`],
       leads: [{ clue: { kind: "ticket", key: "PAY-7" } }],

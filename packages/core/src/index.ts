@@ -41,7 +41,7 @@ export { abbreviate } from "./text/slice.ts";
 export { parseTime } from "./time/parse.ts";
 export { formatTime, type IsoRange, resolveRange, type TimeRange } from "./time/range.ts";
 export type { Call, ToolCall } from "./tool/call.ts";
-export type { Evidence, Finding, Lead, TimedStep } from "./tool/evidence.ts";
+export type * from "./tool/evidence.ts";
 export { decodeCursor, encodeCursor } from "./tool/paging.ts";
 export {
   type ArgumentsOf,

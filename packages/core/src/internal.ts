@@ -26,7 +26,7 @@ export { codeSpan, fence } from "./output/markdown.ts";
 export { groupByPattern } from "./patterns/group-by-pattern.ts";
 export { sleep, untilAborted, withDeadline } from "./pipeline/deadline.ts";
 export { type Execution, execute } from "./pipeline/execute.ts";
-export { brief, callsFollowing, followWith } from "./pipeline/next-steps.ts";
+export { callsFollowing, followWith, withoutStackTrace } from "./pipeline/next-steps.ts";
 export { stripEscapes } from "./redact/escapes.ts";
 export { finishMasks, MASK_MARKER } from "./redact/marker.ts";
 export { nameOfField } from "./redact/names.ts";
@@ -74,3 +74,4 @@ export {
   offsetArgument,
   takePage,
 } from "./tool/paging.ts";
+export { evidenceOf } from "./tool/tool.ts";

@@ -36,7 +36,8 @@ it("gives a ticket with every word as similar, and leaves a loose match out", as
   const search = (query) => evidenceFrom(jiraServer, api, "search_jira_tickets", { query });
   expect((await search(ERROR)).findings).toMatchObject([
     {
-      role: "similar_ticket",
+      role: "precedent",
+      kind: "similar_ticket",
       summary: expect.stringContaining("PAY-1 (Done, Fixed)"),
       about: { key: "PAY-1" },
     },

@@ -18,6 +18,7 @@ export const langSmithServer = defineServer({
     "With no run in hand, start with summarize_langsmith_errors.",
   settings: langSmithSettings,
   enabledBy: ["langsmithApiKey", "langsmithProfiles"],
+  carriedArguments: ["environment"],
   tools: [
     getLangSmithRunDetails,
     summarizeLangSmithErrors,

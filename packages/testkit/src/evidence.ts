@@ -1,4 +1,4 @@
-import type { Evidence, Server, Tool, ToolCall } from "@faultline-mcp/core";
+import type { Evidence, Finding, Server, Tool, ToolCall } from "@faultline-mcp/core";
 import { expect } from "vitest";
 import type { Launch } from "./bin.ts";
 import { connect } from "./client.ts";
@@ -11,24 +11,24 @@ export async function evidenceFrom(
   launch: Omit<Launch, "cwd">,
   name: string,
   args: ToolCall["arguments"],
-): Promise<Evidence> {
+): Promise<Pick<Evidence, "gaps"> & { findings: Finding[] }> {
   let evidence: Evidence | undefined;
-  // `clues` is given the same masked data as `evidence`.
   const watched = (tool: Tool): Tool => ({
     ...tool,
-    clues(data, parsed) {
+    evidence(data, parsed) {
       evidence = tool.evidence?.(data, parsed);
-      return [];
+      return {};
     },
   });
   const client = await connect({ ...server, tools: server.tools.map(watched) }, launch);
   await client.text(name, args).finally(() => client.close());
-  if (!evidence) throw new Error(`${name} has no evidence hook.`);
+  if (!evidence?.findings) throw new Error(`${name} gives no findings.`);
   expectForm(evidence);
-  return evidence;
+  const { findings, gaps } = evidence;
+  return { findings, ...(gaps && { gaps }) };
 }
 
-function expectForm({ findings, gaps = [] }: Evidence): void {
+function expectForm({ findings = [], gaps = [] }: Evidence): void {
   for (const text of [...findings.map(({ summary }) => summary), ...gaps]) {
     expect(text).toMatch(/^.+$/);
     expect(text).not.toMatch(/\bundefined\b|\bNaN\b|\[object Object\]/);
@@ -36,7 +36,7 @@ function expectForm({ findings, gaps = [] }: Evidence): void {
   for (const { role, guess, time, lines = [], leads = [] } of findings) {
     for (const line of lines) expect(line).toMatch(new RegExp(`^.{1,${MAX_LINE_CHARS}}$`));
     if (time !== undefined) expect(time).toMatch(/^\d{4}-\d\d-\d\dT[\d:.]+Z$/);
-    if (role === "past_fix" || role === "similar_ticket") expect(guess).toBeTruthy();
+    if (role === "precedent") expect(guess).toBeTruthy();
     if (role === "healthy") expect(leads.map(({ clue }) => clue.kind)).not.toContain("error");
   }
 }

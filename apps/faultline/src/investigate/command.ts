@@ -68,7 +68,7 @@ async function savePage(
 ): Promise<number> {
   const { name, version } = context.product;
   const chain = report.chain.map((link, index) =>
-    link.steps ? { ...link, steps_left_out: 0, ...report.evidence_only?.[index] } : link,
+    link.steps ? { ...link, steps_left_out: 0, ...report.page_only?.[index] } : link,
   );
   const page = renderPage(
     { ...report, chain },

@@ -1,6 +1,6 @@
 import type { ToolCall } from "@faultline-mcp/core";
 import { abbreviate, countOf } from "@faultline-mcp/core";
-import { brief, groupBy } from "@faultline-mcp/core/internal";
+import { groupBy, withoutStackTrace } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
 import { type Causes, findCauses } from "./causes.ts";
 import { chainOf, stepsOf, timelineOf } from "./chain.ts";
@@ -44,7 +44,7 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
     nothing_in: emptySearches(walk),
     unchecked: [...gaps.map((gap) => toUnchecked(gap, sources)), ...restOfQuery(query)],
     next_calls: nextCalls(walk, [lead, beneath, others[0]], matches, sources),
-    evidence_only: nodes.map(({ finding }) => stepsOf(finding)),
+    page_only: nodes.map(({ finding }) => stepsOf(finding)),
   };
 }
 
@@ -109,9 +109,9 @@ function nextCalls(
     const own = sources.following(node.subject);
     return (own.find(({ server }) => server === node.source.server) ?? own[0] ?? node.source).call;
   });
-  const precedents = groupBy(matches, ({ finding }) => finding.role).flatMap(([best]) => {
+  const precedents = groupBy(matches, ({ finding }) => finding.kind).flatMap(([best]) => {
     const { about } = best.finding;
-    const calls = sources.following(about ?? brief(best.error));
+    const calls = sources.following(about ?? withoutStackTrace(best.error));
     return calls.find(({ server }) => server === best.source.server)?.call ?? [];
   });
   const mentioned = walk.steps

@@ -32,7 +32,7 @@ export function precedentsOf(
   rooms: readonly number[],
 ): Precedent[] {
   return matches
-    .filter(({ finding }) => finding.role === role)
+    .filter(({ finding }) => finding.kind === role)
     .slice(0, rooms.length)
     .map(({ finding, source, error }, index) => ({
       server: source.server,

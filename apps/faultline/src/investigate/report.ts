@@ -11,7 +11,7 @@ export interface ChainLink {
   /** The link that led here, or null if the query did. */
   parent: number | null;
   /** `report` is someone's word, as in a ticket. `healthy` was read and shows no failure. */
-  role: Extract<Finding["role"], "failure" | "report" | "healthy">;
+  role: Exclude<Finding["role"], "precedent">;
   server: string;
   tool: string;
   /** Why it was followed, such as "named in the description". */
@@ -103,5 +103,5 @@ export interface Investigation {
   unchecked: Unchecked[];
   next_calls: ToolCall[];
   /** For each link, the steps that the page draws, which are too many for a result. */
-  evidence_only?: LinkSteps[];
+  page_only?: LinkSteps[];
 }

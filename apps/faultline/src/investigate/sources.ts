@@ -3,6 +3,7 @@ import type { Attempt, Evidence, Lead, ToolCall } from "@faultline-mcp/core";
 import {
   callsFollowing,
   type Execution,
+  evidenceOf,
   execute,
   finishMasks,
   followWith,
@@ -59,7 +60,7 @@ export class Sources {
         finishMasks(call.arguments).data,
         options,
       );
-      return { ok: true, value: evidenceOf(execution) };
+      return { ok: true, value: findingsIn(execution) };
     } catch (error) {
       return { ok: false, failure: toFailure(error) };
     }
@@ -69,7 +70,7 @@ export class Sources {
 /** They are not followed, but a report that finds nothing else can point to them. */
 function withMentionedTickets(evidence: Evidence, mentions: Lead[]): Evidence {
   const tickets = mentions.filter(({ clue }) => clue.kind === "ticket");
-  const findings = evidence.findings.map((finding) =>
+  const findings = evidence.findings?.map((finding) =>
     finding.role === "report"
       ? { ...finding, leads: [...(finding.leads ?? []), ...tickets] }
       : finding,
@@ -78,14 +79,15 @@ function withMentionedTickets(evidence: Evidence, mentions: Lead[]): Evidence {
 }
 
 /** A tool that does not say what its result shows is taken at no more than its word. */
-function evidenceOf({ tool, countable: data, args, clues }: Execution): Evidence {
+function findingsIn({ tool, countable: data, args, clues }: Execution): Evidence {
   const leads = clues.map((clue) => ({
     clue,
     why: "named in the result",
     guess: "the result only mentions it",
   }));
-  if (tool.evidence) return withMentionedTickets(tool.evidence(data, args.parsed), leads);
+  const evidence = evidenceOf(tool, data, args.parsed);
+  if (evidence.findings) return withMentionedTickets(evidence, leads);
   const error = clues.find((clue) => clue.kind === "error")?.signature;
   const summary = `${tool.name} answered, but does not say whether anything failed.`;
-  return { findings: [{ role: "report", summary, error, leads }] };
+  return { ...evidence, findings: [{ role: "report", summary, error, leads }] };
 }

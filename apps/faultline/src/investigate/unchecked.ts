@@ -1,6 +1,6 @@
 import { type Clue, describeClue } from "@faultline-mcp/clues";
 import { abbreviate, countOf } from "@faultline-mcp/core";
-import { brief } from "@faultline-mcp/core/internal";
+import { withoutStackTrace } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
 import type { Query } from "./query.ts";
 import type { EmptySearch, Unchecked } from "./report.ts";
@@ -45,7 +45,9 @@ export function mayHideCause({ step }: Pick<Gap, "step">): boolean {
 }
 
 export function toUnchecked({ step, kind, reason, call }: Gap, sources: Sources): Unchecked {
-  const short = sources.following(brief(step.clue)).find((other) => other.call.tool === call?.tool);
+  const short = sources
+    .following(withoutStackTrace(step.clue))
+    .find((other) => other.call.tool === call?.tool);
   return {
     what: nameOf(step.clue),
     kind,

@@ -1,5 +1,5 @@
 import { type Clue, describeClue } from "@faultline-mcp/clues";
-import type { Finding, Lead } from "@faultline-mcp/core";
+import type { Finding, Lead, PrecedentFinding } from "@faultline-mcp/core";
 import { leadsOf } from "./leads.ts";
 import type { Unchecked } from "./report.ts";
 import type { Reading, Sources } from "./sources.ts";
@@ -26,7 +26,7 @@ export interface Step {
   depth: number;
   /** For the ticket that a past fix names, the error which that fix matched. */
   precedentOf?: Clue;
-  behind?: Clue;
+  outrankedBy?: Clue;
 }
 
 export interface Visit {
@@ -36,7 +36,7 @@ export interface Visit {
 
 /** A past fix or similar ticket, and the error that found it. */
 export interface Match {
-  finding: Finding;
+  finding: PrecedentFinding;
   source: Source;
   error: Clue;
 }
@@ -81,9 +81,9 @@ export class Walk {
   }
 
   #enqueue(leads: Lead[], parent: Node | undefined, depth: number): void {
-    for (const { clue, why, guess, behind, isSameIncident } of leads) {
+    for (const { clue, why, guess, outrankedBy, isSameIncident } of leads) {
       const byText = clue.kind === "error" ? "matched by similar text" : undefined;
-      const step = { clue, depth, behind, edge: { parent, why, guess: guess ?? byText } };
+      const step = { clue, depth, outrankedBy, edge: { parent, why, guess: guess ?? byText } };
       this.steps.push(step);
       // A ticket that is merely mentioned tells the story of another incident.
       const isMention = clue.kind === "ticket" && parent && !isSameIncident;
@@ -100,8 +100,8 @@ export class Walk {
   }
 
   #follow(step: Step): void {
-    const { clue, edge, behind } = step;
-    if (behind && this.#stale.has(describeClue(behind))) edge.guess = undefined;
+    const { clue, edge, outrankedBy } = step;
+    if (outrankedBy && this.#stale.has(describeClue(outrankedBy))) edge.guess = undefined;
     const key = describeClue(clue);
     const known = this.#read.get(key);
     if (known && !step.precedentOf) {
@@ -130,7 +130,7 @@ export class Walk {
       const reason = kind === "timeout" ? `${source.server} was too slow. ${message}` : message;
       this.gaps.push({ step, kind: "failed", reason, call, isAbsent: kind === "not_found" });
     } else {
-      const { findings, gaps = [] } = reading.value;
+      const { findings = [], gaps = [] } = reading.value;
       this.gaps.push(...gaps.map((reason): Gap => ({ step, kind: "partial", reason, call })));
       if (findings.length + gaps.length === 0) this.empty.push(visit);
       this.#takeMatches(visit, findings);
@@ -155,15 +155,21 @@ export class Walk {
     const [ticket] = findings;
     if (precedentOf && ticket) {
       const guess = "a matching past fix names it";
-      const finding: Finding = { ...ticket, role: "similar_ticket", about: clue, guess };
+      const finding: PrecedentFinding = {
+        ...ticket,
+        role: "precedent",
+        kind: "similar_ticket",
+        about: clue,
+        guess,
+      };
       this.matches.push({ finding, source, error: precedentOf });
       return;
     }
     for (const finding of findings) {
-      if (finding.role !== "past_fix" && finding.role !== "similar_ticket") continue;
+      if (finding.role !== "precedent") continue;
       this.matches.push({ finding, source, error: clue });
       const named = finding.leads?.find((lead) => lead.clue.kind === "ticket");
-      if (finding.role === "past_fix" && named) {
+      if (finding.kind === "past_fix" && named) {
         this.#queue.push({ ...step, clue: named.clue, precedentOf: clue });
       }
     }
@@ -174,7 +180,7 @@ export class Walk {
     let outer: Node | undefined;
     for (const finding of findings) {
       const { role, via, guess } = finding;
-      if (role === "past_fix" || role === "similar_ticket") continue;
+      if (role === "precedent") continue;
       const edge = outer
         ? { parent: outer, why: via ?? "part of the same result", guess }
         : checkTimes({ ...step.edge, guess: step.edge.guess ?? guess }, finding);

@@ -54,6 +54,7 @@ export const investigate = defineTool({
 
   render: renderInvestigation,
   maxTextChars: 5999,
-  suggest: ({ next_calls }) => next_calls,
+  omitFromResult: ["page_only"],
+  evidence: ({ next_calls }) => ({ calls: next_calls }),
   found: ({ chain, past_fixes, similar_tickets }) => [...chain, ...past_fixes, ...similar_tickets],
 });

@@ -1,5 +1,11 @@
 import { describeStop, gapsInLog, showStop } from "@faultline-mcp/aws/internal";
-import { code, type Evidence, type Finding } from "@faultline-mcp/core";
+import {
+  code,
+  type Evidence,
+  type FailureFinding,
+  type Finding,
+  type HealthyFinding,
+} from "@faultline-mcp/core";
 import { errorLead, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import { needsAttention } from "../service/status.ts";
 import { headline } from "./headline.ts";
@@ -39,7 +45,10 @@ function inStoppedTask(diagnosis: EcsServiceDiagnosis): Finding | undefined {
 }
 
 /** Events are not tied to a cause one by one, so a search for their words is a guess. */
-function inEvents({ events, finding }: EcsServiceDiagnosis): Omit<Finding, "summary"> {
+function inEvents({
+  events,
+  finding,
+}: EcsServiceDiagnosis): Omit<FailureFinding | HealthyFinding, "summary"> {
   const problems = events
     .filter(({ is_problem }) => is_problem)
     .toSorted((a, b) => b.last_at.localeCompare(a.last_at))

@@ -31,7 +31,6 @@ export const diagnoseEcsService = defineTool({
       return { service: id, ...place };
     },
   },
-  inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<EcsServiceDiagnosis> {
     const reference = parseService(args.service, args.cluster);
@@ -45,14 +44,14 @@ export const diagnoseEcsService = defineTool({
   },
 
   render: renderDiagnosis,
-  evidence: (diagnosis) => notingProfile(diagnosis, evidenceInService(diagnosis)),
-
-  clues({ failures, waiting, log, cluster, region, account }) {
+  evidence(diagnosis) {
+    const { failures, waiting, log, cluster, region, account } = diagnosis;
     const tasks = [...(failures ?? []), ...waiting].flatMap(({ task_id: taskId }): Clue[] =>
       taskId ? [{ kind: "ecs_task", taskId, cluster, region, account }] : [],
     );
     const inLog = cluesInContainerLog(log);
     const errors = inLog.filter(({ kind }) => kind === "error");
-    return uniqueClues([...errors.slice(0, 1), ...tasks, ...inLog]);
+    const mentions = uniqueClues([...errors.slice(0, 1), ...tasks, ...inLog]);
+    return { ...notingProfile(diagnosis, evidenceInService(diagnosis)), mentions };
   },
 });

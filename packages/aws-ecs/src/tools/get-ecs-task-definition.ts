@@ -58,7 +58,6 @@ export const getEcsTaskDefinition = defineTool({
     offset: z.int().min(0).max(100_000).default(0),
     ...targetInput,
   },
-  inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<EcsTaskDefinitionResult> {
     const { id, places } = parseDefinition(args.task_definition);

@@ -50,7 +50,6 @@ export const getEcsTask = defineTool({
       return { task: id, ...place };
     },
   },
-  inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<EcsTaskResult> {
     const { service: aws } = context;
@@ -64,14 +63,19 @@ export const getEcsTask = defineTool({
   },
 
   render: (result) => [renderEcsStop(result), section("Task", renderTask(result))],
-  evidence: (result) => notingProfile(result, evidenceInEcsTask(result)),
-
-  clues({ task: { service, cluster }, log, region, account }) {
+  evidence(result) {
+    const {
+      task: { service, cluster },
+      log,
+      region,
+      account,
+    } = result;
     const owner: Clue[] = service
       ? [{ kind: "ecs_service", service, cluster, region, account }]
       : [];
     const inLog = cluesInContainerLog(log);
-    return [...inLog.slice(0, 1), ...owner, ...inLog.slice(1)];
+    const mentions = [...inLog.slice(0, 1), ...owner, ...inLog.slice(1)];
+    return { ...notingProfile(result, evidenceInEcsTask(result)), mentions };
   },
 });
 

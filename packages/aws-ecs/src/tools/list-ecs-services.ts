@@ -72,7 +72,6 @@ export const listEcsServices = defineTool({
     offset: z.int().min(0).max(100_000).default(0),
     ...targetInput,
   },
-  inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<EcsServiceList> {
     const { cluster, places } = parseCluster(args.cluster);

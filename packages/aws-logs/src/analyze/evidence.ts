@@ -1,4 +1,10 @@
-import { code, type Evidence, type Finding, formatNumber } from "@faultline-mcp/core";
+import {
+  code,
+  type Evidence,
+  type FailureFinding,
+  formatNumber,
+  type HealthyFinding,
+} from "@faultline-mcp/core";
 import { errorKeyLines, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import { cluesInEvents } from "../event.ts";
 import { describeAnalysis } from "./render-overview.ts";
@@ -24,7 +30,7 @@ function showPattern(
   { example, template, trend }: LogPattern,
   others: readonly LogPattern[],
   analysis: LogAnalysis,
-): Omit<Finding, "summary"> {
+): Omit<FailureFinding | HealthyFinding, "summary"> {
   const clues = cluesInEvents([example], analysis).filter(({ kind }) => FOLLOWED.includes(kind));
   const error = clues.find((clue) => clue.kind === "error");
   const before = trend === "ongoing" ? ", and it also occurred before" : "";

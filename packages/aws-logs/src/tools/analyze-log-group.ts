@@ -33,13 +33,14 @@ export const analyzeLogGroup = defineTool({
     ...targetInput,
   },
   follows: {
-    log_group: (clue) => ({
+    log_group: (clue, window) => ({
       log_group_name: arnIn(clue, "logs", `log-group:${clue.name}`) ?? clue.name,
       region: clue.account ? undefined : clue.region,
       allow_billing: false,
+      start_time: window.start,
+      end_time: window.end,
     }),
   },
-  inherits: ["profile", "start_time", "end_time"],
 
   async run(args, context: ToolContext<LogsService>): Promise<LogAnalysis> {
     const now = context.startedAt;
@@ -65,11 +66,12 @@ export const analyzeLogGroup = defineTool({
   },
 
   render: renderAnalysis,
-  evidence: (result) => notingProfile(result, evidenceInAnalysis(result)),
-  suggest: (result) => result.patterns.slice(0, 1).map((top) => searchForPattern(result, top)),
-  clues: (result) =>
-    result.patterns
+  evidence: (result) => ({
+    ...notingProfile(result, evidenceInAnalysis(result)),
+    calls: result.patterns.slice(0, 1).map((top) => searchForPattern(result, top)),
+    mentions: result.patterns
       .slice(0, PATTERNS_WITH_CLUES)
       .flatMap(({ example }) => cluesInEvents([example], result)),
+  }),
   found: ({ patterns }) => patterns,
 });

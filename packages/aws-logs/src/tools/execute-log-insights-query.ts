@@ -43,7 +43,6 @@ export const executeLogInsightsQuery = defineTool({
     "CloudWatch Logs: run a Logs Insights query. Use it to count, group or parse events. Billed by the GB scanned, so keep the range short.",
   effect: "read",
   input,
-  inherits: ["profile", "start_time", "end_time"],
 
   async run(args, context: ToolContext<LogsService>): Promise<InsightsResult> {
     const { query_string: text, limit } = args;
@@ -67,8 +66,10 @@ export const executeLogInsightsQuery = defineTool({
   },
 
   render: renderQuery,
-  clues: cluesInRows,
-  suggest: suggestForQuery,
+  evidence: (result) => ({
+    mentions: cluesInRows(result),
+    calls: suggestForQuery(result),
+  }),
   found: ({ results }) => results,
 });
 

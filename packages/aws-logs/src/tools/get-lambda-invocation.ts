@@ -34,22 +34,24 @@ export const getLambdaInvocation = defineTool({
     ...targetInput,
   },
   follows: {
-    lambda_request: (clue) =>
+    lambda_request: (clue, window) =>
       clue.functionName || clue.logGroup
         ? {
             ...argumentsFor(clue, clue.functionName, clue.logGroup),
             request_id: clue.requestId,
             time: clue.time,
             allow_billing: false,
+            start_time: window.start,
+            end_time: window.end,
           }
         : undefined,
-    lambda_function: (clue) => ({
+    lambda_function: (clue, window) => ({
       ...argumentsFor(clue, clue.name),
-      end_time: clue.before,
+      end_time: clue.before ?? window.end,
       allow_billing: false,
+      start_time: window.start,
     }),
   },
-  inherits: ["profile", "start_time", "end_time"],
 
   async run(args, context: ToolContext<LogsService>): Promise<LambdaInvocationResult> {
     const { service, startedAt: now } = context;
@@ -68,8 +70,10 @@ export const getLambdaInvocation = defineTool({
   },
 
   render: renderInvocation,
-  evidence: (result) => notingProfile(result, evidenceInInvocation(result)),
-  clues: cluesInInvocation,
+  evidence: (result) => ({
+    ...notingProfile(result, evidenceInInvocation(result)),
+    mentions: cluesInInvocation(result),
+  }),
   found: ({ invocation }) => (invocation ? [invocation] : []),
 });
 

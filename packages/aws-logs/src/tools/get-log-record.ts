@@ -49,7 +49,6 @@ export const getLogRecord = defineTool({
     "CloudWatch Logs: read one whole event. Use it when a search or query cut a long one.",
   effect: "read",
   input,
-  inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<LogRecord> {
     if (args.log_record_pointer === undefined) return readByPlace(args, context);

@@ -18,7 +18,6 @@ export const getLogsInsightQueryResults = defineTool({
     offset: z.int().min(0).max(100_000).default(0),
     ...targetInput,
   },
-  inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<InsightsResult> {
     const id = args.query_id.trim();
@@ -30,7 +29,9 @@ export const getLogsInsightQueryResults = defineTool({
   },
 
   render: renderQuery,
-  clues: cluesInRows,
-  suggest: suggestForQuery,
+  evidence: (result) => ({
+    mentions: cluesInRows(result),
+    calls: suggestForQuery(result),
+  }),
   found: ({ results }) => results,
 });

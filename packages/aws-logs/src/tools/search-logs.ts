@@ -49,7 +49,6 @@ export const searchLogs = defineTool({
     cursor: z.string().optional(),
     ...targetInput,
   },
-  inherits: ["profile", "start_time", "end_time"],
 
   async run(args, context: ToolContext<LogsService>): Promise<SearchResult> {
     const given = { start: args.start_time, end: args.end_time };

@@ -1,7 +1,14 @@
 import type { EcsTaskReport } from "@faultline-mcp/aws";
 import { evidenceInEcsTask, notingProfile, showInvocation } from "@faultline-mcp/aws/internal";
 import { findClues } from "@faultline-mcp/clues";
-import { code, countOf, type Evidence, type Finding } from "@faultline-mcp/core";
+import {
+  code,
+  countOf,
+  type Evidence,
+  type FailureFinding,
+  type Finding,
+  type HealthyFinding,
+} from "@faultline-mcp/core";
 import {
   errorKeyLines,
   errorLead,
@@ -59,7 +66,9 @@ function inExecution(execution: ExecutionDiagnosis): Evidence {
   return above(own, reached(lead, { via: "by its Catch", guess }));
 }
 
-function showFailure(failure: StateFailure): Pick<Finding, "role" | "error" | "lines" | "leads"> {
+function showFailure(
+  failure: StateFailure,
+): Pick<FailureFinding | HealthyFinding, "role" | "error" | "lines" | "leads"> {
   const error = errorOf(failure);
   const traces = findClues(failure.cause ?? "").filter(({ kind }) => kind === "trace");
   const guess = traces.length > 1 ? "one of several that the error names" : undefined;
@@ -76,23 +85,23 @@ function showFailure(failure: StateFailure): Pick<Finding, "role" | "error" | "l
 
 /** Joins two levels. An error that is surely told again beneath is neither shown nor sought twice. */
 function above(outer: Evidence, inner: Evidence): Evidence {
-  const isRetold = inner.findings.some(({ error, guess }) => error && !guess);
-  const findings = outer.findings.map((finding) => {
+  const isRetold = (inner.findings ?? []).some(({ error, guess }) => error && !guess);
+  const findings = (outer.findings ?? []).map((finding) => {
     const leads = finding.leads?.filter(({ clue }) => clue.kind !== "error");
-    if (inner.findings.length > 0 && finding.error?.startsWith(NO_ERROR_KNOWN)) {
+    if ((inner.findings ?? []).length > 0 && finding.error?.startsWith(NO_ERROR_KNOWN)) {
       return { ...finding, error: undefined, lines: [], leads };
     }
     return isRetold ? { ...finding, lines: finding.error ? [] : finding.lines, leads } : finding;
   });
   return {
-    findings: [...findings, ...inner.findings],
+    findings: [...findings, ...(inner.findings ?? [])],
     gaps: [...(outer.gaps ?? []), ...(inner.gaps ?? [])],
   };
 }
 
 /** Says how a level was reached. All that lies beneath a guess is one too. */
 function reached(level: Evidence, link: Pick<Finding, "about" | "via" | "guess">): Evidence {
-  const findings = level.findings.map((finding, index) => ({
+  const findings = (level.findings ?? []).map((finding, index) => ({
     ...(index === 0 && link),
     ...finding,
     guess: finding.guess ?? link.guess,
@@ -126,7 +135,10 @@ function inEcsTask(report: EcsTaskReport): Evidence {
   if (!about || task_definition) return level;
   const closer = { clue: about, why: "for its log" };
   return {
-    findings: level.findings.map((each) => ({ ...each, leads: [closer, ...(each.leads ?? [])] })),
+    findings: (level.findings ?? []).map((each) => ({
+      ...each,
+      leads: [closer, ...(each.leads ?? [])],
+    })),
   };
 }
 

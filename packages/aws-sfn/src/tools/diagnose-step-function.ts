@@ -32,7 +32,6 @@ export const diagnoseStepFunction = defineTool({
     execution: ({ arn }) => ({ target: arn }),
     state_machine: ({ arn }) => ({ target: arn }),
   },
-  inherits: ["profile"],
 
   async run(args, context: ToolContext<Aws>): Promise<Result> {
     const resolved = await resolveTarget(context, args, args.target);
@@ -44,8 +43,10 @@ export const diagnoseStepFunction = defineTool({
     renderDiagnosis(result),
     paragraph(`Read in ${describeTarget(result)}.`),
   ],
-  evidence: (result: Result) => notingProfile(result, evidenceInDiagnosis(result)),
-  clues: (result: Result) => cluesInDiagnosis(result),
+  evidence: (result: Result) => ({
+    ...notingProfile(result, evidenceInDiagnosis(result)),
+    mentions: cluesInDiagnosis(result),
+  }),
 });
 
 function diagnose({ connection, target }: Resolved, since: number): Promise<StepFunctionDiagnosis> {

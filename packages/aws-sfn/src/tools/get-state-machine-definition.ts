@@ -77,7 +77,6 @@ export const getStateMachineDefinition = defineTool({
     ];
   },
 
-  inherits: ["profile"],
   clues: (data) => ("part" in data ? [] : cluesOf(data)),
 });
 

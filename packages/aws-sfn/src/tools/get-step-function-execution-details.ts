@@ -40,7 +40,6 @@ export const getStepFunctionExecutionDetails = defineTool({
     return "timeline" in data ? renderOverview(data, offset) : renderVisits(data, offset);
   },
 
-  inherits: ["profile"],
   clues(data): Clue[] {
     if ("field" in data) return [];
     if (!("timeline" in data)) return data.visits.flatMap(({ cause = "" }) => findClues(cause));

@@ -71,7 +71,6 @@ export const listStepFunctionExecutions = defineTool({
     ];
   },
 
-  inherits: ["profile"],
   clues: ({ executions }) => failureClues(executions),
   found: ({ executions }) => executions,
 });

@@ -44,7 +44,6 @@ export const searchStepFunctionExecutions = defineTool({
 
   render: (search, args) => renderSearch(search, args, (execution) => resumeAt(execution, args)),
 
-  inherits: ["profile"],
   clues: ({ executions }) => failureClues(executions),
   found: ({ executions }) => executions,
 });

@@ -1,5 +1,11 @@
 import { type ErrorClue, findErrors } from "@faultline-mcp/clues";
-import { code, type Evidence, type Finding } from "@faultline-mcp/core";
+import {
+  code,
+  type Evidence,
+  type FailureFinding,
+  type Finding,
+  type HealthyFinding,
+} from "@faultline-mcp/core";
 import {
   errorKeyLines,
   errorLead,
@@ -39,7 +45,7 @@ export function showStop(
   stop: EcsStop,
   log: EcsContainerLog | undefined,
   stoppedAt: string | undefined,
-): Pick<Finding, "role" | "error" | "lines" | "leads"> {
+): Pick<FailureFinding | HealthyFinding, "role" | "error" | "lines" | "leads"> {
   const lines = log?.lines ?? [];
   const { error, start, end } = lastErrorIn(lines) ?? { start: lines.length, end: lines.length };
   const isLast = lines.length - end <= NEAR.lines && isNear(lines[end - 1], lines.at(-1)?.time);

@@ -1,5 +1,5 @@
 import { type Clue, describeClue, type ErrorClue, findErrors } from "@faultline-mcp/clues";
-import type { Finding, Lead } from "@faultline-mcp/core";
+import type { FailureFinding, HealthyFinding, Lead } from "@faultline-mcp/core";
 import { errorKeyLines, errorLead, keyLines } from "@faultline-mcp/core/internal";
 import { idsInLines, lastKeyLines, leadsInLog } from "../logs/leads.ts";
 import {
@@ -21,7 +21,7 @@ export interface InvocationLog {
   earlier?: readonly Clue[];
 }
 
-type Shown = Pick<Finding, "role" | "guess" | "error" | "lines" | "leads">;
+type Shown = Pick<FailureFinding | HealthyFinding, "role" | "guess" | "error" | "lines" | "leads">;
 
 /** What a long log points to is most likely near its end. */
 const LINES_SEARCHED = 500;

@@ -57,7 +57,7 @@ function nearestOf(leads: readonly Lead[]): Lead[] {
   const guess = "another id was logged nearer to the failure";
   const runnersUp = others
     .slice(0, MOST_PER_KIND - 1)
-    .map((lead) => ({ ...lead, guess, ...(!lead.guess && { behind: nearest.clue }) }));
+    .map((lead) => ({ ...lead, guess, ...(!lead.guess && { outrankedBy: nearest.clue }) }));
   return [nearest, ...runnersUp];
 }
 

@@ -30,10 +30,11 @@ export const searchAllKnowledge = defineTool({
       resume: resumeSearch(args),
     }),
   ],
-  suggest: ({ results }) =>
-    results
+  evidence: ({ results }) => ({
+    calls: results
       .filter((hit) => !isWeak(hit))
       .slice(0, 1)
       .map(readWhole),
+  }),
   found: ({ results }) => results,
 });

@@ -39,8 +39,10 @@ export const searchPastBugs = defineTool({
     finding(data, args, "past bug"),
     cards(data.results, { noun: "bugs", card, resume: resumeSearch(args), whole: readWhole }),
   ],
-  evidence: evidenceInPastBugs,
-  clues: ({ results }) => ticketsIn(results.filter((hit) => !isWeak(hit)).flatMap(textsOf)),
+  evidence: (found) => ({
+    ...evidenceInPastBugs(found),
+    mentions: ticketsIn(found.results.filter((hit) => !isWeak(hit)).flatMap(textsOf)),
+  }),
   found: ({ results }) => results,
 });
 

@@ -4,7 +4,8 @@ import { FaultlineError, toFailure } from "../errors/error.ts";
 import { finishMasks } from "../redact/marker.ts";
 import type { Toolbox, ToolEntry } from "../server/toolbox.ts";
 import type { Call } from "../tool/call.ts";
-import type { Tool } from "../tool/tool.ts";
+import type { Evidence } from "../tool/evidence.ts";
+import { evidenceOf, type Tool } from "../tool/tool.ts";
 import { type ValidArguments, validateArguments } from "../tool/validate.ts";
 import { type CallOptions, withDeadline } from "./deadline.ts";
 
@@ -20,6 +21,8 @@ export interface Execution {
   tool: Tool;
   args: ValidArguments;
   data: object;
+  evidence: Evidence;
+  /** The first of its mentions and leads. */
   clues: Clue[];
   /** How many distinct values are masked in the data. */
   masked: number;
@@ -89,9 +92,14 @@ async function runEntry(
   // Asked for anew, since the call may have come upon more credentials.
   const countable = toolbox.masksFor(instance.server).mask(raw);
   const { data } = finishMasks(countable);
-  const masked = data === countable ? 0 : finishMasks(shownIn(countable)).masked;
-  const clues = uniqueClues(tool.clues?.(data, args.parsed) ?? []).slice(0, MAX_CLUES);
-  return { tool, args, data, clues, masked, countable };
+  const masked = data === countable ? 0 : finishMasks(shownIn(tool, countable)).masked;
+  const evidence = evidenceOf(tool, data, args.parsed);
+  return { tool, args, data, evidence, clues: cluesIn(evidence), masked, countable };
+}
+
+function cluesIn({ findings = [], mentions = [] }: Evidence): Clue[] {
+  const leads = findings.flatMap(({ leads = [] }) => leads.map(({ clue }) => clue));
+  return uniqueClues([...mentions, ...leads]).slice(0, MAX_CLUES);
 }
 
 /** A new error without the old one's cause and stack, either of which may hold a secret. */
@@ -103,10 +111,10 @@ export function redactedError(toolbox: Toolbox, error: unknown): FaultlineError 
 /** A tool's data with what core adds to it. The library returns this, and JSON output shows it. */
 export type ToolResult<Data> = Data & { clues: Clue[]; masked_values?: number };
 
-export function resultOf({ data, clues, masked }: Execution): ToolResult<object> {
-  return { ...shownIn(data), clues, ...(masked > 0 && { masked_values: masked }) };
+export function resultOf({ tool, data, clues, masked }: Execution): ToolResult<object> {
+  return { ...shownIn(tool, data), clues, ...(masked > 0 && { masked_values: masked }) };
 }
 
-function shownIn(data: object): object {
-  return Object.fromEntries(Object.entries(data).filter(([key]) => key !== "evidence_only"));
+function shownIn({ omitFromResult = [] }: Tool, data: object): object {
+  return Object.fromEntries(Object.entries(data).filter(([key]) => !omitFromResult.includes(key)));
 }

@@ -3,50 +3,67 @@ import { code } from "../output/markdown.ts";
 import type { Toolbox } from "../server/toolbox.ts";
 import { abbreviate } from "../text/slice.ts";
 import { type Arguments, formatCall, type ToolCall } from "../tool/call.ts";
+import type { IncidentWindow } from "../tool/evidence.ts";
 import type { Tool } from "../tool/tool.ts";
 import type { Execution } from "./execute.ts";
 
 const MAX_STEPS = 3;
 
 /** The calls that follow a clue, among the tools that are on. `given` found the clue. */
-export function callsFollowing(toolbox: Toolbox, clue: Clue, given: Arguments = {}): ToolCall[] {
-  return [...toolbox.tools.values()].flatMap(({ tool }) => {
-    const args = followWith(tool, clue);
+export function callsFollowing(
+  toolbox: Toolbox,
+  clue: Clue,
+  given: Arguments = {},
+  found: IncidentWindow = {},
+): ToolCall[] {
+  const window = { ...found, ...windowIn(given) };
+  return [...toolbox.tools.values()].flatMap(({ tool, instance }) => {
+    const args = followWith(tool, clue, window);
     if (!args) return [];
-    const inherited = Object.entries(given).filter(
-      ([name]) => tool.inherits?.includes(name) && args[name] === undefined,
+    const carried = Object.entries(given).filter(
+      ([name]) =>
+        instance.server.carriedArguments?.includes(name) &&
+        name in tool.input &&
+        args[name] === undefined,
     );
-    return [{ tool: tool.name, arguments: { ...args, ...Object.fromEntries(inherited) } }];
+    return [{ tool: tool.name, arguments: { ...args, ...Object.fromEntries(carried) } }];
   });
 }
 
+/** The caller's own times hold over any that a result suggests. */
+function windowIn({ start_time: start, end_time: end }: Arguments): IncidentWindow {
+  return { ...(typeof start === "string" && { start }), ...(typeof end === "string" && { end }) };
+}
+
 /** The arguments with which a tool follows a clue, if it does. */
-export function followWith(tool: Tool, clue: Clue): Arguments | undefined {
+export function followWith(
+  tool: Tool,
+  clue: Clue,
+  window: IncidentWindow = {},
+): Arguments | undefined {
+  type Follow = (clue: Clue, window: IncidentWindow) => Arguments | undefined;
   // `follows` is keyed by kind, so the function found here takes this very clue.
-  const follow = tool.follows?.[clue.kind] as ((clue: Clue) => Arguments | undefined) | undefined;
-  return follow?.(clue);
+  return (tool.follows?.[clue.kind] as Follow | undefined)?.(clue, window);
 }
 
 /** A clue without its stack trace, which the data already holds. */
-export function brief(clue: Clue): Clue {
+export function withoutStackTrace(clue: Clue): Clue {
   return clue.kind === "error" ? { kind: "error", signature: clue.signature } : clue;
 }
 
 /** The closing lines of a text result, within `room` characters. */
 export function nextSteps(toolbox: Toolbox, execution: Execution, room: number): string {
-  const { tool, data, args } = execution;
-  const clues = execution.clues.map(brief);
+  const { evidence, args } = execution;
+  const clues = execution.clues.map(withoutStackTrace);
   const isNew = (call: ToolCall): boolean => !repeats(call, execution);
-  const suggested = tool
-    .suggest?.(data, args.parsed)
-    .filter((call) => toolbox.tools.has(call.tool));
+  const suggested = evidence.calls?.filter((call) => toolbox.tools.has(call.tool)) ?? [];
   const followed = clues.flatMap(
-    (clue) => callsFollowing(toolbox, clue, args.given).find(isNew) ?? [],
+    (clue) => callsFollowing(toolbox, clue, args.given, evidence.window).find(isNew) ?? [],
   );
   const elsewhere = clues
     .filter((clue) => callsFollowing(toolbox, clue).length === 0)
     .flatMap((clue) => packageHint(toolbox, clue) ?? []);
-  const steps = new Set([...[...(suggested ?? []), ...followed].map(formatCall), ...elsewhere]);
+  const steps = new Set([...[...suggested, ...followed].map(formatCall), ...elsewhere]);
 
   let text = "Next:";
   let count = 0;

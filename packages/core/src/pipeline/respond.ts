@@ -11,7 +11,7 @@ import { countOf } from "../text/format.ts";
 import type { ToolImage } from "../tool/tool.ts";
 import type { CallOptions } from "./deadline.ts";
 import { type Execution, executeThen, redactedError, resultOf } from "./execute.ts";
-import { brief, nextSteps } from "./next-steps.ts";
+import { nextSteps, withoutStackTrace } from "./next-steps.ts";
 
 /** In a small budget, next steps would crowd out the one item and its continuation. */
 const KEPT_FOR_RESULT = 1000;
@@ -56,20 +56,22 @@ function present(toolbox: Toolbox, execution: Execution): { text: string; masked
   const isCapped = output !== "json" && maxOutputChars <= DEFAULT_OUTPUT_CHARS;
   const budget = Math.min(maxOutputChars, (isCapped && tool.maxTextChars) || Infinity);
   // Results echo their arguments, and a caller may have put a configured secret in one.
-  const args = toolbox.redactor({ ownText: true }).data(execution.args);
+  const redactor = toolbox.redactor({ ownText: true });
+  const args = redactor.data(execution.args);
   const blocks = flatten(tool.render(data, args.parsed));
   const current = { tool: tool.name, arguments: args.given };
   const calls = new Continuations(current, (name) => toolbox.tools.has(name), budget);
   if (output === "json") {
-    const result = resultOf({ ...execution, data, clues: clues.map(brief) });
+    const result = resultOf({ ...execution, data, clues: clues.map(withoutStackTrace) });
     const { data: text, masked } = finishMasks(fitJson(result, blocks, budget, calls));
     if (masked === execution.masked) return { text, masked };
     const recounted = { ...JSON.parse(text), masked_values: masked || undefined };
     return { text: JSON.stringify(recounted), masked };
   }
+  const evidence = { ...execution.evidence, calls: redactor.data(execution.evidence.calls) };
   const steps = nextSteps(
     toolbox,
-    { ...execution, args },
+    { ...execution, args, evidence },
     Math.min(budget / 4, budget - KEPT_FOR_RESULT),
   );
   // No more can be shown than the data has, so this leaves room for the true count.

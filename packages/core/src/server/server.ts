@@ -42,6 +42,8 @@ export interface Server<
   connectEarly?: boolean;
   /** Its tools are about the other servers, so `--servers` does not turn it off. */
   builtIn?: boolean;
+  /** Arguments that its tools take over from the call that led to them, such as `profile`. */
+  carriedArguments?: readonly string[];
   tools: Tools;
   /** Further commands of its bin, by name. */
   commands?: Commands;

@@ -1,4 +1,134 @@
 import type { Clue } from "@faultline-mcp/clues";
+import type { ToolCall } from "./call.ts";
+
+/** What a result shows. Its clues, its next steps and `investigate`'s report all come from this. */
+export interface Evidence {
+  /**
+   * From the outside in: each failure or signal lies beneath the one before. An empty list means
+   * that nothing was found. Without a list, the tool does not say whether anything failed.
+   */
+  findings?: Finding[];
+  /** What could not be read, each with its reason. */
+  gaps?: string[];
+  /**
+   * Clues to offer as next steps, the most promising first. Leads that are not listed come after
+   * them. `investigate` follows the findings' leads instead.
+   */
+  mentions?: Clue[];
+  /** Next steps that no clue expresses. They come before those from clues. */
+  calls?: ToolCall[];
+  /** When the incident happened, if the result shows it. The calls that follow get it. */
+  window?: IncidentWindow;
+}
+
+export interface IncidentWindow {
+  /** As `start_time` and `end_time` take them: ISO 8601, or an age if the caller gave one. */
+  start?: string;
+  end?: string;
+  /** When the trouble began, as ISO 8601. */
+  onset?: string;
+}
+
+/** One thing that a result shows. */
+export type Finding =
+  | FailureFinding
+  | SignalFinding
+  | ChangeFinding
+  | HealthyFinding
+  | ReportFinding
+  | PrecedentFinding;
+
+interface FindingBase {
+  /** One line of our own words. */
+  summary: string;
+  /**
+   * What it is about, when that is not the clue that was followed. It is then not read again,
+   * unless it is also among this finding's `leads`, which asks for a closer look.
+   */
+  about?: Clue;
+  /** How the finding before it led here, such as "by its request id". */
+  via?: string;
+  /** Set when it was matched by time or by similar text, and says by which. */
+  guess?: string;
+  /** The headline of the error that it shows or quotes, such as `KeyError: 'sku'`. */
+  error?: string;
+  /** A few key lines of upstream text. */
+  lines?: string[];
+  /** ISO 8601. */
+  time?: string;
+  steps?: TimedStep[];
+  /** How many more steps the trace has. */
+  stepsLeftOut?: number;
+  /** The clues worth following from here, the most promising first. */
+  leads?: Lead[];
+}
+
+/** Something went wrong here. */
+export interface FailureFinding extends FindingBase {
+  role: "failure";
+  impact?: Impact;
+}
+
+/** A figure moved, such as throttles from 0 to 40 a minute. */
+export interface SignalFinding extends FindingBase {
+  role: "signal";
+  signal: Signal;
+}
+
+/** Someone changed something, such as by a deploy. */
+export interface ChangeFinding extends FindingBase {
+  role: "change";
+  change: Change;
+}
+
+/** It was read, and shows no failure. */
+export interface HealthyFinding extends FindingBase {
+  role: "healthy";
+  /** What that rests on, such as "412 invocations from 10:00 to 11:00", unless `summary` says. */
+  read?: string;
+}
+
+/** Someone says that something went wrong, as in a ticket. */
+export interface ReportFinding extends FindingBase {
+  role: "report";
+}
+
+/** The same error has been seen before. */
+export interface PrecedentFinding extends FindingBase {
+  role: "precedent";
+  kind: "past_fix" | "similar_ticket";
+}
+
+/** How many of how many failed. */
+export interface Impact {
+  failed: number;
+  total?: number;
+  /** In the plural, such as "invocations". */
+  noun: string;
+}
+
+export interface Signal {
+  /** Such as "Throttles of pay-worker". */
+  what: string;
+  from: number;
+  to: number;
+  /** Such as "ms" or "a minute". */
+  unit?: string;
+  /** When it began to move, as ISO 8601. */
+  onset: string;
+  /** For a chart, oldest first. */
+  series?: { time: string; value: number }[];
+}
+
+export interface Change {
+  /** Such as "UpdateFunctionConfiguration on pay-worker". */
+  what: string;
+  who?: string;
+  /** ISO 8601. */
+  when: string;
+  /** One line for each thing that differs, such as `memory: 4096 -> 2048`. */
+  difference?: string[];
+}
 
 /** One step of a trace, for drawing. Steps are in tree order. */
 export interface TimedStep {
@@ -12,53 +142,17 @@ export interface TimedStep {
   is_cause?: boolean;
 }
 
-/** One thing that a result shows. */
-export interface Finding {
-  /**
-   * `failure`: something went wrong here. `report`: someone says so, as in a ticket. `healthy`: it
-   * was read and has no failure. `past_fix` and `similar_ticket`: it has been seen before.
-   */
-  role: "failure" | "report" | "healthy" | "past_fix" | "similar_ticket";
-  /** One line of our own words. */
-  summary: string;
-  /**
-   * What it is about, when that is not the clue that was followed. It is then not read again,
-   * unless it is also among this finding's `leads`, which asks for a closer look.
-   */
-  about?: Clue;
-  /** How the finding before it led here, such as "by its request id". */
-  via?: string;
-  /** Set when it was matched by time or by similar text, and says by which. */
-  guess?: string;
-  /** The failure's own headline, such as `KeyError: 'sku'`. */
-  error?: string;
-  /** A few key lines of upstream text. */
-  lines?: string[];
-  /** ISO 8601. */
-  time?: string;
-  steps?: TimedStep[];
-  /** How many more steps the trace has. */
-  stepsLeftOut?: number;
-  /** The clues worth following from here, the most promising first. */
-  leads?: Lead[];
-}
-
 export interface Lead {
   clue: Clue;
   /** Where it was found, such as "named in the description". */
   why: string;
-  /** Set when nothing but nearness ties it to the failure. */
+  /** Set when no id ties it to the finding, and says what does. */
   guess?: string;
-  /** The likelier clue that makes this one a guess. If that proves to be other work, it is none. */
-  behind?: Clue;
-  /** For a ticket: it is said to be about this incident. Any other is only offered, not followed. */
+  /**
+   * A likelier clue, which is the only reason that this one is a guess: say, a trace id logged
+   * closer to the error. If that trace proves unrelated, this lead becomes a fact.
+   */
+  outrankedBy?: Clue;
+  /** Follow it even if its kind, such as a ticket, is otherwise only offered when it is named. */
   isSameIncident?: boolean;
-}
-
-/** A tool's result, reduced to what a report on several services needs. */
-export interface Evidence {
-  /** From the outside in: each failure lies beneath the one before. None means nothing was found. */
-  findings: Finding[];
-  /** What could not be read, each with its reason. */
-  gaps?: string[];
 }

@@ -1,8 +1,8 @@
 import type { Clue, ClueKind, ClueOf } from "@faultline-mcp/clues";
 import type * as z from "zod";
 import type { Blocks } from "../output/blocks.ts";
-import type { Call, ToolCall } from "./call.ts";
-import type { Evidence } from "./evidence.ts";
+import type { Call } from "./call.ts";
+import type { Evidence, IncidentWindow } from "./evidence.ts";
 
 /** `read` changes nothing, `write` changes the user's files, `execute` runs the user's code. */
 export type Effect = "read" | "write" | "execute";
@@ -38,7 +38,7 @@ export type ArgumentsOf<Shape extends InputShape> = z.output<z.ZodObject<Shape, 
 
 /** For each kind of clue that a tool can follow, the arguments that follow it, if any do. */
 export type Follows<Input> = {
-  [Kind in ClueKind]?: (clue: ClueOf<Kind>) => Input | undefined;
+  [Kind in ClueKind]?: (clue: ClueOf<Kind>, window: IncidentWindow) => Input | undefined;
 };
 
 export interface Tool<
@@ -53,8 +53,6 @@ export interface Tool<
   effect: Effect;
   input: Shape;
   follows?: Follows<InputOf<Shape>>;
-  /** Arguments that a next step takes over from the call that found the clue, such as a profile. */
-  inherits?: readonly string[];
   /** Returns plain JSON data, which core masks. A value is whole, or was masked before its cut. */
   run(args: ArgumentsOf<Shape>, context: ToolContext<Service>): Promise<Data>;
   render(data: Data, args: ArgumentsOf<Shape>): Blocks;
@@ -64,23 +62,27 @@ export interface Tool<
   images?(data: Data): ToolImage[];
   /** What it found, for a tool that may find nothing. The call log counts these. */
   found?(data: NoInfer<Data>): readonly unknown[];
-  /** Pointers in the data, the most promising first. */
-  clues?(data: Data, args: ArgumentsOf<Shape>): Clue[];
-  /**
-   * What the data shows, for `investigate`. It goes with `follows`. Data that only this needs goes
-   * in the field `evidence_only`, which is masked like the rest and left out of the result.
-   */
+  /** What the masked data shows and points at. A tool that `follows` clues gives `findings`. */
   evidence?(data: NoInfer<Data>, args: ArgumentsOf<Shape>): Evidence;
-  /** Next steps that no clue expresses. They come before those from clues. */
-  suggest?(data: Data, args: ArgumentsOf<Shape>): ToolCall[];
+  /** Short for an `evidence` that has only `mentions`. A tool has one or the other. */
+  clues?(data: Data, args: ArgumentsOf<Shape>): Clue[];
+  /** Fields of the data that are only for `evidence`, such as a chart's series. */
+  omitFromResult?: readonly string[];
 }
 
-/** Returns its argument; it exists to infer the tool's types. */
+export function evidenceOf(tool: Tool, data: object, args: ArgumentsOf<InputShape>): Evidence {
+  return tool.evidence?.(data, args) ?? { mentions: tool.clues?.(data, args) };
+}
+
+/** Infers the tool's types, and refuses a hook that would be ignored. */
 export function defineTool<
   Service,
   const Name extends string,
   Shape extends InputShape,
   Data extends object,
 >(tool: Tool<Service, Name, Shape, Data>): Tool<Service, Name, Shape, Data> {
+  if (tool.evidence && tool.clues) {
+    throw new TypeError(`${tool.name} has both evidence and clues. Return the clues as mentions.`);
+  }
   return tool;
 }

@@ -11,7 +11,8 @@ export function evidenceInSearch({ results, match, incomplete }: JiraSearch): Ev
   const close = match && match.level !== "all" ? [] : results.slice(0, MOST_TICKETS);
   const findings = close.map(
     (row): Finding => ({
-      role: "similar_ticket",
+      role: "precedent",
+      kind: "similar_ticket",
       summary: describeTicket(row),
       about: { kind: "ticket", key: row.key },
       guess: "matched by similar text",

@@ -49,10 +49,11 @@ export const getJiraTicket = defineTool({
 
   render: (data, { offset }) => ("field" in data ? renderField(data, offset) : renderTicket(data)),
 
-  evidence: evidenceInTicket,
-  clues: (data) => ("field" in data ? cluesInTexts([data.text], [data.key]) : ticketClues(data)),
-
-  suggest: (data) => ("field" in data ? [] : attachmentToRead(data)),
+  evidence: (data) => ({
+    ...evidenceInTicket(data),
+    mentions: "field" in data ? cluesInTexts([data.text], [data.key]) : ticketClues(data),
+    calls: "field" in data ? [] : attachmentToRead(data),
+  }),
 });
 
 function renderField({ key, field, text }: JiraTicketField, offset: number): Blocks {

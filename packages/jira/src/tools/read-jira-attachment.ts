@@ -83,17 +83,18 @@ export const readJiraAttachment = defineTool({
       : renderText(data, args, readCall(data)),
   ],
   images: (data) => ("image" in data ? [data.image] : []),
-  clues: (data, { offset }) =>
-    "image" in data
-      ? []
-      : cluesIn(data, offset).filter(
-          (clue) => clue.kind !== "ticket" || clue.key !== data.issue_key,
-        ),
-  suggest(data) {
-    const [first] = ("image" in data ? undefined : data.errors) ?? [];
-    if (!first) return [];
-    const start_line = Math.max(first.line - LINES_BEFORE_ERROR, 1);
-    return [readCall(data)({ start_line, end_line: first.line + LINES_AFTER_ERROR })];
+  evidence(data, { offset }) {
+    if ("image" in data) return {};
+    const calls = (data.errors ?? []).slice(0, 1).map(({ line }) =>
+      readCall(data)({
+        start_line: Math.max(line - LINES_BEFORE_ERROR, 1),
+        end_line: line + LINES_AFTER_ERROR,
+      }),
+    );
+    const mentions = cluesIn(data, offset).filter(
+      (clue) => clue.kind !== "ticket" || clue.key !== data.issue_key,
+    );
+    return { mentions, calls };
   },
   found: (data) => ("lines" in data ? data.lines : [data.image]),
 });

@@ -88,9 +88,10 @@ export const searchJiraTickets = defineTool({
       quote(data.jql, { language: "jql" }),
     ];
   },
-  evidence: evidenceInSearch,
-  clues: ({ results }) =>
-    results.slice(0, SUGGESTED_TICKETS).map(({ key }) => ({ kind: "ticket", key })),
+  evidence: (found) => ({
+    ...evidenceInSearch(found),
+    mentions: found.results.slice(0, SUGGESTED_TICKETS).map(({ key }) => ({ kind: "ticket", key })),
+  }),
   found: ({ results }) => results,
 });
 

@@ -131,7 +131,7 @@ export const getCostAnalysis = defineTool({
     analysis.totalCost !== 0 && renderBreakdowns(analysis),
   ],
 
-  suggest: (report) => suggestTopTraces(report),
+  evidence: (report) => ({ calls: suggestTopTraces(report) }),
 });
 
 async function readWindow(

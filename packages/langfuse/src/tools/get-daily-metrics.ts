@@ -100,7 +100,7 @@ export const getDailyMetrics = defineTool({
     ],
   ],
 
-  suggest: suggestPeakDay,
+  evidence: (report) => ({ calls: suggestPeakDay(report) }),
   found: ({ dailyData }) => dailyData,
 });
 

@@ -77,7 +77,7 @@ export interface LangfuseTraceDetail
   /** The observation that the given link had open. */
   observationId?: string;
   /** Never in a result. */
-  evidence_only?: TraceTimings;
+  timings?: TraceTimings;
   /** In the order of the tree, from `offset` on. `totals.steps` counts all of them. */
   observations: LangfuseTraceObservation[];
 }
@@ -110,7 +110,7 @@ export const getTraceDetail = defineTool({
       ...traceFieldsOf(loaded),
       observationId,
       ...outline,
-      evidence_only: timingsOf(trace, outline),
+      timings: timingsOf(trace, outline),
       ...(offset === 0 && overviewOf(loaded, context.mask)),
       ...annotations,
       observations: observationsFrom(loaded, offset),
@@ -122,10 +122,12 @@ export const getTraceDetail = defineTool({
     detail.offset === 0 && renderOverview(detail),
   ],
 
-  evidence: evidenceInTrace,
-  clues: (detail) => outlineClues(detail),
-  suggest: ({ traceId, observationId }) =>
-    observationId ? [openObservation(traceId, observationId)] : [],
+  omitFromResult: ["timings"],
+  evidence: (detail) => ({
+    ...evidenceInTrace(detail),
+    calls: detail.observationId ? [openObservation(detail.traceId, detail.observationId)] : [],
+    mentions: outlineClues(detail),
+  }),
 });
 
 function traceFieldsOf({ record, observations }: LoadedTrace): TraceFields {

@@ -98,13 +98,14 @@ export const projectOverview = defineTool({
     renderCut(overview.is_cut, "environment"),
   ],
 
-  suggest: (overview) =>
-    overview.totalCostUsd
+  evidence: (overview) => ({
+    calls: overview.totalCostUsd
       ? ["get_cost_analysis", "top_expensive_traces"].map((tool) => ({
           tool,
           arguments: sameWindow(overview),
         }))
       : [],
+  }),
   found: ({ byEnvironment }) => byEnvironment,
 });
 

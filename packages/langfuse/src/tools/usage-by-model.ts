@@ -71,6 +71,6 @@ export const usageByModel = defineTool({
     ];
   },
 
-  suggest: (report) => suggestTopTraces(report),
+  evidence: (report) => ({ calls: suggestTopTraces(report) }),
   found: ({ models }) => models,
 });

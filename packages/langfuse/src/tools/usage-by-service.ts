@@ -110,7 +110,7 @@ export const usageByService = defineTool({
     ];
   },
 
-  suggest: (report) => suggestTopTraces(report),
+  evidence: (report) => ({ calls: suggestTopTraces(report) }),
   found: ({ services }) => services,
 });
 

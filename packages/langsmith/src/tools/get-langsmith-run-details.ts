@@ -49,7 +49,7 @@ export type LangSmithRunDetails = LangSmithOrigin & {
   summary: LangSmithRunSummary;
   run?: LangSmithFullRun;
   /** Never in a result. */
-  evidence_only?: TraceTimings;
+  timings?: TraceTimings;
 } & (TraceOutline | OpenedStep);
 
 const HINT = "search_run_content and get_run_field take the reference_id.";
@@ -72,7 +72,6 @@ export const getLangSmithRunDetails = defineTool({
     trace: ({ id, vendor }) =>
       vendor !== "langfuse" && mayBeTraceId(id) ? { run_id: id } : undefined,
   },
-  inherits: ["environment"],
 
   async run(args, context: ToolContext<LangSmith>): Promise<LangSmithRunDetails> {
     const { environment, include_children, full_content: full, offset } = args;
@@ -94,7 +93,7 @@ export const getLangSmithRunDetails = defineTool({
       project: resolved.project.name,
       ...describeRun(resolved, { full, childIds, mask: context.mask }),
       ...view,
-      evidence_only: timingsOf(trace, view),
+      timings: timingsOf(trace, view),
     };
   },
 
@@ -109,11 +108,14 @@ export const getLangSmithRunDetails = defineTool({
     ];
   },
 
-  evidence: evidenceInTrace,
-  clues: (details) => [
-    ...outlineClues(details),
-    ...(details.summary.id === details.trace_id ? [] : [traceClue(details.trace_id)]),
-  ],
+  omitFromResult: ["timings"],
+  evidence: (details) => ({
+    ...evidenceInTrace(details),
+    mentions: [
+      ...outlineClues(details),
+      ...(details.summary.id === details.trace_id ? [] : [traceClue(details.trace_id)]),
+    ],
+  }),
 });
 
 function linksOf(details: LangSmithRunDetails): TraceLinks {

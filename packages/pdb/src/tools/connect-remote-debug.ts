@@ -34,8 +34,7 @@ export const connectRemoteDebug = defineTool({
     });
   },
   render: renderIntroduction,
-  clues: errorClues,
-  suggest: nextCalls,
+  evidence: (result) => ({ mentions: errorClues(result), calls: nextCalls(result) }),
 });
 
 function mappingOf(text: string): PathMapping {

@@ -75,6 +75,5 @@ export const getDebugStatus = defineTool({
       `Also open: session ${other.session_id}, ${other.target} (${other.status.replaceAll("_", " ")})`;
     return [renderIntroduction(status), bullets(status.other_sessions, { noun: "sessions", line })];
   },
-  clues: (result) => errorClues(result),
-  suggest: (result) => nextCalls(result),
+  evidence: (result) => ({ mentions: errorClues(result), calls: nextCalls(result) }),
 });

@@ -18,5 +18,5 @@ export const pauseDebug = defineTool({
     return session.report(context, wait_seconds);
   },
   render: renderReport,
-  suggest: nextCalls,
+  evidence: (result) => ({ calls: nextCalls(result) }),
 });

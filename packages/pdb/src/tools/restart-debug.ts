@@ -25,6 +25,5 @@ export const restartDebug = defineTool({
     return session.report(context, args.wait_seconds);
   },
   render: renderIntroduction,
-  clues: errorClues,
-  suggest: nextCalls,
+  evidence: (result) => ({ mentions: errorClues(result), calls: nextCalls(result) }),
 });

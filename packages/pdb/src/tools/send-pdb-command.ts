@@ -71,8 +71,7 @@ export const sendPdbCommand = defineTool({
       ? renderIntroduction(result)
       : [renderReport(result), quote(printed)];
   },
-  clues: (result) => errorClues(result),
-  suggest: (result) => nextCalls(result),
+  evidence: (result) => ({ mentions: errorClues(result), calls: nextCalls(result) }),
 });
 
 async function runCommand(

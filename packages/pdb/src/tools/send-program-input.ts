@@ -35,6 +35,5 @@ export const sendProgramInput = defineTool({
     return session.report(context, wait_seconds);
   },
   render: renderReport,
-  clues: errorClues,
-  suggest: nextCalls,
+  evidence: (result) => ({ mentions: errorClues(result), calls: nextCalls(result) }),
 });

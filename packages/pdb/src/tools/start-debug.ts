@@ -51,6 +51,5 @@ export const startDebug = defineTool({
     };
   },
   render: renderIntroduction,
-  clues: errorClues,
-  suggest: nextCalls,
+  evidence: (result) => ({ mentions: errorClues(result), calls: nextCalls(result) }),
 });

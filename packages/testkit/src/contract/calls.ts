@@ -50,7 +50,8 @@ export function itAnswersCalls(tool: Tool, fixture: () => Fixture, clients: Clie
   it("answers in JSON when asked", async () => {
     const text = await clients.json().text(name, example());
     expect(JSON.parse(text)).toHaveProperty("clues");
-    expect(JSON.parse(text)).not.toHaveProperty("evidence_only");
+    for (const field of tool.omitFromResult ?? [])
+      expect(JSON.parse(text)).not.toHaveProperty(field);
     for (const secret of fixture().secrets ?? []) expect(text).not.toContain(secret);
   });
 

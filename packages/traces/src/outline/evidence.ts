@@ -1,5 +1,13 @@
 import { type ErrorClue, findErrors } from "@faultline-mcp/clues";
-import { abbreviate, code, type Evidence, type Finding, type Lead } from "@faultline-mcp/core";
+import {
+  abbreviate,
+  code,
+  type Evidence,
+  type FailureFinding,
+  type Finding,
+  type HealthyFinding,
+  type Lead,
+} from "@faultline-mcp/core";
 import { errorKeyLines, errorLead, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import { payloadText, type StepPayload } from "../payload/read.ts";
 import { errorHeadline } from "../tree/failures.ts";
@@ -8,14 +16,14 @@ import type { LeadingFailure, OpenedStep, StepLabel, TraceOutline } from "./data
 import { describeTrace } from "./render-outline.ts";
 import type { TraceTimings } from "./waterfall.ts";
 
-type View = (TraceOutline | OpenedStep) & { evidence_only?: TraceTimings };
+type View = (TraceOutline | OpenedStep) & { timings?: TraceTimings };
 
 const MAX_NAME = 60;
 const UNDECIDED = "the trace does not show whether the run recovered from it";
 
 /** What a trace shows. An error that the run recovered from is no failure. */
 export function evidenceInTrace(view: View): Evidence {
-  const { trace_id: id, incomplete, evidence_only: timings } = view;
+  const { trace_id: id, incomplete, timings } = view;
   const gaps = incomplete ? [toSummaryLine(`Trace ${id} was read in part. ${incomplete}`)] : [];
   const finding = "step" in view ? inStep(view) : inOutline(view);
   if (!finding) return { findings: [], gaps: [undecided(view), ...gaps] };
@@ -69,7 +77,7 @@ function showFailure(
   view: View,
   text: string,
   input: StepPayload | undefined,
-): Pick<Finding, "role" | "error" | "lines" | "leads"> {
+): Pick<FailureFinding | HealthyFinding, "role" | "error" | "lines" | "leads"> {
   const error = errorIn(text);
   const named = outlineClues(view).filter(({ kind }) => kind === "execution" || kind === "trace");
   return {

@@ -13,6 +13,8 @@ import {
 
 const ROLES: Record<ChainLink["role"], string> = {
   failure: "Failure",
+  signal: "Signal",
+  change: "Change",
   report: "Not verified",
   healthy: "No failure",
 };
