@@ -1,12 +1,12 @@
 // docs/reference.md, from the servers' declarations. It imports TypeScript, so vitest runs it:
 // test/reference.test.ts compares the page, and `npm run reference` rewrites it.
 import { servers } from "../apps/faultline/src/servers.ts";
-import { commandsOf } from "../packages/core/src/cli/commands/table.ts";
-import { binSettings } from "../packages/core/src/cli/sources.ts";
+import { commandsOf } from "../packages/core/src/cli/commands/built-in.ts";
+import { binSettings } from "../packages/core/src/cli/configuration.ts";
 import { groupBy } from "../packages/core/src/collections/group-by.ts";
 import { commonSettings, selectionSettings } from "../packages/core/src/settings/common.ts";
 import { defaultOf, flagOf, isSwitch } from "../packages/core/src/settings/setting.ts";
-import { listingOf } from "../packages/core/src/tool/listing.ts";
+import { listingOf } from "../packages/core/src/tool/input.ts";
 
 const INTRODUCTION = `# Reference
 

@@ -1,18 +1,16 @@
-export { runBin } from "./cli/bin.ts";
-export { type Command, defineCommand } from "./cli/command.ts";
-export { productOf } from "./cli/product.ts";
-export type { CommandContext } from "./cli/terminal.ts";
-export { type Attempt, attempt } from "./errors/attempt.ts";
-export { type ErrorKind, type Failure, FaultlineError } from "./errors/error.ts";
+export type { Call, ToolCall } from "./call/call.ts";
+export type { CallOptions } from "./call/deadline.ts";
+export { productOf, runBin } from "./cli/bin.ts";
+export { type Attempt, attempt, type ErrorKind, type Failure, FaultlineError } from "./errors.ts";
 export { HttpClient, type HttpClientOptions, type OperationInput } from "./http/client.ts";
-export type { HttpRequest, HttpResponse } from "./http/message.ts";
 export { paginate } from "./http/pages.ts";
 export { Quota, type QuotaLimits } from "./http/quota.ts";
 export { jsonOf, parseReply } from "./http/reply.ts";
 export { withRetries } from "./http/retry.ts";
+export type { HttpRequest, HttpResponse } from "./http/transport.ts";
 export { sendHttp } from "./http/transport.ts";
-export { createLibrary, type Library, type LibraryOptions } from "./library/library.ts";
-export type { McpServerLike } from "./mcp/mount.ts";
+export { createLibrary, type Library, type LibraryOptions } from "./library.ts";
+export type { McpServerLike } from "./mcp/tool-calls.ts";
 export {
   again,
   type Block,
@@ -29,19 +27,19 @@ export {
 } from "./output/blocks.ts";
 export type { Truncation } from "./output/fit-json.ts";
 export { bullets, cards, quotedLines, table } from "./output/lists.ts";
-export { code } from "./output/markdown.ts";
 export { findPatterns, type Pattern } from "./patterns/find-patterns.ts";
-export type { CallOptions } from "./pipeline/deadline.ts";
 export type { ToolResult } from "./pipeline/execute.ts";
+export type { CommandContext } from "./server/command.ts";
+export { type Command, defineCommand } from "./server/command.ts";
 export { defineServer, type Product, type Server, type ServerHost } from "./server/server.ts";
 export type { Given, Setting, Settings, SettingValues } from "./settings/setting.ts";
-export { countOf, formatDuration, formatNumber } from "./text/format.ts";
+export { abbreviate, countOf, formatDuration, formatNumber } from "./text/format.ts";
+export { code } from "./text/markdown.ts";
 export { didYouMean } from "./text/near-names.ts";
-export { abbreviate } from "./text/slice.ts";
 export { parseTime } from "./time/parse.ts";
 export { formatTime, type IsoRange, resolveRange, type TimeRange } from "./time/range.ts";
-export type { Call, ToolCall } from "./tool/call.ts";
 export type * from "./tool/evidence.ts";
+
 export { decodeCursor, encodeCursor } from "./tool/paging.ts";
 export {
   type ArgumentsOf,

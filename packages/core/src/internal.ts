@@ -1,11 +1,11 @@
 // What only Faultline's own packages need. Any release may change it.
 
 export { UUID } from "@faultline-mcp/clues";
-export { labelRequests } from "./call-log/scope.ts";
-export { readInput } from "./cli/input.ts";
-export { runCommandLine } from "./cli/run.ts";
-export { runTool } from "./cli/run-tool.ts";
-export { printLine, warn } from "./cli/terminal.ts";
+export { formatCall, labelRequests } from "./call/call.ts";
+export { sleep, untilAborted, withDeadline } from "./call/deadline.ts";
+export { runCommandLine } from "./cli/bin.ts";
+export { readInput } from "./cli/command-line.ts";
+export { runTool } from "./cli/commands/call.ts";
 export { ByteCache } from "./collections/byte-cache.ts";
 export { type Group, groupBy } from "./collections/group-by.ts";
 export {
@@ -15,16 +15,13 @@ export {
   messageOf,
   toError,
   toFailure,
-} from "./errors/error.ts";
-export { expandHome, isFolder } from "./files/paths.ts";
-export { createFile, replaceFile } from "./files/write.ts";
+} from "./errors.ts";
+export { createFile, expandHome, isFolder, replaceFile } from "./files.ts";
 export { Once } from "./http/once.ts";
 export { mapConcurrently } from "./http/quota.ts";
 export { statusError } from "./http/reply.ts";
 export { retryAfterMs } from "./http/retry.ts";
-export { codeSpan, fence } from "./output/markdown.ts";
-export { groupByPattern } from "./patterns/group-by-pattern.ts";
-export { sleep, untilAborted, withDeadline } from "./pipeline/deadline.ts";
+export { groupByPattern } from "./patterns/find-patterns.ts";
 export { type Execution, execute } from "./pipeline/execute.ts";
 export { callsFollowing, followWith, withoutStackTrace } from "./pipeline/next-steps.ts";
 export { stripEscapes } from "./redact/escapes.ts";
@@ -32,6 +29,7 @@ export { finishMasks, MASK_MARKER } from "./redact/marker.ts";
 export { nameOfField } from "./redact/names.ts";
 export { maskByShape } from "./redact/redactor.ts";
 export { hasUrlPassword } from "./redact/url-passwords.ts";
+export { printLine, warn } from "./server/command.ts";
 export { basicCredential, basicCredentials } from "./server/credentials.ts";
 export {
   type ConnectionCheck,
@@ -41,11 +39,11 @@ export {
 } from "./server/doctor.ts";
 export type { Toolbox } from "./server/toolbox.ts";
 export { decodeText } from "./text/decode.ts";
-export { formatBytes } from "./text/format.ts";
+export { formatBytes, oneLine } from "./text/format.ts";
 export { isRecord, parseJson, parseRecord } from "./text/json.ts";
+export { codeSpan, fence } from "./text/markdown.ts";
 export { nearNames } from "./text/near-names.ts";
 export { SafeRegex } from "./text/safe-regex.ts";
-export { oneLine } from "./text/slice.ts";
 export { isUnspaced, searchTerms, splitWords, withoutAccents, wordParts } from "./text/words.ts";
 export { DAY, HOUR, MINUTE, SECOND } from "./time/parse.ts";
 export {
@@ -55,7 +53,6 @@ export {
   type WindowArguments,
   type WindowOptions,
 } from "./time/range.ts";
-export { formatCall } from "./tool/call.ts";
 export {
   errorKeyLines,
   errorLead,

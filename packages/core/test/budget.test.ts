@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { bullets, cards, fields, heading, paragraph, quote, section, table } from "../src/index.ts";
 import { flatten } from "../src/output/blocks.ts";
-import { Continuations } from "../src/output/continuations.ts";
+import { Continuations } from "../src/output/budget.ts";
 import { fitJson } from "../src/output/fit-json.ts";
 import { fitText } from "../src/output/fit-text.ts";
 import { sampleServer, world } from "./sample-server.ts";

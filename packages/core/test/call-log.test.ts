@@ -2,8 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync }
 import { join } from "node:path";
 import { connect, forTest, startStandIn, tempFolder } from "@faultline-mcp/testkit";
 import { expect, it, vi } from "vitest";
-import { logsIn } from "../src/call-log/folder.ts";
-import { LogFile } from "../src/call-log/write/log-file.ts";
+import { LogFile, logsIn } from "../src/call-log/log-file.ts";
 import { createLibrary, defineServer, defineTool, HttpClient, paragraph } from "../src/index.ts";
 import { execute } from "../src/pipeline/execute.ts";
 import { sampleServer, world } from "./sample-server.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { forTest, tempFolder } from "@faultline-mcp/testkit";
 import { expect, it } from "vitest";
-import { createFile, replaceFile } from "../src/files/write.ts";
+import { createFile, replaceFile } from "../src/files.ts";
 
 function withPage() {
   const folder = forTest(tempFolder()).path;

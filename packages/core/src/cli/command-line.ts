@@ -1,8 +1,11 @@
+import type { Readable } from "node:stream";
 import { parseArgs } from "node:util";
-import { FaultlineError } from "../errors/error.ts";
+import { FaultlineError } from "../errors.ts";
+import type { Command, Commands } from "../server/command.ts";
 import { defaultOf, flagOf, isSwitch, type Settings } from "../settings/setting.ts";
+import { decodeText } from "../text/decode.ts";
 import { didYouMean } from "../text/near-names.ts";
-import type { Command, Commands } from "./command.ts";
+import { MAX_ARGUMENT_BYTES } from "../tool/input.ts";
 
 export interface CommandLine {
   /** The flags of the settings and of the command, keyed like their declarations. */
@@ -96,4 +99,16 @@ function readFlag(
 function unknownFlag(flag: string, declared: Settings): never {
   const known = Object.entries(declared).map((entry) => `--${flagOf(...entry)}`);
   throw usageError(`Unknown flag ${flag}.${didYouMean(flag, known)} See --help.`);
+}
+
+/** The text of stdin or a file. It stops reading at the limit of an argument, and refuses it. */
+export async function readInput(stream: Readable, name: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > MAX_ARGUMENT_BYTES) throw usageError(`${name} is over the limit of 1 MB.`);
+    chunks.push(chunk);
+  }
+  return decodeText(Buffer.concat(chunks));
 }

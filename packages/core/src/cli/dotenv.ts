@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { parse } from "dotenv";
-import { FaultlineError, messageOf } from "../errors/error.ts";
-import { expandHome } from "../files/paths.ts";
-import { readInput } from "./input.ts";
+import { FaultlineError, messageOf } from "../errors.ts";
+import { expandHome } from "../files.ts";
+import { readInput } from "./command-line.ts";
 
 /** A blank line, a comment or a `[section]`. */
 const NOT_A_SETTING = /^(?:$|[#;[]|\/\/)/;

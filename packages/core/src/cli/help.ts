@@ -1,9 +1,9 @@
 import * as z from "zod";
+import type { Command, Commands } from "../server/command.ts";
 import type { Product } from "../server/server.ts";
 import { defaultOf, flagOf, isSwitch, type Setting, type Settings } from "../settings/setting.ts";
 import { baseSchema, isOptional } from "../tool/coerce.ts";
 import type { Tool } from "../tool/tool.ts";
-import type { Command, Commands } from "./command.ts";
 
 type Row = [term: string, meaning: string];
 

@@ -1,11 +1,10 @@
 import type * as z from "zod";
-import { FaultlineError } from "../errors/error.ts";
-import type { Call } from "../tool/call.ts";
-import { type HttpRequest, type HttpResponse, isLoopback } from "./message.ts";
+import type { Call } from "../call/call.ts";
+import { FaultlineError } from "../errors.ts";
 import { Quota, type QuotaLimits } from "./quota.ts";
 import { type Advice, jsonOf, parseReply, statusError } from "./reply.ts";
 import { withRetries } from "./retry.ts";
-import { sendHttp } from "./transport.ts";
+import { type HttpRequest, type HttpResponse, isLoopback, sendHttp } from "./transport.ts";
 
 export interface HttpClientOptions {
   /** The service's name, for errors. */

@@ -1,8 +1,7 @@
-import { currentLog } from "../call-log/scope.ts";
-import { untilAborted } from "../pipeline/deadline.ts";
-import type { Call } from "../tool/call.ts";
+import { type Call, currentLog } from "../call/call.ts";
+import { untilAborted } from "../call/deadline.ts";
 
-interface Flight<Value> {
+interface PendingRead<Value> {
   value: Promise<Value>;
   waiting: Set<Call>;
   controller: AbortController;
@@ -12,7 +11,7 @@ interface Flight<Value> {
 export class Once<Value> {
   readonly #read: (call: Call) => Promise<Value>;
   #known: { value: Value } | undefined;
-  #flight: Flight<Value> | undefined;
+  #pending: PendingRead<Value> | undefined;
 
   constructor(read: (call: Call) => Promise<Value>) {
     this.#read = read;
@@ -20,22 +19,22 @@ export class Once<Value> {
 
   async get(call: Call): Promise<Value> {
     if (this.#known) return this.#known.value;
-    this.#flight ??= this.#start(call);
-    const flight = this.#flight;
-    flight.waiting.add(call);
+    this.#pending ??= this.#start(call);
+    const pending = this.#pending;
+    pending.waiting.add(call);
     try {
-      this.#known = { value: await untilAborted(flight.value, call.signal) };
+      this.#known = { value: await untilAborted(pending.value, call.signal) };
       return this.#known.value;
     } finally {
-      flight.waiting.delete(call);
-      if (flight.waiting.size === 0 && this.#flight === flight) {
-        this.#flight = undefined;
-        flight.controller.abort(call.signal.reason);
+      pending.waiting.delete(call);
+      if (pending.waiting.size === 0 && this.#pending === pending) {
+        this.#pending = undefined;
+        pending.controller.abort(call.signal.reason);
       }
     }
   }
 
-  #start(first: Call): Flight<Value> {
+  #start(first: Call): PendingRead<Value> {
     const controller = new AbortController();
     const waiting = new Set([first]);
     const value = this.#read({

@@ -1,4 +1,4 @@
-import { FaultlineError } from "../errors/error.ts";
+import { FaultlineError } from "../errors.ts";
 
 export interface UpstreamPage {
   /** The token of the next page. An empty page may have one too. */

@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import { sleep, untilAborted } from "../pipeline/deadline.ts";
+import { sleep, untilAborted } from "../call/deadline.ts";
 
 export interface QuotaLimits {
   /** Requests in flight at once. */

@@ -1,12 +1,12 @@
 import type * as z from "zod";
-import { type ErrorKind, FaultlineError } from "../errors/error.ts";
-import { code } from "../output/markdown.ts";
+import { type ErrorKind, FaultlineError } from "../errors.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { Secrets } from "../redact/secrets.ts";
+import { abbreviate } from "../text/format.ts";
 import { isNestedTooDeep, isRecord, parseJson, TOO_DEEP } from "../text/json.ts";
-import { abbreviate } from "../text/slice.ts";
-import type { HttpResponse } from "./message.ts";
+import { code } from "../text/markdown.ts";
 import { retryAfterMs } from "./retry.ts";
+import type { HttpResponse } from "./transport.ts";
 
 /** What to tell the user to do about each kind of error. */
 export type Advice = Partial<Record<ErrorKind, string>>;

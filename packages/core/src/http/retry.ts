@@ -1,9 +1,8 @@
-import { labelRequests } from "../call-log/scope.ts";
-import { FaultlineError } from "../errors/error.ts";
-import { sleep } from "../pipeline/deadline.ts";
+import { type Call, labelRequests } from "../call/call.ts";
+import { sleep } from "../call/deadline.ts";
+import { FaultlineError } from "../errors.ts";
 import { formatDuration } from "../text/format.ts";
 import { formatTime } from "../time/range.ts";
-import type { Call } from "../tool/call.ts";
 
 const FIRST_WAIT_MS = 200;
 const TRIES = 3;

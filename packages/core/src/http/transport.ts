@@ -1,7 +1,31 @@
-import { currentScope } from "../call-log/scope.ts";
-import { messageOf } from "../errors/error.ts";
-import { exchange } from "./exchange.ts";
-import type { HttpRequest, HttpResponse } from "./message.ts";
+import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from "node:http";
+import { Agent as HttpsAgent, request as httpsRequest } from "node:https";
+import { pipeline, type Readable } from "node:stream";
+import { createUnzip } from "node:zlib";
+import { getProxyForUrl } from "proxy-from-env";
+import { currentScope } from "../call/call.ts";
+import { errorCode, FaultlineError, isErrorOfKind, messageOf } from "../errors.ts";
+
+export interface HttpRequest {
+  method: string;
+  url: URL;
+  headers: Record<string, string>;
+  body?: string | Uint8Array;
+  /** Stops the download there, and gives the start of the body as if it were all. */
+  firstBytes?: number;
+}
+
+export interface HttpResponse {
+  status: number;
+  /** Names are in lower case. */
+  headers: Record<string, string>;
+  /** Whole and decompressed. */
+  body: Buffer;
+}
+
+export function isLoopback({ hostname }: URL): boolean {
+  return hostname === "localhost" || hostname === "[::1]" || /^127(\.\d+){3}$/.test(hostname);
+}
 
 /**
  * Sends one request and reads its whole reply, whatever the status. Every upstream request goes
@@ -31,4 +55,129 @@ function logRequest({ method, url }: HttpRequest, startedAt: number, outcome: ob
     ...outcome,
     duration_ms: Math.round(performance.now() - startedAt),
   });
+}
+
+const MAX_BODY_BYTES = 64 * 1024 * 1024;
+
+const BROKEN_CONNECTION = /^(?:ECONN(?:RESET|REFUSED|ABORTED)|EPIPE|ETIMEDOUT|EAI_AGAIN)$/;
+
+async function exchange(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
+  const route = await routeTo(request.url);
+  try {
+    signal.throwIfAborted();
+    const reply = await open(request, route, signal);
+    const { "content-encoding": encoding = "", ...headers } = joinedHeaders(reply);
+    if (
+      Math.min(Number(headers["content-length"]), request.firstBytes ?? Infinity) > MAX_BODY_BYTES
+    ) {
+      reply.destroy();
+      throw tooLarge(route);
+    }
+    const isCompressed = /^(?:gzip|deflate)$/i.test(encoding);
+    const body = isCompressed ? pipeline(reply, createUnzip(), () => undefined) : reply;
+    return {
+      status: reply.statusCode ?? 0,
+      headers,
+      body: await readBody(body, route, request.firstBytes),
+    };
+  } catch (error) {
+    throw explain(signal.aborted ? signal.reason : error, route, signal);
+  }
+}
+
+function open(
+  { method, url, headers, body }: HttpRequest,
+  { agent }: Route,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
+  const send = url.protocol === "https:" ? httpsRequest : httpRequest;
+  return new Promise((resolve, reject) => {
+    // A request that still waits for its proxy has no socket, and reports no abort by itself.
+    const onAbort = (): void => reject(signal.reason);
+    send(url, { method, headers, agent, signal }, resolve)
+      .on("error", reject)
+      .on("close", () => signal.removeEventListener("abort", onAbort))
+      .end(body);
+    signal.addEventListener("abort", onAbort, { once: true });
+  });
+}
+
+function joinedHeaders({ headersDistinct }: IncomingMessage): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headersDistinct).map(([name, values = []]) => [name, values.join(", ")]),
+  );
+}
+
+async function readBody(stream: Readable, route: Route, firstBytes = Infinity): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) throw tooLarge(route);
+    chunks.push(chunk);
+    if (size > firstBytes) break;
+  }
+  return Buffer.concat(chunks, Math.min(size, firstBytes));
+}
+
+function tooLarge({ description }: Route): FaultlineError {
+  return new FaultlineError(
+    "upstream",
+    `The reply from ${description} is over the limit of 64 MB. Ask for less.`,
+  );
+}
+
+function explain(error: unknown, { description }: Route, signal: AbortSignal): unknown {
+  if (isErrorOfKind(error, "timeout")) {
+    return new FaultlineError("timeout", `No answer in time from ${description}. ${error.message}`);
+  }
+  if (signal.aborted || error instanceof FaultlineError) return error;
+  const code = errorCode(error) ?? "";
+  const advice = code.includes("CERT")
+    ? "If it uses a private certificate authority, set NODE_EXTRA_CA_CERTS."
+    : "Check the address, the network and the proxy settings.";
+  const said = messageOf(error);
+  const reason = said.includes(code) ? said : [said, code].filter(Boolean).join(", ");
+  return new FaultlineError(
+    "upstream",
+    `The connection to ${description} failed (${reason}). ${advice}`,
+    { cause: error, retry: BROKEN_CONNECTION.test(code) ? {} : undefined },
+  );
+}
+
+export interface Route {
+  agent: HttpAgent;
+  /** The host, and the proxy if there is one, for errors. */
+  description: string;
+}
+
+// Idle sockets close before most servers would close them under us.
+const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
+
+const agents = new Map<string, HttpAgent>();
+
+/** Honours `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. Loopback is never sent to a proxy. */
+async function routeTo(url: URL): Promise<Route> {
+  const proxy = isLoopback(url) ? undefined : proxyFor(url);
+  const key = `${url.protocol} ${proxy}`;
+  const agent = agents.get(key) ?? (await createAgent(url.protocol === "https:", proxy));
+  agents.set(key, agent);
+  return { agent, description: proxy ? `${url.host} through the proxy ${proxy.host}` : url.host };
+}
+
+function proxyFor(url: URL): URL | undefined {
+  const proxy = getProxyForUrl(url.href);
+  if (!proxy) return undefined;
+  if (URL.canParse(proxy) && /^https?:/i.test(proxy)) return new URL(proxy);
+  throw new FaultlineError(
+    "not_configured",
+    `The proxy set for ${url.host} is no http:// or https:// URL. Check HTTPS_PROXY and HTTP_PROXY.`,
+  );
+}
+
+async function createAgent(secure: boolean, proxy: URL | undefined): Promise<HttpAgent> {
+  if (!proxy) return secure ? new HttpsAgent(KEEP_ALIVE) : new HttpAgent(KEEP_ALIVE);
+  return secure
+    ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, KEEP_ALIVE)
+    : new (await import("http-proxy-agent")).HttpProxyAgent(proxy, KEEP_ALIVE);
 }

@@ -1,9 +1,11 @@
+import type { Readable, Writable } from "node:stream";
 import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
-import { messageOf } from "../errors/error.ts";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { messageOf } from "../errors.ts";
 import { execute } from "../pipeline/execute.ts";
 import type { Product } from "../server/server.ts";
 import type { Toolbox } from "../server/toolbox.ts";
-import { handleCall } from "./call-handler.ts";
+import { handleCall } from "./tool-calls.ts";
 
 /** Leaves the tool list time to reach the client before background work starts. */
 const CONNECT_EARLY_DELAY_MS = 100;
@@ -29,4 +31,30 @@ export function createProtocolServer({ name, version }: Product, toolbox: Toolbo
     return handleCall(toolbox, params.name, params.arguments, context.mcpReq);
   });
   return server;
+}
+
+/** The SDK drops the connection at this size. Far below it, we refuse an argument by name. */
+const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+
+export interface Streams {
+  stdin: Readable;
+  stdout: Writable;
+}
+
+/** Serves 2025 and 2026 clients until the input ends. */
+export function serveOnStreams(
+  product: Product,
+  toolbox: Toolbox,
+  { stdin, stdout }: Streams,
+  onerror: (error: Error) => void,
+): Promise<void> {
+  return new Promise((resolve) => {
+    const transport = new (class extends StdioServerTransport {
+      override async close(): Promise<void> {
+        await super.close();
+        resolve();
+      }
+    })(stdin, stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
+    serveStdio(() => createProtocolServer(product, toolbox), { transport, onerror });
+  });
 }

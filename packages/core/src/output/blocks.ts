@@ -1,6 +1,6 @@
-import { describeKind, type Failure } from "../errors/error.ts";
-import { oneLine } from "../text/slice.ts";
-import type { Arguments } from "../tool/call.ts";
+import type { Arguments } from "../call/call.ts";
+import { describeKind, type Failure } from "../errors.ts";
+import { oneLine } from "../text/format.ts";
 
 /** The call that fetches what was cut. Without `tool`, it is this call with these changes. */
 export interface Continuation {

@@ -1,9 +1,16 @@
 import { sumBy } from "es-toolkit";
+import type { ToolCall } from "../call/call.ts";
 import { isRecord } from "../text/json.ts";
-import type { ToolCall } from "../tool/call.ts";
 import type { Block, Continuation, ListBlock, QuoteBlock } from "./blocks.ts";
-import { cutMiddle, fairShare, itemShare, pageEnd, shrinkToFit } from "./budget.ts";
-import type { Continuations, Repeat } from "./continuations.ts";
+import {
+  type Continuations,
+  cutMiddle,
+  fairShare,
+  itemShare,
+  pageEnd,
+  type Repeat,
+  shrinkToFit,
+} from "./budget.ts";
 
 /** One entry of a JSON result's `truncated` list. */
 export interface Truncation {
@@ -33,7 +40,7 @@ export function fitJson(
 }
 
 /** Where a value sits, and the call that returns the item around it whole. */
-interface Place {
+interface Location {
   path: string;
   whole?: Continuation;
 }
@@ -64,34 +71,34 @@ class JsonFitter {
     }
   }
 
-  #value(value: unknown, room: number, place: Place): unknown {
-    if (typeof value === "string") return this.#string(value, room, place);
+  #value(value: unknown, room: number, location: Location): unknown {
+    if (typeof value === "string") return this.#string(value, room, location);
     if (value instanceof Uint8Array) return undefined;
     if (Array.isArray(value)) {
-      const whole = this.#quotes.get(value)?.whole ?? place.whole;
-      return this.#items(value, room, { ...place, whole });
+      const whole = this.#quotes.get(value)?.whole ?? location.whole;
+      return this.#items(value, room, { ...location, whole });
     }
     if (!isRecord(value) || value instanceof Date) return value;
     const entries = Object.entries(value);
     const kept = sizeUpTo(value, room) <= room ? entries.length : Math.max(room / 40, 20);
     const omitted = entries.splice(kept).length;
-    if (omitted > 0) this.#cut(place, omitted, "fields");
-    return this.#fields(entries, room, place);
+    if (omitted > 0) this.#cut(location, omitted, "fields");
+    return this.#fields(entries, room, location);
   }
 
-  #fields(entries: [string, unknown][], room: number, place: Place): Record<string, unknown> {
+  #fields(entries: [string, unknown][], room: number, location: Location): Record<string, unknown> {
     const keys = sumBy(entries, ([key]) => key.length + 4);
     const sizes = entries.map(([, value]) => sizeUpTo(value, room));
     const share = Math.max(fairShare(sizes, room - keys), SMALLEST_CUT);
     return Object.fromEntries(
       entries.map(([key, value]) => {
-        const path = place.path ? `${place.path}.${key}` : key;
-        return [key, this.#value(value, share, { ...place, path })];
+        const path = location.path ? `${location.path}.${key}` : key;
+        return [key, this.#value(value, share, { ...location, path })];
       }),
     );
   }
 
-  #items(items: unknown[], room: number, place: Place): unknown[] {
+  #items(items: unknown[], room: number, location: Location): unknown[] {
     const list = this.#lists.get(items);
     const sizeOf = (index: number): number => sizeUpTo(items[index], room) + 1;
     const fits = sizeUpTo(items, room) <= room;
@@ -103,33 +110,33 @@ class JsonFitter {
       if (!fits && used > room && index > 0) break;
       const entry = list?.entry(index);
       if (Array.isArray(entry)) this.#learn(entry);
-      const whole = list?.whole?.(index) ?? place.whole;
-      kept.push(this.#value(item, share, { path: `${place.path}[${index}]`, whole }));
+      const whole = list?.whole?.(index) ?? location.whole;
+      kept.push(this.#value(item, share, { path: `${location.path}[${index}]`, whole }));
     }
     const omitted = items.length - kept.length;
-    if (omitted > 0) this.#cut(place, omitted, "items", list?.resume?.(kept.length));
+    if (omitted > 0) this.#cut(location, omitted, "items", list?.resume?.(kept.length));
     return kept;
   }
 
-  #string(text: string, share: number, place: Place): string {
+  #string(text: string, share: number, location: Location): string {
     const quote = this.#quotes.get(text);
     const room = Math.max(share, SMALLEST_CUT);
     if (quote?.page) {
       const end = pageEnd(text, quote.page.offset, room);
       const omitted = text.length - end;
-      if (omitted > 0) this.#cut(place, omitted, "characters", quote.page.resume(end));
+      if (omitted > 0) this.#cut(location, omitted, "characters", quote.page.resume(end));
       return text.slice(quote.page.offset, end);
     }
     if (text.length <= room) return text;
     const cut = cutMiddle(text, room);
-    const whole = quote?.whole ?? place.whole;
-    if (cut.omitted > 0) this.#cut({ ...place, whole }, cut.omitted, "characters");
+    const whole = quote?.whole ?? location.whole;
+    if (cut.omitted > 0) this.#cut({ ...location, whole }, cut.omitted, "characters");
     return cut.text;
   }
 
-  #cut(place: Place, omitted: number, unit: Truncation["unit"], resume?: Continuation): void {
-    const next = this.#calls.resolve(resume ?? place.whole);
-    this.#cuts.push({ path: place.path, omitted, unit, next });
+  #cut(location: Location, omitted: number, unit: Truncation["unit"], resume?: Continuation): void {
+    const next = this.#calls.resolve(resume ?? location.whole);
+    this.#cuts.push({ path: location.path, omitted, unit, next });
     if (!resume || !this.#calls.isSameTool(resume)) return;
     // The data's own `next_cursor` points past the items that were just dropped.
     for (const [name, value] of Object.entries(resume.arguments)) {

@@ -1,8 +1,14 @@
 import { countOf, formatNumber } from "../text/format.ts";
+import { fence, normalizeLineEnds } from "../text/markdown.ts";
 import type { Block, Continuation, ListBlock, QuoteBlock } from "./blocks.ts";
-import { cutMiddle, fairShare, itemShare, pageEnd, shrinkToFit } from "./budget.ts";
-import type { Continuations } from "./continuations.ts";
-import { fence, normalizeLineEnds } from "./markdown.ts";
+import {
+  type Continuations,
+  cutMiddle,
+  fairShare,
+  itemShare,
+  pageEnd,
+  shrinkToFit,
+} from "./budget.ts";
 
 const GAP = "\n\n";
 
@@ -13,7 +19,7 @@ const SMALLEST_CUT = 120;
 export function fitText(blocks: Block[], budget: number, calls: Continuations): string {
   const full = new TextFitter(calls, (whole) => calls.describe(whole)).blocks(blocks, budget);
   if (full.length <= budget) return full;
-  // The calls for cut values give way first, so that an item and the next page still fit.
+  // Dropping the calls that fetch cut values leaves room for an item and its continuation.
   const fitter = new TextFitter(calls, () => "raise --max-output-chars");
   // With a tiny budget even the shortest form of each block may not fit, and the last ones go.
   for (let shown = blocks.length; shown >= 0; shown--) {
@@ -77,7 +83,7 @@ class TextFitter {
       const body = present(text.slice(offset, end));
       if (offset === 0 && end === text.length) return body;
       const span = `Characters ${formatNumber(offset)} to ${formatNumber(end)} of ${formatNumber(text.length)}`;
-      const rest = end < text.length ? this.#goOn(page.resume(end)) : ", the end.";
+      const rest = end < text.length ? this.#continueWith(page.resume(end)) : ", the end.";
       return body + GAP + span + rest;
     });
   }
@@ -126,12 +132,12 @@ class TextFitter {
 
   #listNote({ items, noun, more, resume }: ListBlock, shown: number): string {
     const hidden = items.length - shown;
-    if (hidden === 0) return more ? `There may be more ${noun}${this.#goOn(more)}` : "";
+    if (hidden === 0) return more ? `There may be more ${noun}${this.#continueWith(more)}` : "";
     const amount = `${more ? "At least " : ""}${formatNumber(hidden)} more ${noun} not shown`;
-    return amount + this.#goOn(resume?.(shown));
+    return amount + this.#continueWith(resume?.(shown));
   }
 
-  #goOn(continuation: Continuation | undefined): string {
+  #continueWith(continuation: Continuation | undefined): string {
     const call = this.#calls.describe(continuation);
     return call ? `. Continue: ${call}` : ".";
   }

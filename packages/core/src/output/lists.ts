@@ -1,4 +1,4 @@
-import { oneLine } from "../text/slice.ts";
+import { oneLine } from "../text/format.ts";
 import { type Blocks, type Cell, type Continuation, flatten, type ListBlock } from "./blocks.ts";
 
 export interface ListOptions<Item> {

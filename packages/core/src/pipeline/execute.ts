@@ -1,13 +1,13 @@
 import { type Clue, uniqueClues } from "@faultline-mcp/clues";
-import type { Outcome } from "../call-log/write/call-log.ts";
-import { FaultlineError, toFailure } from "../errors/error.ts";
+import type { Call } from "../call/call.ts";
+import { type CallOptions, withDeadline } from "../call/deadline.ts";
+import type { Outcome } from "../call-log/call-log.ts";
+import { FaultlineError, toFailure } from "../errors.ts";
 import { finishMasks } from "../redact/marker.ts";
 import type { Toolbox, ToolEntry } from "../server/toolbox.ts";
-import type { Call } from "../tool/call.ts";
 import type { Evidence } from "../tool/evidence.ts";
+import { type ValidArguments, validateArguments } from "../tool/input.ts";
 import { evidenceOf, type Tool } from "../tool/tool.ts";
-import { type ValidArguments, validateArguments } from "../tool/validate.ts";
-import { type CallOptions, withDeadline } from "./deadline.ts";
 
 const MAX_CLUES = 10;
 

@@ -1,8 +1,8 @@
 import { type Clue, describeClue, packageFor } from "@faultline-mcp/clues";
-import { code } from "../output/markdown.ts";
+import { type Arguments, formatCall, type ToolCall } from "../call/call.ts";
 import type { Toolbox } from "../server/toolbox.ts";
-import { abbreviate } from "../text/slice.ts";
-import { type Arguments, formatCall, type ToolCall } from "../tool/call.ts";
+import { abbreviate } from "../text/format.ts";
+import { code } from "../text/markdown.ts";
 import type { IncidentWindow } from "../tool/evidence.ts";
 import type { Tool } from "../tool/tool.ts";
 import type { Execution } from "./execute.ts";

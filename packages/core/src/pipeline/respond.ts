@@ -1,7 +1,7 @@
-import { describeKind, type Failure } from "../errors/error.ts";
+import type { CallOptions } from "../call/deadline.ts";
+import { describeKind, type Failure } from "../errors.ts";
 import { flatten } from "../output/blocks.ts";
-import { cutMiddle, shrinkToFit } from "../output/budget.ts";
-import { Continuations } from "../output/continuations.ts";
+import { Continuations, cutMiddle, shrinkToFit } from "../output/budget.ts";
 import { fitJson } from "../output/fit-json.ts";
 import { fitText } from "../output/fit-text.ts";
 import { finishMasks } from "../redact/marker.ts";
@@ -9,7 +9,6 @@ import type { Toolbox } from "../server/toolbox.ts";
 import { DEFAULT_OUTPUT_CHARS } from "../settings/common.ts";
 import { countOf } from "../text/format.ts";
 import type { ToolImage } from "../tool/tool.ts";
-import type { CallOptions } from "./deadline.ts";
 import { type Execution, executeThen, redactedError, resultOf } from "./execute.ts";
 import { nextSteps, withoutStackTrace } from "./next-steps.ts";
 

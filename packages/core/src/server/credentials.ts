@@ -1,8 +1,7 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { Redactor } from "../redact/redactor.ts";
 import { Secrets } from "../redact/secrets.ts";
-import type { Configuration } from "../settings/resolve.ts";
-import type { Given, Setting, Settings } from "../settings/setting.ts";
+import type { Configuration, Given, Setting, Settings } from "../settings/setting.ts";
 
 /** A shorter credential may be a word, such as `admin`, that other values hold by chance. */
 const SHORTEST_DISTINCTIVE = 12;

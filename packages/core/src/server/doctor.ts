@@ -1,6 +1,6 @@
-import { describeKind, type ErrorKind, toFailure } from "../errors/error.ts";
-import { withDeadline } from "../pipeline/deadline.ts";
-import type { Call } from "../tool/call.ts";
+import type { Call } from "../call/call.ts";
+import { withDeadline } from "../call/deadline.ts";
+import { describeKind, type ErrorKind, toFailure } from "../errors.ts";
 import type { ServerInstance } from "./instance.ts";
 import type { Toolbox } from "./toolbox.ts";
 

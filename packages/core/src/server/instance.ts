@@ -1,6 +1,12 @@
-import { FaultlineError, isErrorOfKind } from "../errors/error.ts";
-import { resolveSettings, type SettingSource } from "../settings/resolve.ts";
-import { howToSet, type Setting, type Settings, type SettingValues } from "../settings/setting.ts";
+import { FaultlineError, isErrorOfKind } from "../errors.ts";
+import {
+  howToSet,
+  resolveSettings,
+  type Setting,
+  type SettingSource,
+  type Settings,
+  type SettingValues,
+} from "../settings/setting.ts";
 import type { Server, ServerHost } from "./server.ts";
 
 /** One server with its settings, and its service once something has needed it. */
@@ -18,8 +24,9 @@ export class ServerInstance {
     this.server = server;
     this.#host = host;
     const isGiven = ([key, setting]: [string, Setting]): boolean =>
-      this.#switches.includes(key) && (source(key, setting)[0]?.value ?? false) !== false;
-    this.isWanted = this.#switches.length === 0 || Object.entries(server.settings).some(isGiven);
+      this.#enablingKeys.includes(key) && (source(key, setting)[0]?.value ?? false) !== false;
+    this.isWanted =
+      this.#enablingKeys.length === 0 || Object.entries(server.settings).some(isGiven);
     try {
       this.#settings = resolveSettings(server.settings, source);
       this.#checkRequired();
@@ -34,7 +41,7 @@ export class ServerInstance {
     const required = this.server.requires ?? [];
     return required.length > 0
       ? this.#howToSet(required, " and ")
-      : this.#howToSet(this.#switches, " or ");
+      : this.#howToSet(this.#enablingKeys, " or ");
   }
 
   service(): Promise<unknown> {
@@ -54,7 +61,7 @@ export class ServerInstance {
     );
   }
 
-  get #switches(): readonly string[] {
+  get #enablingKeys(): readonly string[] {
     return this.server.enabledBy ?? this.server.requires ?? [];
   }
 

@@ -1,6 +1,7 @@
-import type { Commands } from "../cli/command.ts";
+import { commonSettings, selectionSettings } from "../settings/common.ts";
 import type { Settings, SettingValues } from "../settings/setting.ts";
 import type { Tool, ToolContext } from "../tool/tool.ts";
+import type { Commands } from "./command.ts";
 import type { Toolbox } from "./toolbox.ts";
 
 /** What core offers a server while it runs. */
@@ -75,4 +76,13 @@ export interface Product {
 /** With several servers, only the configured ones are on. A lone one always is. */
 export function isUmbrella(servers: readonly Server[]): boolean {
   return servers.length > 1;
+}
+
+/** Every setting of a product. Servers that share one, such as a region, share its key. */
+export function settingsOf(servers: readonly Server[]): Settings {
+  return {
+    ...Object.fromEntries(servers.flatMap(({ settings }) => Object.entries(settings))),
+    ...(isUmbrella(servers) && selectionSettings),
+    ...commonSettings,
+  };
 }

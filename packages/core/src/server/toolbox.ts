@@ -1,23 +1,22 @@
 import { resolve } from "node:path";
-import { CallLog } from "../call-log/write/call-log.ts";
-import { FaultlineError } from "../errors/error.ts";
+import { CallLog } from "../call-log/call-log.ts";
+import { FaultlineError } from "../errors.ts";
 import { MaskNumbers } from "../redact/marker.ts";
 import { Redactor } from "../redact/redactor.ts";
 import {
   type CommonSettings,
   commonSettings,
+  httpSettings,
   selectionSettings,
-  settingsOf,
 } from "../settings/common.ts";
-import { httpSettings } from "../settings/http.ts";
-import { type Configuration, resolveSettings } from "../settings/resolve.ts";
+import { type Configuration, resolveSettings } from "../settings/setting.ts";
+import { abbreviate } from "../text/format.ts";
 import { didYouMean } from "../text/near-names.ts";
-import { abbreviate } from "../text/slice.ts";
-import { listingOf, type ToolListing } from "../tool/listing.ts";
+import { listingOf, type ToolListing } from "../tool/input.ts";
 import type { MaskingCall, Tool } from "../tool/tool.ts";
 import { Credentials } from "./credentials.ts";
 import { ServerInstance } from "./instance.ts";
-import { isUmbrella, type Server, type ServerHost } from "./server.ts";
+import { isUmbrella, type Server, type ServerHost, settingsOf } from "./server.ts";
 
 export interface ToolEntry {
   tool: Tool;

@@ -1,8 +1,8 @@
 import { createContext, Script } from "node:vm";
 import { sumBy } from "es-toolkit";
-import { FaultlineError, messageOf } from "../errors/error.ts";
-import { code } from "../output/markdown.ts";
+import { FaultlineError, messageOf } from "../errors.ts";
 import { isRecord } from "./json.ts";
+import { code } from "./markdown.ts";
 
 export interface RegexMatch {
   /** Which of the texts. */

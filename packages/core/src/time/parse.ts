@@ -1,5 +1,5 @@
-import { FaultlineError } from "../errors/error.ts";
-import { abbreviate } from "../text/slice.ts";
+import { FaultlineError } from "../errors.ts";
+import { abbreviate } from "../text/format.ts";
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;

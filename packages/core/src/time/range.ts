@@ -1,4 +1,4 @@
-import { FaultlineError } from "../errors/error.ts";
+import { FaultlineError } from "../errors.ts";
 import { HOUR, parseTime } from "./parse.ts";
 
 /** Epoch milliseconds. */

@@ -1,8 +1,9 @@
-// Wording that the servers' `evidence` hooks share. It cuts text, so it is for masked data alone.
 import { type ErrorClue, readFrames, readMainError, shortenError } from "@faultline-mcp/clues";
-import type { Failure } from "../errors/error.ts";
-import { abbreviate, oneLine } from "../text/slice.ts";
+import type { Failure } from "../errors.ts";
+import { abbreviate, oneLine } from "../text/format.ts";
 import type { Lead } from "./evidence.ts";
+
+// Wording that the servers' `evidence` hooks share. It cuts text, so it is for masked data alone.
 
 const LINE_CHARS = 200;
 const CODE_OR_BOLD = /(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|\*\*/g;

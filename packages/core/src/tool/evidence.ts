@@ -1,5 +1,5 @@
 import type { Clue } from "@faultline-mcp/clues";
-import type { ToolCall } from "./call.ts";
+import type { ToolCall } from "../call/call.ts";
 
 /** What a result shows. Its clues, its next steps and `investigate`'s report all come from this. */
 export interface Evidence {

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { FaultlineError } from "../errors/error.ts";
+import type { Arguments } from "../call/call.ts";
+import { FaultlineError } from "../errors.ts";
 import { again, type Continuation } from "../output/blocks.ts";
 import { parseJson } from "../text/json.ts";
-import type { Arguments } from "./call.ts";
 
 /** The `offset` argument: `offset: offsetArgument()`, or `offsetArgument(100_000)`. */
 export function offsetArgument(max = 100_000_000): z.ZodDefault<z.ZodInt> {

@@ -1,7 +1,7 @@
 import type { Clue, ClueKind, ClueOf } from "@faultline-mcp/clues";
 import type * as z from "zod";
+import type { Call } from "../call/call.ts";
 import type { Blocks } from "../output/blocks.ts";
-import type { Call } from "./call.ts";
 import type { Evidence, IncidentWindow } from "./evidence.ts";
 
 /** `read` changes nothing, `write` changes the user's files, `execute` runs the user's code. */

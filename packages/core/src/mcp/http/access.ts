@@ -6,9 +6,9 @@ import {
   validateHostHeader,
   validateOriginHeader,
 } from "@modelcontextprotocol/server";
-import { FaultlineError } from "../../errors/error.ts";
+import { FaultlineError } from "../../errors.ts";
 import type { Toolbox } from "../../server/toolbox.ts";
-import { type HttpSettings, httpSettings } from "../../settings/http.ts";
+import { type HttpSettings, httpSettings } from "../../settings/common.ts";
 import { howToSet } from "../../settings/setting.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -67,7 +67,7 @@ function checkTokenSettings(settings: HttpSettings, toolbox: Toolbox): void {
         "Use `openssl rand -hex 32`, or leave it out to have one made.",
     );
   }
-  const exposure = noHttpToken && exposureOf(settings, toolbox);
+  const exposure = noHttpToken && whyTokenIsNeeded(settings, toolbox);
   if (exposure) {
     throw notConfigured(`${exposure}, so callers must send a token. Leave out --no-http-token.`);
   }
@@ -77,8 +77,11 @@ function notConfigured(message: string): FaultlineError {
   return new FaultlineError("not_configured", message);
 }
 
-/** Why being on this machine is not proof enough of a caller, if it is not. */
-function exposureOf({ host, allowedHosts }: HttpSettings, toolbox: Toolbox): string | undefined {
+/** Why `--no-http-token` would be unsafe with these settings. Nothing, if it is safe. */
+function whyTokenIsNeeded(
+  { host, allowedHosts }: HttpSettings,
+  toolbox: Toolbox,
+): string | undefined {
   if (!isLoopback(host)) return `--host ${host} can be reached from other machines`;
   if (allowedHosts) return "--allowed-hosts lets a proxy bring in calls from other machines";
   const runner = [...toolbox.tools.values()]

@@ -1,17 +1,17 @@
 import { once } from "node:events";
-import { createServer, type Server, type ServerResponse } from "node:http";
-import { createMcpHandler } from "@modelcontextprotocol/server";
-import { errorCode, FaultlineError, messageOf } from "../../errors/error.ts";
-import { untilAborted } from "../../pipeline/deadline.ts";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createMcpHandler, type McpHttpHandler } from "@modelcontextprotocol/server";
+import { untilAborted } from "../../call/deadline.ts";
+import { errorCode, FaultlineError, messageOf } from "../../errors.ts";
 import type { Product } from "../../server/server.ts";
 import type { Toolbox } from "../../server/toolbox.ts";
-import type { HttpSettings } from "../../settings/http.ts";
+import type { HttpSettings } from "../../settings/common.ts";
 import { SECOND } from "../../time/parse.ts";
 import { createProtocolServer } from "../protocol-server.ts";
 import { Access, hostInUrl } from "./access.ts";
-import { Admission } from "./admission.ts";
-import { Refusal } from "./refusal.ts";
-import { type Endpoint, MCP_PATH, route } from "./routes.ts";
+import { Admission, checkBatch } from "./admission.ts";
+import { exchange, readJsonBody, whenOver } from "./exchange.ts";
+import { Refusal, sendJson } from "./refusal.ts";
 
 /** Longer than a load balancer's usual 60 s, so that it never reuses a connection as we close it. */
 const KEEP_ALIVE_MS = 75 * SECOND;
@@ -84,4 +84,46 @@ async function listen(server: Server, { host, http: port = 0 }: HttpSettings): P
   }
   const address = server.address();
   return typeof address === "object" && address ? address.port : port;
+}
+
+const MCP_PATH = "/mcp";
+const HEALTH_PATH = "/health";
+
+export interface Endpoint {
+  access: Access;
+  admission: Admission;
+  handler: McpHttpHandler;
+}
+
+/** Answers a request, or throws its Refusal. */
+async function route(
+  { access, admission, handler }: Endpoint,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const path = request.url?.split("?", 1)[0]?.replace(/\/$/, "");
+  if (path === HEALTH_PATH) {
+    // Open to all: a probe has no token, and names the replica by its address.
+    requireMethod(request, "GET", "HEAD");
+    if (admission.isStopping) sendJson(response, 503, { status: "stopping" });
+    else sendJson(response, 200, { status: "ok" });
+    return;
+  }
+  if (path !== MCP_PATH) {
+    throw new Refusal(404, `Not found. MCP is at ${MCP_PATH}, and health at ${HEALTH_PATH}.`);
+  }
+  access.check(request.headers);
+  // Without sessions there is no stream to GET and nothing to DELETE.
+  requireMethod(request, "POST");
+  const body = await readJsonBody(request);
+  if (request.socket.destroyed) return;
+  checkBatch(body);
+  whenOver(request, response, admission.admit(body));
+  await exchange(handler, request, body, response);
+}
+
+function requireMethod({ method = "" }: IncomingMessage, ...allowed: string[]): void {
+  if (allowed.includes(method)) return;
+  const headers = { allow: allowed.join(", ") };
+  throw new Refusal(405, `${method} is not allowed here. Use ${allowed[0]}.`, { headers });
 }
