@@ -2,7 +2,7 @@ import { withUmbrella } from "./support/bins.mjs";
 import { loadStandIn } from "./support/services.mjs";
 import { median } from "./support/timing.mjs";
 
-const { faultsOf, INCIDENTS, startWorld } = await loadStandIn("incidents", ["index.ts"]);
+const { mistakesInReport, INCIDENTS, startWorld } = await loadStandIn("incidents", ["index.ts"]);
 
 const BUDGET = 6000;
 const LATENCY_MS = 100;
@@ -75,7 +75,7 @@ function solve(incident) {
     const [text, json] = await Promise.all(
       ["text", "json"].map((output) => withUmbrella(world, ["--output", output], ask)),
     );
-    return { characters: text.length, faults: faultsOf(json, script) };
+    return { characters: text.length, faults: mistakesInReport(json, script) };
   });
 }
 

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import {
   connect,
   connectToBin,
-  faultsOf,
   forTest,
   INCIDENTS,
+  mistakesInReport,
   REPOSITORY,
   startWorld,
   tempFolder,
@@ -48,7 +48,7 @@ it.each(Object.keys(INCIDENTS))(
 
     const [text, json] = await Promise.all([investigate(), investigate("--output", "json")]);
 
-    expect(faultsOf(json, script), text).toEqual([]);
+    expect(mistakesInReport(json, script), text).toEqual([]);
     expect(text.length).toBeLessThan(BUDGET);
     const [opening] = text.split(/\n#+ /);
     expect(opening.toLowerCase()).toContain(script.cause?.toLowerCase() ?? "no cause");
@@ -67,5 +67,7 @@ it.each(Object.keys(INCIDENTS))(
 it("goes from a ticket to the failing tool call through the built bin", async () => {
   const { script, env } = await stage("a ticket's key");
   const client = forTest(await connectToBin("faultline", { env, args: ["--output", "json"] }));
-  expect(faultsOf(await client.text("investigate", { clue: script.clue }), script)).toEqual([]);
+  expect(mistakesInReport(await client.text("investigate", { clue: script.clue }), script)).toEqual(
+    [],
+  );
 });

@@ -1,11 +1,12 @@
 import type { Server } from "@faultline-mcp/core";
+import { UUID } from "@faultline-mcp/core/internal";
 import { vi } from "vitest";
 import { type CallOptions, connect } from "../client.ts";
 import { exampleOf } from "../contract/calls.ts";
 import type { Fixture } from "../contract/contract.ts";
 import type { StandIn, StandInReply, StandInRequest } from "../stand-in.ts";
-import { changedLines, flawsIn, isUsual, type Outcome } from "./judge.ts";
-import { startSwitchboard, type Tap, UNTOUCHED } from "./switchboard.ts";
+import { changedLines, flawsIn, matchesBaseline, type Outcome } from "./judge.ts";
+import { type Interceptor, PASS_THROUGH, startFaultProxy } from "./proxy.ts";
 
 export interface RemoteFixture extends Omit<Fixture, "upstream"> {
   upstream: StandIn | StandIn[];
@@ -18,27 +19,27 @@ export interface Exchange {
 }
 
 /** A tool's example call when nothing goes wrong. */
-export interface Usual {
+export interface Baseline {
   tool: string;
   text: string;
   exchanges: Exchange[];
 }
 
 export interface Trial {
-  tap: Tap;
+  intercept: Interceptor;
   flags?: string[];
-  /** Judges the good call afterwards. By default, it must give the usual result. */
-  isWell?(text: string): boolean;
+  /** Judges the good call afterwards. By default, it must give the baseline result. */
+  hasRecovered?(text: string): boolean;
   /** Makes the call, and says what is wrong with how it ended. */
   run(call: (options?: CallOptions) => Promise<Outcome>): Promise<string[]>;
 }
 
 export interface Rig {
-  usuals: Usual[];
+  baselines: Baseline[];
   /** The credentials that a request gave away, as a careless service would send them back. */
-  echo(exchange: Exchange): string;
+  leakedSecrets(exchange: Exchange): string;
   /** Each problem of one call to a new server under a fault, and of the good call after it. */
-  problemsOf(usual: Usual, trial: Trial): Promise<string[]>;
+  problemsOf(baseline: Baseline, trial: Trial): Promise<string[]>;
   close(): Promise<void>;
 }
 
@@ -61,66 +62,78 @@ export async function openRig(
   vi.setSystemTime(Date.now());
   const fixture = await open();
   const { args = [], env = {}, secrets = [] } = fixture;
-  const switchboard = await startSwitchboard([fixture.upstream].flat(), env);
+  const proxy = await startFaultProxy([fixture.upstream].flat(), env);
 
   // A new server each time, or its caches would keep the fault from being met.
   async function onNewServer<Result>(
     tool: string,
     flags: string[],
-    use: (call: (tap: Tap, options?: CallOptions) => Promise<Outcome>) => Promise<Result>,
+    use: (
+      call: (intercept: Interceptor, options?: CallOptions) => Promise<Outcome>,
+    ) => Promise<Result>,
   ): Promise<Result> {
-    const line = switchboard.open();
-    const client = await connect(servers, { args: [...args, ...flags], env: line.env });
+    const channel = proxy.open();
+    const client = await connect(servers, { args: [...args, ...flags], env: channel.env });
     try {
-      return await use(async (tap, options) => {
-        line.tap = tap;
+      return await use(async (intercept, options) => {
+        channel.intercept = intercept;
         const { text, isError } = await client.call(tool, exampleOf(tool, fixture), options);
-        return { text: line.anonymous(text + client.stderr).replace(UUID, "uuid"), isError };
+        return {
+          text: channel.withoutChannelName(text + client.stderr).replace(UUIDS, "uuid"),
+          isError,
+        };
       });
     } finally {
       await client.close();
-      line.close();
+      channel.close();
     }
   }
 
-  const usuals: Usual[] = [];
-  for (const tool of tools) usuals.push(await onNewServer(tool, [], (call) => record(tool, call)));
+  const baselines: Baseline[] = [];
+  for (const tool of tools)
+    baselines.push(await onNewServer(tool, [], (call) => record(tool, call)));
 
   return {
-    usuals,
-    echo({ headers }) {
+    baselines,
+    leakedSecrets({ headers }) {
       if (isAws(headers)) return env.AWS_SECRET_ACCESS_KEY ?? "";
       const basic = Buffer.from(headers.authorization?.split(" ")[1] ?? "", "base64");
       const sent = JSON.stringify(headers) + basic.toString();
       return secrets.filter((secret) => sent.includes(secret)).join(" ");
     },
-    problemsOf: (usual, { tap, flags = [], isWell = (text) => isUsual(text, usual.text), run }) =>
-      onNewServer(usual.tool, flags, async (call) => {
+    problemsOf: (
+      baseline,
+      { intercept, flags = [], hasRecovered = (text) => matchesBaseline(text, baseline.text), run },
+    ) =>
+      onNewServer(baseline.tool, flags, async (call) => {
         let outcome: Outcome | undefined;
-        const misread = await run(async (options) => {
-          outcome = await call(tap, options);
+        const mishandled = await run(async (options) => {
+          outcome = await call(intercept, options);
           return outcome;
         });
-        const found = [...(outcome ? flawsIn(outcome, usual.text, secrets) : []), ...misread];
-        const shown = changedLines(outcome?.text ?? usual.text, usual.text);
-        const { text } = await call(UNTOUCHED);
+        const found = [...(outcome ? flawsIn(outcome, baseline.text, secrets) : []), ...mishandled];
+        const shown = changedLines(outcome?.text ?? baseline.text, baseline.text);
+        const { text } = await call(PASS_THROUGH);
         return [
           found.length > 0 && `${found.join(", ")}: ${shown}`,
-          !isWell(text) && `spoils the next call: ${changedLines(text, usual.text)}`,
+          !hasRecovered(text) && `spoils the next call: ${changedLines(text, baseline.text)}`,
         ].filter((problem) => problem !== false);
       }),
     async close() {
-      await switchboard.close();
+      await proxy.close();
       await fixture.close();
       vi.useRealTimers();
     },
   };
 }
 
-/** Each Logs Insights query gets a new one. */
-const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/g;
+/** These differ between calls: each Logs Insights query gets a new one. */
+const UUIDS = new RegExp(UUID, "g");
 
-async function record(tool: string, call: (tap: Tap) => Promise<Outcome>): Promise<Usual> {
+async function record(
+  tool: string,
+  call: (intercept: Interceptor) => Promise<Outcome>,
+): Promise<Baseline> {
   const exchanges: Exchange[] = [];
   const { text, isError } = await call(async (request, answer) => {
     const reply = await answer();

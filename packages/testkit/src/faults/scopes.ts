@@ -1,19 +1,19 @@
 import type { Fault, StandInRequest } from "../stand-in.ts";
-import { type Exchange, exchangeOf, isAws, type Usual } from "./rig.ts";
-import type { Tap } from "./switchboard.ts";
+import type { Interceptor } from "./proxy.ts";
+import { type Baseline, type Exchange, exchangeOf, isAws } from "./rig.ts";
 import type { FaultRow } from "./table.ts";
 
 /** Which of a call's requests get a fault. */
 export interface Scope {
   name: string;
-  /** Requests that race may spare one another, so a call may end before this scope starts. */
+  /** Concurrent requests vary in number, so a call may end before the scope's first request. */
   mayBeMissed?: boolean;
   covers(exchange: Exchange, index: number): boolean;
 }
 
-export type Reach = Pick<FaultRow, "only" | "eachOperation">;
+export type Applicability = Pick<FaultRow, "only" | "eachOperation">;
 
-function canStrike({ only }: Reach, { headers, reply }: Exchange): boolean {
+function appliesTo({ only }: Applicability, { headers, reply }: Exchange): boolean {
   if (only === "json") return reply.json !== undefined;
   return only === undefined || isAws(headers) === (only === "aws");
 }
@@ -27,8 +27,8 @@ export function fromRequest(first: number): Scope {
 }
 
 /** All requests, and those from the last on: that is where a failure turns into an empty list. */
-export function scopesOf({ exchanges }: Usual, reach: Reach): Scope[] {
-  const open = exchanges.filter((exchange) => canStrike(reach, exchange));
+export function scopesOf({ exchanges }: Baseline, applicability: Applicability): Scope[] {
+  const open = exchanges.filter((exchange) => appliesTo(applicability, exchange));
   if (open.length === 0) return [];
   const operations = new Set(open.map(({ operation }) => operation));
   const alone = (name: string): Scope => ({
@@ -37,31 +37,32 @@ export function scopesOf({ exchanges }: Usual, reach: Reach): Scope[] {
   });
   return [
     ...[...new Set([0, open.length - 1])].map(fromRequest),
-    ...(reach.eachOperation && operations.size > 1 ? [...operations].map(alone) : []),
+    ...(applicability.eachOperation && operations.size > 1 ? [...operations].map(alone) : []),
   ];
 }
 
-export interface Striker {
-  tap: Tap;
+export interface Injection {
+  intercept: Interceptor;
   /** The requests that got the fault. */
-  struck: StandInRequest[];
+  affected: StandInRequest[];
 }
 
-export function strike(
+/** Gives `fault`'s reply to the requests in the scope, and the service's own to the rest. */
+export function injectFault(
   scope: Scope,
-  { times = Number.POSITIVE_INFINITY, ...reach }: Reach & Pick<FaultRow, "times">,
+  { times = Number.POSITIVE_INFINITY, ...applicability }: Applicability & Pick<FaultRow, "times">,
   fault: (exchange: Exchange) => Fault,
-): Striker {
-  const struck: StandInRequest[] = [];
+): Injection {
+  const affected: StandInRequest[] = [];
   let seen = 0;
-  const tap: Tap = async (request, answer) => {
+  const intercept: Interceptor = async (request, answer) => {
     const reply = await answer();
     if (typeof reply === "string") return reply;
     const exchange = exchangeOf(request, reply);
-    if (!canStrike(reach, exchange) || !scope.covers(exchange, seen++)) return reply;
-    if (struck.length >= times) return reply;
-    struck.push(request);
+    if (!appliesTo(applicability, exchange) || !scope.covers(exchange, seen++)) return reply;
+    if (affected.length >= times) return reply;
+    affected.push(request);
     return fault(exchange);
   };
-  return { tap, struck };
+  return { intercept, affected };
 }

@@ -3,8 +3,8 @@ import type { Fault, StandInReply } from "../stand-in.ts";
 
 export interface FaultRow {
   name: string;
-  /** `echo` holds the credentials, as a careless service would send them back. */
-  reply(echo: string, real: StandInReply): Fault;
+  /** `leakedSecrets` holds the credentials, as a careless service would send them back. */
+  reply(leakedSecrets: string, real: StandInReply): Fault;
   /** The right kinds of error. With none, the call must succeed as if nothing had happened. */
   kinds: ErrorKind[];
   /** What the error or the label must say. */
@@ -25,11 +25,19 @@ const ITS_END = /wait of 1 ?h.*until \d{4}-/;
 export const OVER_THE_LIMIT = 64 * 1024 * 1024 + 1;
 
 function status(code: number, headers?: StandInReply["headers"]): FaultRow["reply"] {
-  return (echo) => ({ status: code, headers, json: { message: `Refused ${echo}` } });
+  return (leakedSecrets) => ({
+    status: code,
+    headers,
+    json: { message: `Refused ${leakedSecrets}` },
+  });
 }
 
 function awsError(name: string, code = 400, headers?: StandInReply["headers"]): FaultRow["reply"] {
-  return (echo) => ({ status: code, headers, json: { __type: name, message: `Refused ${echo}` } });
+  return (leakedSecrets) => ({
+    status: code,
+    headers,
+    json: { __type: name, message: `Refused ${leakedSecrets}` },
+  });
 }
 
 const REST: FaultRow[] = [
@@ -95,9 +103,9 @@ const BROKEN: FaultRow[] = [
   { name: "a reset connection", reply: () => "reset", kinds: ["upstream"] },
   {
     name: "a web page with status 200",
-    reply: (echo) => ({
+    reply: (leakedSecrets) => ({
       headers: { "content-type": "text/html" },
-      body: `<!doctype html><p>${echo}`,
+      body: `<!doctype html><p>${leakedSecrets}`,
     }),
     // It may well be a login page.
     kinds: ["upstream", "authentication"],

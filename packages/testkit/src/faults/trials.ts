@@ -2,33 +2,35 @@ import { setTimeout as delay } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { vi } from "vitest";
 import type { StandInReply } from "../stand-in.ts";
-import { misreadings } from "./judge.ts";
+import { handlingErrors } from "./judge.ts";
 import { ENDLESS_TOKEN, fieldsMissedIn, type Loss, withEndlessToken, withLoss } from "./replies.ts";
-import type { Rig, Usual } from "./rig.ts";
-import { type Scope, strike } from "./scopes.ts";
+import type { Baseline, Rig } from "./rig.ts";
+import { injectFault, type Scope } from "./scopes.ts";
 import { type FaultRow, OVER_THE_LIMIT } from "./table.ts";
 
 /** Takes one tool through one fault, and lists what went wrong. */
-export type Try = (rig: Rig, usual: Usual, scope: Scope) => Promise<string[]>;
+export type FaultTest = (rig: Rig, baseline: Baseline, scope: Scope) => Promise<string[]>;
 
 const NEVER_MET = "never met the fault";
 
-export function tryRow(row: FaultRow, flags?: string[]): Try {
-  return async (rig, usual, scope) => {
-    const { tap, struck } = strike(scope, row, (met) => row.reply(rig.echo(met), met.reply));
-    const problems = await rig.problemsOf(usual, {
-      tap,
+export function tryRow(row: FaultRow, flags?: string[]): FaultTest {
+  return async (rig, baseline, scope) => {
+    const { intercept, affected } = injectFault(scope, row, (exchange) =>
+      row.reply(rig.leakedSecrets(exchange), exchange.reply),
+    );
+    const problems = await rig.problemsOf(baseline, {
+      intercept,
       flags,
-      run: async (call) => misreadings(await call(), usual.text, row),
+      run: async (call) => handlingErrors(await call(), baseline.text, row),
     });
-    return struck.length > 0 || scope.mayBeMissed ? problems : [NEVER_MET];
+    return affected.length > 0 || scope.mayBeMissed ? problems : [NEVER_MET];
   };
 }
 
 const STALL: FaultRow = { name: "a stalled body", reply: () => "stall", kinds: ["timeout"] };
 
 /** On a busy machine, a short deadline can pass without the fault's help. Longer ones decide. */
-export const tryStall: Try = async (...trial) => {
+export const tryStall: FaultTest = async (...trial) => {
   let problems: string[] = [];
   for (const seconds of ["1", "4", "16"]) {
     problems = await tryRow(STALL, ["--timeout", seconds])(...trial);
@@ -37,53 +39,53 @@ export const tryStall: Try = async (...trial) => {
   return problems;
 };
 
-export const tryGzipBomb: Try = (...trial) => {
+export const tryGzipBomb: FaultTest = (...trial) => {
   const body = gzipSync(Buffer.alloc(OVER_THE_LIMIT, " "), { level: 1 });
   const reply = (): StandInReply => ({ headers: { "content-encoding": "gzip" }, body });
   return tryRow({ name: "gzip", reply, kinds: ["upstream"], says: /64 MB/ })(...trial);
 };
 
-/** Spares each field that the server asks for, until it has the barest replies that it accepts. */
-export function tryLoss(loss: Loss, untouched: string[] = []): Try {
+/** Removes every field, then puts back each that the server misses, until it accepts the reply. */
+export function tryLoss(loss: Loss, untouched: string[] = []): FaultTest {
   const needed = new Set(untouched);
-  const attempt: Try = async (rig, usual, scope) => {
+  const attempt: FaultTest = async (rig, baseline, scope) => {
     const spared = new Set(needed);
-    const { tap } = strike(scope, { only: "json" }, ({ reply }) => ({
+    const { intercept } = injectFault(scope, { only: "json" }, ({ reply }) => ({
       ...reply,
       json: withLoss(reply.json, loss, spared),
     }));
     let missed: string[] = [];
-    const problems = await rig.problemsOf(usual, {
-      tap,
+    const problems = await rig.problemsOf(baseline, {
+      intercept,
       // A reply that was accepted may be kept. One that was refused may not.
-      isWell: (text) => !/\((?:upstream|authentication|internal)\)/.test(text),
+      hasRecovered: (text) => !/\((?:upstream|authentication|internal)\)/.test(text),
       async run(call) {
         missed = fieldsMissedIn((await call()).text).filter((name) => !spared.has(name));
         return [];
       },
     });
     for (const name of missed) needed.add(name);
-    return problems.length === 0 && missed.length > 0 ? attempt(rig, usual, scope) : problems;
+    return problems.length === 0 && missed.length > 0 ? attempt(rig, baseline, scope) : problems;
   };
   return attempt;
 }
 
-export const tryEndlessPages: Try = (rig, usual, scope) => {
+export const tryEndlessPages: FaultTest = (rig, baseline, scope) => {
   const firstPages = new Map<string, StandInReply>();
-  const { tap, struck } = strike(scope, { only: "json" }, ({ operation, reply }) => {
+  const { intercept, affected } = injectFault(scope, { only: "json" }, ({ operation, reply }) => {
     // The stand-in refuses a token that it never issued.
     if ((reply.status ?? 200) === 200) firstPages.set(operation, reply);
     return withEndlessToken(firstPages.get(operation) ?? reply);
   });
-  return rig.problemsOf(usual, {
-    tap,
+  return rig.problemsOf(baseline, {
+    intercept,
     async run(call) {
       await call();
-      const followed = struck
+      const followed = affected
         .map(({ url, body }) => `${url} ${body}`)
         .filter((request) => request.includes(ENDLESS_TOKEN));
       const repeats = followed.length - new Set(followed).size;
-      return repeats > usual.exchanges.length ? [`asked for a page again ${repeats} times`] : [];
+      return repeats > baseline.exchanges.length ? [`asked for a page again ${repeats} times`] : [];
     },
   });
 };
@@ -95,21 +97,21 @@ const QUIET_MS = 250;
 const SEEN_THROUGH = /\.(?:Start|Stop)Query$/;
 
 /** Every later request hangs too, so one that follows the cancellation is never abandoned. */
-export const tryCancelling: Try = (rig, usual, scope) => {
+export const tryCancelling: FaultTest = (rig, baseline, scope) => {
   const controller = new AbortController();
-  const { tap, struck } = strike(scope, {}, (exchange) => {
+  const { intercept, affected } = injectFault(scope, {}, (exchange) => {
     controller.abort();
     return SEEN_THROUGH.test(exchange.operation) ? exchange.reply : "hang";
   });
   const allAbandoned = (): boolean =>
-    struck.every(
+    affected.every(
       ({ abandoned, headers }) => abandoned || SEEN_THROUGH.test(`${headers["x-amz-target"]}`),
     );
-  return rig.problemsOf(usual, {
-    tap,
+  return rig.problemsOf(baseline, {
+    intercept,
     async run(call) {
       await call({ signal: controller.signal }).catch(() => undefined);
-      if (struck.length === 0 && !scope.mayBeMissed) return [NEVER_MET];
+      if (affected.length === 0 && !scope.mayBeMissed) return [NEVER_MET];
       try {
         await vi.waitUntil(allAbandoned, 15_000);
         await delay(QUIET_MS);

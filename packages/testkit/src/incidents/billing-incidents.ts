@@ -17,7 +17,7 @@ const NO_FONT: PythonError = {
 
 const NO_LEDGER = "LedgerClosed: period 2024-11 takes no more entries";
 
-/** Invoicing fails, at sites that are set up in other ways than the refunds' is. */
+/** Invoicing fails, in set-ups that differ from that of the refund incidents. */
 export const BILLING_INCIDENTS = {
   "a bare trace id in JSON logs, with Langfuse as the only tracing": (world) => {
     world.env = { ...awsEnvOf(world.aws), ...world.langfuse.env, ...world.jira.env };

@@ -11,5 +11,5 @@ export const INCIDENTS: Record<string, Incident> = {
   ...JOB_INCIDENTS,
 };
 
-export { faultsOf } from "./judge.ts";
+export { mistakesInReport } from "./judge.ts";
 export { startWorld } from "./world.ts";

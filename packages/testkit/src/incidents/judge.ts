@@ -16,7 +16,7 @@ const Report = z.object({
 type Report = z.output<typeof Report>;
 
 /** Each way in which the JSON of an investigation departs from the script. None, if it is right. */
-export function faultsOf(json: string, script: Script): string[] {
+export function mistakesInReport(json: string, script: Script): string[] {
   const report = Report.parse(JSON.parse(json));
   const { facts = [], decoys = [], seenBefore = [], unchecked } = script;
   const claims = [...report.chain, ...report.other_failures];
@@ -27,7 +27,7 @@ export function faultsOf(json: string, script: Script): string[] {
   const offered = JSON.stringify([report.past_fixes[0], report.similar_tickets[0]]);
   const admits = unchecked?.test(JSON.stringify(report.unchecked)) ?? true;
   return [
-    ...causeFaults(report, script),
+    ...mistakesInCause(report, script),
     ...facts
       .filter((fact) => !stated.includes(fact))
       .map((fact) => `${fact} is not stated as fact`),
@@ -39,7 +39,7 @@ export function faultsOf(json: string, script: Script): string[] {
   ];
 }
 
-function causeFaults({ cause }: Report, script: Script): string[] {
+function mistakesInCause({ cause }: Report, script: Script): string[] {
   if (!cause) return script.cause === null ? [] : ["No cause was found"];
   const found = `${cause.summary} ${cause.error ?? ""}`;
   if (script.cause === null || !found.toLowerCase().includes(script.cause.toLowerCase())) {

@@ -7,7 +7,7 @@ import type { World } from "./world.ts";
 
 const CONSOLE = "https://us-east-1.console.aws.amazon.com";
 
-/** One failure, met at each of its levels, and with parts of the world out of reach. */
+/** One failure, entered from its ticket, execution, request or trace, and with some services off. */
 export const REFUND_INCIDENTS = {
   "a ticket's key": (world) => {
     const { truth, requestId } = stageRefundRun(world);

@@ -5,10 +5,10 @@ import { forSuite } from "../lifetime.ts";
 import { FULL } from "../suites.ts";
 import { dropped, nulled } from "./replies.ts";
 import { openRig, type RemoteFixture, type Rig } from "./rig.ts";
-import { fromRequest, type Reach, scopesOf } from "./scopes.ts";
+import { type Applicability, fromRequest, scopesOf } from "./scopes.ts";
 import { FAULTS } from "./table.ts";
 import {
-  type Try,
+  type FaultTest,
   tryCancelling,
   tryEndlessPages,
   tryGzipBomb,
@@ -27,7 +27,7 @@ export interface FaultSuite {
   isVariant?: boolean;
 }
 
-const IN_JSON: Reach = { only: "json" };
+const IN_JSON: Applicability = { only: "json" };
 const TRIALS_AT_ONCE = 10;
 const TIMEOUT_MS = 180_000;
 
@@ -49,9 +49,9 @@ function describeFaultsOf(
   describe(name, { timeout: TIMEOUT_MS, ...(run === "full" && FULL) }, () => {
     const rig = forSuite(() => openRig(among, tools, open));
     const everyTool =
-      (reach: Reach, attempt: Try): TestFunction =>
+      (applicability: Applicability, attempt: FaultTest): TestFunction =>
       async ({ expect, skip }) => {
-        const problems = await tryEveryTool(rig(), reach, attempt);
+        const problems = await tryEveryTool(rig(), applicability, attempt);
         skip(problems.length === 0, "this service never sends it");
         expect(problems.flat()).toEqual([]);
       };
@@ -67,18 +67,22 @@ function describeFaultsOf(
     // Alone, so that its short deadline is not spent on the others.
     it("a stalled body", everyTool({}, tryStall));
     it("a body that unpacks past the limit", async ({ expect }) => {
-      const [first] = rig().usuals;
+      const [first] = rig().baselines;
       expect(first && (await tryGzipBomb(rig(), first, fromRequest(0)))).toEqual([]);
     });
   });
 }
 
-function tryEveryTool(rig: Rig, reach: Reach, attempt: Try): Promise<string[][]> {
-  const trials = rig.usuals.flatMap((usual) =>
-    scopesOf(usual, reach).map((scope) => ({ usual, scope })),
+function tryEveryTool(
+  rig: Rig,
+  applicability: Applicability,
+  attempt: FaultTest,
+): Promise<string[][]> {
+  const trials = rig.baselines.flatMap((baseline) =>
+    scopesOf(baseline, applicability).map((scope) => ({ baseline, scope })),
   );
-  return mapConcurrently(trials, TRIALS_AT_ONCE, async ({ usual, scope }) => {
-    const problems = await attempt(rig, usual, scope);
-    return problems.map((problem) => `${usual.tool}, ${scope.name}, ${problem}`);
+  return mapConcurrently(trials, TRIALS_AT_ONCE, async ({ baseline, scope }) => {
+    const problems = await attempt(rig, baseline, scope);
+    return problems.map((problem) => `${baseline.tool}, ${scope.name}, ${problem}`);
   });
 }
