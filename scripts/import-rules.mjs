@@ -21,6 +21,48 @@ export function importViolations(root) {
   ]);
 }
 
+/** Each circle among the folders and files directly under a package's `src`, with its imports. */
+export function folderCycles(path) {
+  const src = join(path, "src");
+  const partOf = (file) => relative(src, file).split(sep)[0];
+  const imports = importsUnder(src)
+    .filter(({ specifier }) => specifier.startsWith("."))
+    .map(({ file, specifier }) => ({ file, target: resolve(dirname(file), specifier) }))
+    .map(({ file, target }) => ({
+      from: partOf(file),
+      to: partOf(target),
+      shown: `${relative(src, file)} → ${relative(src, target)}`,
+    }))
+    .filter(({ from, to }) => from !== to);
+  const edges = [...new Map(imports.map((edge) => [`${edge.from} ${edge.to}`, edge])).values()];
+  const cycles = [];
+  const visited = new Set();
+  const visit = (part, trail) => {
+    const start = trail.findIndex(({ from }) => from === part);
+    if (start >= 0)
+      cycles.push(
+        trail
+          .slice(start)
+          .map(({ shown }) => shown)
+          .join(", "),
+      );
+    if (visited.has(part)) return;
+    visited.add(part);
+    for (const edge of edges.filter(({ from }) => from === part)) visit(edge.to, [...trail, edge]);
+  };
+  for (const { from } of edges) visit(from, []);
+  return cycles;
+}
+
+/** What a server's package lacks of the layout that all servers share. */
+export function missingFromSkeleton(path, { local, tools }) {
+  return [
+    ...["server.ts", "index.ts", "main.ts"],
+    ...tools.map(({ name }) => `tools/${name.replaceAll("_", "-")}.ts`),
+    ...(local ? [] : ["client/"]),
+  ].filter((part) => !existsSync(join(path, "src", part)));
+}
+
 function importsUnder(folder) {
   if (!existsSync(folder)) return [];
   return readdirSync(folder, { recursive: true })
