@@ -110,3 +110,8 @@ it.each([
   expect(readLogLine(message).level ?? "info").toBe(level);
   if (level === "error") expect(message).toMatch(MAY_BE_FAILURE);
 });
+
+it("reads an event whose JSON is nested without end", () => {
+  const message = `{"level":"error",${'"message":{'.repeat(50_000)}${"}".repeat(50_001)}`;
+  expect(readLogLine(message).level).toBe("error");
+});

@@ -22,6 +22,8 @@ const ERROR_CLASS = /(?:Error|Exception|Throwable)$|^(?:Runtime|States|Sandbox)\
 const FAILING_NAME =
   /DoesNotExist|NotFound|NoSuch|Time[dD]?[oO]ut$|Denied|Refused|Violation|Fail(?:ed|ure)$|Fault$|Exceeded|Invalid|Errno::|\b(?:errors?|exceptions?|exc)\./;
 const COMPOUND_NAME = /[a-z\d][A-Z]|[.$:\\][A-Z]/;
+/** Each runtime's own headline holds one of these, so most lines are spared those patterns. */
+const OWN_FORM = /panic|error: |:\d|\):?$/;
 const NO_VALUE = /^(?:none|null|<?nil>?|undefined|false|0|-|""|''|n\/a)[,.;]?$/i;
 const BEFORE_UNCAUGHT = /(?:^|^\[|" |[Uu]ncaught |Unhandled [Ee]xception[.:] )$/;
 /** What ends an error that is quoted inside a line, by what stands before it. */
@@ -29,7 +31,7 @@ const CLOSERS: Partial<Record<string, string>> = { "`": "`", "*": "*", "{": "}}"
 
 export function readHeadline(line: string): Headline | undefined {
   const text = line.trim();
-  return ownHeadline(text) ?? usualHeadline(text);
+  return (OWN_FORM.test(text) ? ownHeadline(text) : undefined) ?? usualHeadline(text);
 }
 
 /** Whether a field for an error says that there was none, as `-` and `null` do. */

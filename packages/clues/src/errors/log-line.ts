@@ -86,12 +86,14 @@ function requestOf(fields: Fields): LogLine | undefined {
 }
 
 /** The message and the error on the first line, and any stack trace below. */
-function textOf(fields: Fields): string {
+function textOf(fields: Fields, isNested = false): string {
   const nested = [fields.message, ...ERROR.map((key) => fields[key])].filter(isRecord);
   const stacks = [fields, ...nested].map((part) => linesAt(part, STACK));
   const error =
     errorOf(fields) || headlineOf(fields, "errorType", "errorMessage") || stringAt(fields, REASON);
-  const message = stringAt(fields, MESSAGE) || (isRecord(fields.message) && textOf(fields.message));
+  const message =
+    stringAt(fields, MESSAGE) ||
+    (!isNested && isRecord(fields.message) && textOf(fields.message, true));
   const head = [message, error].filter(Boolean).join(error.includes("\n") ? "\n" : ": ");
   return [head, ...stacks].filter(Boolean).join("\n");
 }

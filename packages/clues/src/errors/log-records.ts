@@ -166,12 +166,14 @@ function continues(open: OpenRecord<LoggedEvent>, event: LoggedEvent, line: LogL
     return text.trim() === "" || isTraceLine(text) || open.awaitsException;
   }
   const announcesTrace = head.isMarked && head.level !== "info" && !open.hasFrames && isSameWrite;
-  if (TRACEBACK.test(text) && !/^\s*\|/.test(text)) {
+  if (text.includes("Traceback") && TRACEBACK.test(text) && !/^\s*\|/.test(text)) {
     return announcesTrace || CHAIN.test(open.lastText);
   }
   if (head.level === "info" && line.level) return false;
   if (INDENTED.test(text) || open.awaitsException || PANIC_HEADER.test(open.lastText)) return true;
-  const isFailure = head.level !== "info" && (head.level !== undefined || open.lines.length > 1);
+  // An ordinary line starts no trace, though one with a colon may name an error of any class.
+  const isFailure = head.level ? head.level !== "info" : open.lines.length > 1;
+  if (!isFailure && (head.level === "info" || !head.text.includes(":"))) return false;
   if (isFailure && CLOSING_LINE.test(text)) return true;
   // Ruby's cause looks like a new error, and follows a Ruby frame.
   if (line.level && text.includes(":in ")) return isSameWrite && open.lastText.includes(":in ");
@@ -191,9 +193,8 @@ function mayContinue(open: OpenRecord<LoggedEvent>, event: LoggedEvent, line: Lo
     return false;
   if (event.timestamp - open.lastTime > SAME_WRITE_MS) return false;
   // Below frames, a message is over, and a name such as `NoSuchKey:` starts the next failure.
-  const isBelowFrames =
-    open.hasFrames && (INDENTED.test(open.lastText) || isTraceLine(open.lastText));
-  return !isBelowFrames && readHeadline(line.text)?.certainty !== "likely";
+  if (open.hasFrames && (INDENTED.test(open.lastText) || isTraceLine(open.lastText))) return false;
+  return !line.text.includes(": ") || readHeadline(line.text)?.certainty !== "likely";
 }
 
 function isInTrace(open: OpenRecord<LoggedEvent>, event: LoggedEvent): boolean {

@@ -14,16 +14,15 @@ const LONGEST_HEADLINE = 2000;
 
 const METHOD = "GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS";
 const ACCESS = new RegExp(String.raw`\b(${METHOD}) (\S+)(?: HTTP/[\d.]+"?)? (\d{3})(?:\s|$)`);
-/** A load balancer writes the status before the request. */
-const BALANCER = new RegExp(String.raw` (\d{3}) (?:\d{3}|-) \d+ \d+ "(${METHOD}) (\S+)`);
-const UWSGI = new RegExp(
-  String.raw`\b(${METHOD}) (\S{1,2000}) => generated [\w ]{1,60}\(HTTP/[\d.]{1,3} (\d{3})\)`,
-);
-const GIN = new RegExp(
-  String.raw`^\[GIN\] [^|]{1,40}\| (\d{3}) \|[^|]{1,40}\|[^|]{1,60}\| (${METHOD}) +"?([^\s"]+)`,
-);
-/** As Rails and API Gateway end a request. Neither repeats its route. */
-const COMPLETED = /\b(?:Method completed with status:|Completed) (5\d\d)(?: [A-Z]|\s*$)/;
+export const SERVER_ERROR = /\b5\d\d\b/;
+const OTHER_ACCESS = [
+  // A load balancer, uWSGI, and Gin.
+  / (?<status>\d{3}) (?:\d{3}|-) \d+ \d+ "(?<method>[A-Z]{3,7}) (?<target>\S+)/,
+  /\b(?<method>[A-Z]{3,7}) (?<target>\S{1,2000}) => generated [\w ]{1,60}\(HTTP\/[\d.]{1,3} (?<status>\d{3})\)/,
+  /^\[GIN\] [^|]{1,40}\| (?<status>\d{3}) \|[^|]{1,40}\|[^|]{1,60}\| (?<method>[A-Z]{3,7}) +"?(?<target>[^\s"]+)/,
+  // Rails and API Gateway end a request without repeating its route.
+  /\b(?:Method completed with status:|Completed) (?<status>5\d\d)(?: [A-Z]|\s*$)/,
+];
 const CELERY = /^\[[\d :,.-]{10,30} ([A-Z]+)\/[\w-]+\] ?/;
 /** Rails puts tags, such as the request's id, before each line of a message. */
 const RUBY_LOGGER =
@@ -92,7 +91,10 @@ function readGlog(text: string): LogLine | undefined {
 }
 
 function readMarker(text: string, head: string): LogLine | undefined {
-  for (const { 0: word, index } of head.matchAll(LEVEL_WORD)) {
+  // Every event comes here, and `matchAll` would copy the pattern for each.
+  LEVEL_WORD.lastIndex = 0;
+  for (let match = LEVEL_WORD.exec(head); match; match = LEVEL_WORD.exec(head)) {
+    const { 0: word, index } = match;
     const [before, after] = [text.slice(0, index), text.slice(index + word.length)];
     if (!isMarker(before, word, after)) continue;
     // "panic: …" and "Error: …" are an error's own first words.
@@ -119,11 +121,15 @@ function isMarker(before: string, word: string, after: string): boolean {
 }
 
 function readAccess(text: string): LogLine | undefined {
-  const [, method, target = "", status = ""] = ACCESS.exec(text) ?? UWSGI.exec(text) ?? [];
+  const [, method, target = "", status = ""] = ACCESS.exec(text) ?? [];
   if (method) return requestLine(text, status, method, target);
-  const [, code, verb = "", url = ""] =
-    BALANCER.exec(text) ?? GIN.exec(text) ?? COMPLETED.exec(text) ?? [];
-  return code ? requestLine(text, code, verb, url) : undefined;
+  if (!SERVER_ERROR.test(text)) return undefined;
+  for (const pattern of OTHER_ACCESS) {
+    const parts = pattern.exec(text)?.groups;
+    if (parts?.status)
+      return requestLine(text, parts.status, parts.method ?? "", parts.target ?? "");
+  }
+  return undefined;
 }
 
 function requestLine(text: string, status: string, method: string, target: string): LogLine {

@@ -1,6 +1,6 @@
 // Failures that are one line, with no class and no stack trace.
 import type { Line, Thrown, Trace } from "./error.ts";
-import { readLogText, SYSTEM_FAILURE } from "./log-text.ts";
+import { readLogText, SERVER_ERROR, SYSTEM_FAILURE } from "./log-text.ts";
 
 /** Reports that a program words in one fixed way. */
 const REPORTS = [
@@ -63,7 +63,7 @@ export function symptomIn(text: string): Thrown | undefined {
 }
 
 export function mayHoldSymptom(text: string): boolean {
-  return /\b5\d\d\b|REPORT /.test(text) || SYSTEM_FAILURE.test(text);
+  return SERVER_ERROR.test(text) || text.includes("REPORT ") || SYSTEM_FAILURE.test(text);
 }
 
 export function lambdaFaultIn(text: string): Thrown | undefined {
