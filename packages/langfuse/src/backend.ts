@@ -1,5 +1,5 @@
-import { again, type ToolCall, type ToolContext } from "@faultline-mcp/core";
-import type { FieldCalls, TraceLinks, TraceScope } from "@faultline-mcp/traces";
+import type { ToolCall } from "@faultline-mcp/core";
+import type { TraceBackend } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import {
   type LangfuseAddress,
@@ -8,58 +8,48 @@ import {
   referenceInput,
 } from "./client/references.ts";
 import type { Langfuse } from "./service.ts";
-import type { LoadedTrace } from "./traces/loader.ts";
-import { FIELD_NAMES } from "./traces/steps.ts";
+import { FIELD_NAMES, topStep, withAllFields } from "./traces/loader.ts";
 
-export const placeInput = {
+export const addressInput = {
   traceId: referenceInput,
   observationId: z.string().trim().optional().describe("Start here, not at the root."),
 };
 
-/** The observation is the one given, or else the one that the trace's link has open. */
-export async function resolvePlace(
-  context: ToolContext<Langfuse>,
-  given: LangfuseAddress,
-): Promise<{ place: LangfuseAddress; loaded: LoadedTrace; scope: TraceScope }> {
-  const { traceId, observationId: inLink } = parseTrace(given.traceId);
-  const stepId = given.observationId ? parseObservation(given.observationId).observationId : inLink;
-  const loaded = await context.service.traces.load(context, traceId);
-  return {
-    place: { traceId, observationId: stepId },
-    loaded,
-    scope: { trace: loaded.trace, names: FIELD_NAMES, stepId },
-  };
-}
+/** These fields belong to the trace, so their paths ignore the observation that was given. */
+const TRACE_FIELD = /^trace(?:Input|Output|Metadata)\b/;
 
-export function openTrace(traceId: string): ToolCall {
-  return { tool: "get_trace_detail", arguments: { traceId } };
-}
+/** The keys belong to one project, so a result needs no origin. */
+export const backend: TraceBackend<Langfuse, LangfuseAddress, object, LangfuseAddress> = {
+  vendor: "langfuse",
+  fields: FIELD_NAMES,
+
+  /** The observation is the one given, or else the one that the trace's link has open. */
+  async open(context, given) {
+    const { traceId, observationId: inLink } = parseTrace(given.traceId);
+    const stepId = given.observationId
+      ? parseObservation(given.observationId).observationId
+      : inLink;
+    const loaded = await context.service.traces.load(context, traceId);
+    return {
+      address: { traceId, observationId: stepId },
+      scope: { trace: loaded.trace, names: FIELD_NAMES, stepId },
+      scopeForField(path) {
+        const trace = withAllFields(loaded);
+        const start = TRACE_FIELD.test(path) ? topStep(trace)?.id : stepId;
+        return { trace, names: FIELD_NAMES, stepId: start };
+      },
+    };
+  },
+
+  embeddings: (service) => service.embeddings,
+  stepCall: (_origin, traceId, observationId) => openObservation(traceId, observationId),
+  fieldCall: ({ traceId, observationId }, path) => ({
+    tool: "get_trace_field",
+    arguments: { traceId, ...(observationId && { observationId }), field_path: path },
+  }),
+  stepAddress: (_origin, traceId, observationId) => ({ traceId, observationId }),
+};
 
 export function openObservation(traceId: string, observationId: string): ToolCall {
   return { tool: "get_observation_detail", arguments: { observationId, traceId } };
-}
-
-export function readTraceField(
-  { traceId, observationId }: LangfuseAddress,
-  path: string,
-  offset?: number,
-): ToolCall {
-  const ids = { traceId, ...(observationId && { observationId }) };
-  return {
-    tool: "get_trace_field",
-    arguments: { ...ids, field_path: path, ...(offset && { offset }) },
-  };
-}
-
-export function fieldCalls(ids: LangfuseAddress): FieldCalls {
-  return { field: (path, offset) => readTraceField(ids, path, offset) };
-}
-
-export function linksIn(traceId: string): TraceLinks {
-  return {
-    fields: FIELD_NAMES,
-    step: (id) => openObservation(traceId, id),
-    page: (offset) => again({ offset }),
-    field: (observationId, path) => readTraceField({ traceId, observationId }, path),
-  };
 }

@@ -3,7 +3,6 @@ import { langfuseServer } from "./server.ts";
 
 export type { LangfuseModel } from "./client/models.ts";
 export type { LangfusePromptSummary } from "./client/prompts.ts";
-export type { LangfuseObservationRow } from "./lists/observations.ts";
 export type { LangfuseCatalog } from "./lists/paging.ts";
 export type { LangfuseComparison } from "./tools/compare-langfuse-traces.ts";
 export type { LangfuseCostAnalysis } from "./tools/get-cost-analysis.ts";
@@ -12,7 +11,7 @@ export type { LangfuseHealth } from "./tools/get-health-status.ts";
 export type { LangfuseSession } from "./tools/get-langfuse-session.ts";
 export type { LangfuseMetrics } from "./tools/get-metrics.ts";
 export type { LangfuseObservationDetail } from "./tools/get-observation-detail.ts";
-export type { LangfuseObservationList } from "./tools/get-observations.ts";
+export type { LangfuseObservationList, LangfuseObservationRow } from "./tools/get-observations.ts";
 export type { LangfusePromptDetail } from "./tools/get-prompt-detail.ts";
 export type { LangfuseTraceDetail } from "./tools/get-trace-detail.ts";
 export type { LangfuseTraceField } from "./tools/get-trace-field.ts";

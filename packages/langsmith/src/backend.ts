@@ -1,11 +1,39 @@
 import type { Clue } from "@faultline-mcp/clues";
 import { type Blocks, paragraph, type ToolCall, type ToolContext } from "@faultline-mcp/core";
-import type { FieldCalls, TraceScope } from "@faultline-mcp/traces";
-import { offsetInput } from "@faultline-mcp/traces/internal";
+import { cursorArgument } from "@faultline-mcp/core/internal";
+import { offsetInput, type TraceBackend } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { FIELD_NAMES } from "./client/run.ts";
-import type { LangSmith, LangSmithOrigin, LoadedRun } from "./service.ts";
+import { type ResolvedRun, withRunFacts } from "./runs/summary.ts";
+import type { LangSmith, LangSmithOrigin } from "./service.ts";
 import { DEFAULT_PROFILE } from "./settings.ts";
+
+export interface RunAddress extends LangSmithOrigin {
+  reference_id: string;
+}
+
+export const backend: TraceBackend<
+  LangSmith,
+  { reference_id: string; environment?: string },
+  LangSmithOrigin,
+  RunAddress
+> = {
+  vendor: "langsmith",
+  fields: FIELD_NAMES,
+  async open(context, { reference_id, environment }) {
+    const run = await resolveRun(context, reference_id, { environment });
+    const address = runAddress(run.origin, run.step.id);
+    return { address, scope: run.scope, scopeForField: () => withRunFacts(run) };
+  },
+  embeddings: (service) => service.embeddings,
+  stepCall: (origin, _traceId, runId) => openRun(origin, runId),
+  fieldCall: ({ reference_id }, path) => ({
+    tool: "get_run_field",
+    arguments: { reference_id, field_path: path },
+  }),
+  stepAddress: (origin, _traceId, runId) => runAddress(origin, runId),
+  note: (origin) => origin.environment_note,
+};
 
 /** Arguments that several tools share. */
 export const sharedInput = {
@@ -14,18 +42,12 @@ export const sharedInput = {
   hours_back: z.number().min(0.01).default(24),
   reference_id: z.string().min(1).describe("From get_langsmith_run_details, or a run id."),
   offset: offsetInput,
-  cursor: z.string().optional(),
+  cursor: cursorArgument,
 };
 
 /** It holds all that is needed to fetch the run again, so it outlives the cache and the process. */
 export function referenceTo({ environment }: LangSmithOrigin, runId: string): string {
   return `${environment}:${runId}`;
-}
-
-export interface ResolvedRun extends LoadedRun {
-  origin: LangSmithOrigin;
-  scope: TraceScope;
-  linkTo(runId: string): string;
 }
 
 /** Takes a `reference_id`, an id or a link. A reference's own environment wins. */
@@ -57,21 +79,6 @@ export function openRun(
   };
 }
 
-export function readRunField(origin: LangSmithOrigin, runId: string, path: string): ToolCall {
-  return fieldCall(referenceTo(origin, runId), path);
-}
-
-export function fieldCalls(referenceId: string): FieldCalls {
-  return { field: (path, offset) => fieldCall(referenceId, path, offset) };
-}
-
-function fieldCall(referenceId: string, path: string, offset?: number): ToolCall {
-  return {
-    tool: "get_run_field",
-    arguments: { reference_id: referenceId, field_path: path, ...(offset && { offset }) },
-  };
-}
-
 /** It goes first, so that nobody takes what follows for the environment that they named. */
 export function renderOrigin({ environment_note }: LangSmithOrigin): Blocks {
   return environment_note && paragraph(environment_note);
@@ -79,4 +86,12 @@ export function renderOrigin({ environment_note }: LangSmithOrigin): Blocks {
 
 export function traceClue(id: string): Clue {
   return { kind: "trace", id, vendor: "langsmith" };
+}
+
+export function readRunField(origin: LangSmithOrigin, runId: string, path: string): ToolCall {
+  return backend.fieldCall(runAddress(origin, runId), path);
+}
+
+export function runAddress(origin: LangSmithOrigin, runId: string): RunAddress {
+  return { ...origin, reference_id: referenceTo(origin, runId) };
 }

@@ -3,8 +3,9 @@
 import { type Clue, type ClueOf, findClues } from "@faultline-mcp/clues";
 import type { TraceDiff } from "./diff/diff.ts";
 import type { TraceErrorGroup } from "./error-groups.ts";
+import { outlineClues, type TraceView } from "./outline/evidence.ts";
 
-type Vendor = ClueOf<"trace">["vendor"];
+export type Vendor = ClueOf<"trace">["vendor"];
 
 const MOST_TRACES = 3;
 
@@ -38,4 +39,11 @@ export function diffClues({ a, b }: TraceDiff, vendor: Vendor): Clue[] {
   return [b, a].flatMap(({ id, failed_steps }) =>
     failed_steps ? { kind: "trace", id, vendor } : [],
   );
+}
+
+/** The clues in a view's errors. A step that is not the root also points to its trace. */
+export function viewClues(view: TraceView, vendor: Vendor): Clue[] {
+  const isInner = "step" in view && view.step.id !== view.trace_id;
+  const whole: Clue = { kind: "trace", id: view.trace_id, vendor };
+  return [...outlineClues(view), ...(isInner ? [whole] : [])];
 }

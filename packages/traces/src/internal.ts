@@ -1,14 +1,24 @@
 // What only Faultline's own packages need. Any release may change it.
 
+export { offsetInput, searchInput, type TraceBackend, traceLinks, turnsInput } from "./backend.ts";
 export { wasSettled } from "./cache.ts";
-export { diffClues, errorGroupClues, failedTraceClues, mayBeTraceId } from "./clues.ts";
-export { offsetInput, searchInput, toSearchRequest, turnsInput } from "./input.ts";
-export { evidenceInTrace } from "./outline/evidence.ts";
-export { timingsOf } from "./outline/waterfall.ts";
+export { failedTraceClues, mayBeTraceId } from "./clues.ts";
+export type { TraceView } from "./outline/evidence.ts";
 export { payloadSection, totalsText } from "./outline/wording.ts";
 export { decodePayload, withSortedKeys } from "./payload/json.ts";
 export { Shrinker, summariseMedia } from "./payload/shrink.ts";
-export { connectEmbeddings, embeddingsSettings } from "./search/embeddings.ts";
-export { isBeneath, pathTo, subtreeOf } from "./tree/build.ts";
-export { formatCost, ownTotals, sumTotals } from "./tree/totals.ts";
+export { connectEmbeddings, embeddingsSettings } from "./search/similar.ts";
+export {
+  type ConversationPage,
+  type ConversationRead,
+  compareTool,
+  conversationTool,
+  type ErrorCoverage,
+  errorSummaryTool,
+  type FailuresRead,
+  fieldTool,
+  outlineTool,
+  searchTool,
+} from "./tools.ts";
+export { formatCost, isBeneath, ownTotals, pathTo, subtreeOf, sumTotals } from "./tree/build.ts";
 export { errorLine, messageCount, renderTurn, turnsText } from "./turns.ts";

@@ -5,7 +5,7 @@ export interface ListOptions<Item> {
   /** What the items are, in the plural. */
   noun: string;
   /** The call that starts at this item, for when it is the first one not shown. */
-  resume?(item: Item, index: number): Continuation;
+  resume?(item: NoInfer<Item>, index: number): Continuation;
   /** The call that goes on after the last item, when the service has more. */
   more?: Continuation | false | "" | null;
   /** The call that returns one item whole. With it, long items are cut so that more of them fit. */

@@ -1,25 +1,30 @@
-import { attempt, type Call, FaultlineError, formatTime } from "@faultline-mcp/core";
+import { attempt, type Call, FaultlineError, formatTime, paginate } from "@faultline-mcp/core";
 import { hasStatus, MINUTE, Once } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { Connection, unlessMissing } from "./connection.ts";
+import {
+  allPages,
+  Connection,
+  MAX_NUMBERED_PAGE as limit,
+  numberedPage,
+  unlessMissing,
+} from "./connection.ts";
 import { LegacyAdapter } from "./legacy.ts";
-import type {
-  Adapter,
-  Content,
-  Generation,
-  Observation,
-  ObservationPage,
-  ObservationQuery,
-  Project,
-  Score,
-  TracePage,
-  TraceQuery,
-  WholeTrace,
+import {
+  type Adapter,
+  allObservations,
+  type Content,
+  type Generation,
+  type Observation,
+  type ObservationPage,
+  type ObservationQuery,
+  type Project,
+  type Score,
+  type TracePage,
+  type TraceQuery,
+  type WholeTrace,
 } from "./model.ts";
-import { readLegacyScores, readScores } from "./scores.ts";
 import { V2Adapter } from "./v2.ts";
-import { allObservations } from "./whole-trace.ts";
-import { inBatches } from "./wire.ts";
+import { inBatches, text } from "./wire.ts";
 
 const rowsReply = z.object({ data: z.array(z.record(z.string(), z.unknown())) });
 const project = z.object({ id: z.string(), name: z.string() });
@@ -59,7 +64,7 @@ export class LangfuseApi {
     return this.#project.get(call);
   }
 
-  /** For results that only echo it, and are worth having without. */
+  /** Null where it cannot be read, since a report is still useful without the project's id. */
   async projectId(call: Call): Promise<string | null> {
     const project = await attempt(() => this.project(call));
     return project.ok ? project.value.id : null;
@@ -136,13 +141,13 @@ export class LangfuseApi {
     return this.#adapters[await this.generation(call)];
   }
 
-  /** The version would not tell, since v4 can run in v3's mode. Metrics would spend the quota. */
+  /** Tries a v2 route. The version does not tell, since v4 can run in v3's mode. */
   async #probe(call: Call): Promise<Generation> {
     const recent = { limit: 1, fromStartTime: formatTime(call.startedAt - MINUTE) };
     const query = { ...recent, fields: "core" };
     const reply = this.connection.get(call, "/v2/observations", { query }, rowsReply);
     if (await unlessMissing(reply)) return "v2";
-    // The answer is kept, so a passing 404 must not be enough for it.
+    // The answer is cached, so confirm it: a proxy's brief 404 must not make the server legacy.
     await this.connection.get(call, "/observations", { query: recent }, rowsReply);
     return "legacy";
   }
@@ -154,4 +159,47 @@ export class LangfuseApi {
         "are its project's. New data can take some minutes to appear, and old data expires.",
     );
   }
+}
+
+const score: z.ZodType<Score> = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    dataType: z.string(),
+    value: z.union([z.number(), z.string(), z.boolean()]).nullish(),
+    stringValue: text,
+    source: text,
+    comment: text,
+    observationId: text,
+    subject: z.object({ kind: z.string(), id: text }).nullish(),
+  })
+  .transform(({ value = null, stringValue, subject, observationId, ...rest }) => ({
+    ...rest,
+    // The legacy route has a number for every type, and a category's name beside it.
+    value: rest.dataType === "BOOLEAN" ? Boolean(value) : (stringValue ?? value),
+    observationId: subject?.kind === "observation" ? subject.id : observationId,
+  }));
+
+const scoreList = z.object({ data: z.array(score), meta: z.object({ cursor: text }).nullish() });
+
+async function readScores(connection: Connection, call: Call, traceId: string): Promise<Score[]> {
+  const pages = paginate("Langfuse", async (cursor) => {
+    const query = { traceId, fields: "details,subject", limit, cursor };
+    const { data, meta } = await connection.get(call, "/v3/scores", { query }, scoreList);
+    return { data, next: meta?.cursor };
+  });
+  const scores: Score[] = [];
+  for await (const { data } of pages) scores.push(...data);
+  return scores;
+}
+
+async function readLegacyScores(
+  connection: Connection,
+  call: Call,
+  traceId: string,
+): Promise<Score[]> {
+  const list = numberedPage(score);
+  return allPages((page) =>
+    connection.get(call, "/v2/scores", { query: { traceId, limit, page } }, list),
+  );
 }

@@ -7,18 +7,20 @@ import {
   numberedPages,
   unlessMissing,
 } from "./connection.ts";
-import type {
-  Adapter,
-  Content,
-  Observation,
-  ObservationPage,
-  ObservationQuery,
-  TracePage,
-  TraceQuery,
-  TraceRecord,
-  WholeTrace,
+import {
+  type Adapter,
+  allObservations,
+  type Content,
+  type Observation,
+  type ObservationPage,
+  type ObservationQuery,
+  type TracePage,
+  type TraceQuery,
+  type TraceRecord,
+  type WholeTrace,
+  wholeTrace,
+  withContext,
 } from "./model.ts";
-import { allObservations, wholeTrace, withContext } from "./whole-trace.ts";
 import {
   filterParameter,
   inBatches,

@@ -2,18 +2,19 @@ import { attempt, type Call, paginate } from "@faultline-mcp/core";
 import { isRecord, toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { Connection } from "./connection.ts";
-import type {
-  Adapter,
-  Content,
-  Observation,
-  ObservationPage,
-  ObservationQuery,
-  TracePage,
-  TraceQuery,
-  TraceRecord,
-  WholeTrace,
+import {
+  type Adapter,
+  allObservations,
+  type Content,
+  type Observation,
+  type ObservationPage,
+  type ObservationQuery,
+  type TracePage,
+  type TraceQuery,
+  type TraceRecord,
+  traceFrom,
+  type WholeTrace,
 } from "./model.ts";
-import { allObservations, traceFrom } from "./whole-trace.ts";
 import { inBatches, observationParameters, text, toSelected, wireObservation } from "./wire.ts";
 
 const LIGHT_FIELDS = "core,basic,model,usage,prompt,trace_context";

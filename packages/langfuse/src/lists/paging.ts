@@ -1,6 +1,6 @@
-import { again, type Continuation, code, countOf, formatNumber } from "@faultline-mcp/core";
+import { code, countOf, formatNumber } from "@faultline-mcp/core";
+import { limitArgument, takePage } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import type { WindowArguments } from "../input.ts";
 import { dollars } from "../reports/format.ts";
 
 /** `offset` lets a result that was cut go on in the middle of a page. */
@@ -10,7 +10,7 @@ export const pagingInput = {
 };
 
 export const catalogInput = {
-  limit: z.int().min(1).max(100).default(50),
+  limit: limitArgument({ byDefault: 50, max: 100 }),
   ...pagingInput,
   name: z.string().optional().describe("Substring."),
 };
@@ -32,19 +32,16 @@ export interface LangfusePosition {
 }
 
 /** One page of a list whose first items, at least one more than the page needs, are known. */
-export function takePage<Item>(
+export function numberedSlice<Item>(
   known: Item[],
   isWhole: boolean,
   paging: Paging,
 ): { items: Item[] } & LangfusePosition {
   const { limit } = paging;
   const start = pageStart(paging);
+  const { items, next_offset } = takePage(known, { offset: start, limit });
   const total = isWhole ? known.length : null;
-  return {
-    items: known.slice(start, start + limit),
-    pagination: { page: Math.floor(start / limit) + 1, limit, total },
-    next_offset: known.length > start + limit ? start + limit : null,
-  };
+  return { items, pagination: { page: Math.floor(start / limit) + 1, limit, total }, next_offset };
 }
 
 /** The shape of Langfuse's own numbered lists. */
@@ -55,27 +52,10 @@ export interface LangfuseCatalog<Item> {
 }
 
 export function catalogPage<Item>(all: Item[], paging: Paging): LangfuseCatalog<Item> {
-  const { items, pagination, next_offset } = takePage(all, true, paging);
+  const { items, pagination, next_offset } = numberedSlice(all, true, paging);
   const { page, limit } = pagination;
   const meta = { page, limit, totalItems: all.length, totalPages: Math.ceil(all.length / limit) };
   return { data: items, meta, next_offset };
-}
-
-export interface Continuations<Item> {
-  resume(item: Item, index: number): Continuation;
-  more: Continuation | false;
-}
-
-/** They keep to `window`, or whatever arrives meanwhile would shift the rest of the list. */
-export function continuations<Item>(
-  paging: Paging,
-  nextOffset: number | null,
-  window: WindowArguments = {},
-): Continuations<Item> {
-  return {
-    resume: (_item, index) => again({ ...window, offset: pageStart(paging) + index }),
-    more: nextOffset !== null && again({ ...window, offset: nextOffset }),
-  };
 }
 
 /** `3 traces`, `Traces 26 to 50 of 80` or `No traces`. A page's length is never given as a total. */

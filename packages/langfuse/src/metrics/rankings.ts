@@ -31,7 +31,7 @@ import { CACHE_LIFE_MS, type Reader } from "./source.ts";
 import { rounded, type Share, sharesByKey, usageQuery } from "./usage.ts";
 
 export interface Ranking {
-  /** The dearest first. */
+  /** The costliest first. */
   shares: Share[];
   /** Set when cheaper ones, beyond Langfuse's row limit, are left out. */
   isCut: boolean;
@@ -81,7 +81,7 @@ export class Rankings {
     try {
       if (!this.#refused.get(field)) return await grouped(reader, ranked);
     } catch (error) {
-      // A refusal has no fixed wording, and a scan is right whatever was refused.
+      // Any 400 counts as "cannot group by this": its text varies, and a scan is right either way.
       if (reader.isLegacy || !hasStatus(error, 400)) throw error;
       this.#refused.set(field, true, 24 * HOUR);
     }

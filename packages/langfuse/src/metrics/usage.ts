@@ -56,7 +56,7 @@ export function remainingUsage(total: Usage, parts: readonly Usage[]): Usage {
   const taken = sumUsage(parts);
   const left = (field: keyof Usage): number => Math.max(0, total[field] - taken[field]);
   return {
-    // Rounding each of many parts leaves crumbs.
+    // Each part was rounded, so a remainder such as 2e-10 is really zero.
     cost: left("cost") < 1e-10 * (parts.length + 1) ? 0 : rounded(left("cost")),
     tokens: left("tokens"),
     observations: left("observations"),
@@ -64,7 +64,7 @@ export function remainingUsage(total: Usage, parts: readonly Usage[]): Usage {
   };
 }
 
-/** Sums by key, the dearest first. */
+/** Sums by key, the costliest first. */
 export function sharesByKey<Part extends Usage>(
   parts: readonly Part[],
   keyOf: (part: Part) => string | null,

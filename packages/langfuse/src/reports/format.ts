@@ -30,27 +30,15 @@ export function barChart(values: readonly number[]): { bars: string; step: numbe
   return { bars: peaks.map(barOf).join(""), step };
 }
 
-interface Priced {
-  cost: number | null;
-  percentage: number | null;
-  tokens: number;
-}
+/** The reports keep the field names of the servers that they replace, which differ. */
+type Priced = { percentage: number | null } & (
+  | { cost: number | null; tokens: number }
+  | { totalCost: number | null; totalTokens: number }
+);
 
 /** The columns that every breakdown has. */
 export const usageColumns = {
-  Cost: ({ cost }: Priced): string => dollars(cost),
+  Cost: (row: Priced): string => dollars("cost" in row ? row.cost : row.totalCost),
   Share: ({ percentage }: Priced): string | undefined => percent(percentage),
-  Tokens: ({ tokens }: Priced): string => formatNumber(tokens),
-};
-
-interface Totalled extends Pick<Priced, "percentage"> {
-  totalCost: number | null;
-  totalTokens: number;
-}
-
-/** The same columns, for the reports whose fields are named `totalCost` and `totalTokens`. */
-export const totalColumns = {
-  Cost: ({ totalCost }: Totalled): string => dollars(totalCost),
-  Share: ({ percentage }: Totalled): string | undefined => percent(percentage),
-  Tokens: ({ totalTokens }: Totalled): string => formatNumber(totalTokens),
+  Tokens: (row: Priced): string => formatNumber("tokens" in row ? row.tokens : row.totalTokens),
 };

@@ -1,4 +1,15 @@
-import { type Blocks, code, countOf, formatNumber, paragraph, partial } from "@faultline-mcp/core";
+import {
+  type Blocks,
+  code,
+  countOf,
+  formatNumber,
+  formatTime,
+  paragraph,
+  partial,
+  type ToolCall,
+  type ToolContext,
+} from "@faultline-mcp/core";
+import { formatRange, type WindowArguments } from "@faultline-mcp/core/internal";
 import { MODEL, ROW_LIMIT, type Scope } from "../metrics/query.ts";
 import type { Reader } from "../metrics/source.ts";
 import {
@@ -13,7 +24,8 @@ import {
   sumUsage,
   type Usage,
 } from "../metrics/usage.ts";
-import { dollars, percentOf } from "./format.ts";
+import type { Langfuse } from "../service.ts";
+import { dollars, percent, percentOf } from "./format.ts";
 
 /** A window's usage by model. */
 export interface Spend {
@@ -80,7 +92,7 @@ interface BreakdownOptions {
   none: string;
 }
 
-/** The dearest shares, the keyless one and the rest, which together make the total. */
+/** The costliest shares, the keyless one and the rest, which together make the total. */
 export function breakdownRows(shares: Share[], { total, limit, none }: BreakdownOptions): Line[] {
   const named = shares.filter(({ key }) => key !== null);
   const shown = [...named.slice(0, limit), ...shares.filter(({ key }) => key === null)];
@@ -127,4 +139,105 @@ export function renderCut(isCut: boolean, what: string): Blocks {
         "The total is whole. A shorter window has fewer groups.",
     )
   );
+}
+
+/** Where and when a report looked. */
+export interface LangfuseReportWindow {
+  /** Null when Langfuse would not say. */
+  projectId: string | null;
+  from: string;
+  to: string;
+  environment?: string;
+  /** Set when traces were counted by their roots, which misses those that have none. */
+  counts_roots?: true;
+}
+
+export function reportScope(
+  context: ToolContext<Langfuse>,
+  tool: string,
+  args: WindowArguments & { environment?: string },
+): Scope {
+  return {
+    range: context.service.metrics.window(context, tool, args),
+    environment: args.environment,
+  };
+}
+
+/** For after the figures were read, which shows how the server counts. */
+export async function reportWindow(
+  context: ToolContext<Langfuse>,
+  { range, environment }: Scope,
+): Promise<LangfuseReportWindow> {
+  const { api, metrics } = context.service;
+  return {
+    projectId: await api.projectId(context),
+    from: formatTime(range.start),
+    to: formatTime(range.end),
+    environment,
+    counts_roots: metrics.countsRoots || undefined,
+  };
+}
+
+export function describeWindow(window: LangfuseReportWindow): string {
+  const { from, to, environment } = window;
+  const caveat = window.counts_roots ? " (traces without a root are not counted)" : "";
+  const where = environment === undefined ? "" : ` in environment ${code(environment)}`;
+  return `from ${formatRange({ start: from, end: to })}${where}${caveat}`;
+}
+
+/** The arguments that make another tool look at the same data. */
+export function sameWindow({
+  from,
+  to,
+  environment,
+}: LangfuseReportWindow): Record<string, string> {
+  return { from, to, ...(environment !== undefined && { environment }) };
+}
+
+export function suggestTopTraces(
+  report: LangfuseReportWindow & { totalCost: number | null },
+): ToolCall[] {
+  return report.totalCost ? [{ tool: "top_expensive_traces", arguments: sameWindow(report) }] : [];
+}
+
+/** What a report's rows add up to. */
+export interface LangfuseTotals extends LangfuseReportWindow {
+  /** Null when all of the usage is unpriced. */
+  totalCost: number | null;
+  totalTokens: number;
+  unpriced_models: LangfuseUnpricedModel[];
+}
+
+export async function reportTotals(
+  context: ToolContext<Langfuse>,
+  scope: Scope,
+  spend: Spend,
+): Promise<LangfuseTotals> {
+  return {
+    ...(await reportWindow(context, scope)),
+    totalCost: knownCost(spend.total),
+    totalTokens: spend.total.tokens,
+    unpriced_models: unpricedIn(spend),
+  };
+}
+
+export function renderTotals(totals: LangfuseTotals, finding = ""): Blocks {
+  const { totalCost, totalTokens } = totals;
+  const when = describeWindow(totals);
+  if (totalCost === 0) return paragraph(`No cost or tokens were recorded ${when}.`);
+  return [
+    paragraph(
+      `${finding} Total cost: ${dollars(totalCost)} for ${countOf(totalTokens, "token")}, ${when}.`.trim(),
+    ),
+    renderUnpriced(totals.unpriced_models),
+  ];
+}
+
+export function describeCostliest(
+  label: string,
+  { kind, percentage }: LangfuseBreakdownRow,
+): string {
+  return kind || !percentage
+    ? ""
+    : `${code(label)} is the dearest, with ${percent(percentage)} of the cost.`;
 }

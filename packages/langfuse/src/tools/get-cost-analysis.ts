@@ -9,8 +9,8 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import { limitArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { windowInput } from "../input.ts";
 import { MODEL, type Scope } from "../metrics/query.ts";
 import { type LangfuseScan, type Ranking, renderScan } from "../metrics/rankings.ts";
 import type { Reader } from "../metrics/source.ts";
@@ -33,24 +33,22 @@ import { dollars, usageColumns } from "../reports/format.ts";
 import {
   breakdownRows,
   type LangfuseBreakdownRow,
+  type LangfuseTotals,
   modelBreakdown,
   readSpend,
   renderCut,
-  renderUnattributed,
-  type Spend,
-  spendByModel,
-  unattributedIn,
-} from "../reports/spend.ts";
-import {
-  type LangfuseTotals,
   renderTotals,
+  renderUnattributed,
   reportScope,
   reportTotals,
-  reportWindow,
+  type Spend,
   sameWindow,
+  spendByModel,
   suggestTopTraces,
-} from "../reports/totals.ts";
+  unattributedIn,
+} from "../reports/spend.ts";
 import type { Langfuse } from "../service.ts";
+import { windowInput } from "../window.ts";
 
 interface Spent {
   cost: number | null;
@@ -85,7 +83,7 @@ export const getCostAnalysis = defineTool({
     includeModelBreakdown: z.boolean().default(true),
     includeUserBreakdown: z.boolean().default(true),
     includeDailyBreakdown: z.boolean().default(true),
-    limit: z.int().min(1).max(100).default(20),
+    limit: limitArgument({ byDefault: 20, max: 100 }),
   },
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseCostAnalysis> {
@@ -104,7 +102,7 @@ export const getCostAnalysis = defineTool({
       ? usageByDay(byFirstDay ?? daily.value.slices, scope.range, context.startedAt)
       : undefined;
     return {
-      ...reportTotals(await reportWindow(context, scope), spend),
+      ...(await reportTotals(context, scope, spend)),
       ...compare(scope, spend, before),
       breakdown: {
         byModel: args.includeModelBreakdown ? byModel : undefined,

@@ -9,7 +9,6 @@ import {
 } from "@faultline-mcp/core";
 import { DAY } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { windowInput } from "../input.ts";
 import { readSlices, rounded } from "../metrics/usage.ts";
 import {
   dayLabel,
@@ -20,16 +19,16 @@ import {
   usageByDay,
 } from "../reports/days.ts";
 import { dollars } from "../reports/format.ts";
-import { readSpend } from "../reports/spend.ts";
 import {
   type LangfuseTotals,
+  readSpend,
   renderTotals,
   reportScope,
   reportTotals,
-  reportWindow,
   suggestTopTraces,
-} from "../reports/totals.ts";
+} from "../reports/spend.ts";
 import type { Langfuse } from "../service.ts";
+import { windowInput } from "../window.ts";
 
 export interface LangfuseDailyUsage extends LangfuseDay {
   totalCost: number | null;
@@ -74,7 +73,7 @@ export const getDailyMetrics = defineTool({
         avgTokensPerTrace: traces === 0 ? null : rounded(tokens / traces),
       }));
     return {
-      ...reportTotals(await reportWindow(context, scope), spend),
+      ...(await reportTotals(context, scope, spend)),
       dailyData,
       counts_each_day: byFirstDay ? undefined : true,
     };

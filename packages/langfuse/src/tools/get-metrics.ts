@@ -10,7 +10,6 @@ import {
 } from "@faultline-mcp/core";
 import { uniqBy } from "es-toolkit";
 import * as z from "zod";
-import { windowInput } from "../input.ts";
 import { filterInput, type LangfuseMetricsRow, readCustom, toFilter } from "../metrics/custom.ts";
 import {
   COST,
@@ -28,8 +27,9 @@ import {
   type LangfuseReportWindow,
   reportScope,
   reportWindow,
-} from "../reports/totals.ts";
+} from "../reports/spend.ts";
 import type { Langfuse } from "../service.ts";
+import { windowInput } from "../window.ts";
 
 export interface LangfuseMetrics extends LangfuseReportWindow {
   view: string;

@@ -1,8 +1,8 @@
 import { code, defineTool, fields, type ToolContext } from "@faultline-mcp/core";
 import { type OpenedStep, openStep, outlineClues, renderStep } from "@faultline-mcp/traces";
-import { offsetInput } from "@faultline-mcp/traces/internal";
+import { offsetInput, traceLinks } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
-import { linksIn } from "../backend.ts";
+import { backend } from "../backend.ts";
 import { parseObservation, parseTrace, referenceInput } from "../client/references.ts";
 import type { Langfuse } from "../service.ts";
 import { type LangfuseAnnotations, readAnnotations, renderScores } from "../traces/annotations.ts";
@@ -43,7 +43,7 @@ export const getObservationDetail = defineTool({
     const { traceId, outline, promptName, promptVersion, link } = detail;
     const version = promptVersion === undefined ? "" : `, version ${promptVersion}`;
     return [
-      renderStep(outline, linksIn(traceId)),
+      renderStep(outline, traceLinks(backend, detail, traceId)),
       renderScores(detail),
       fields({ Prompt: promptName && code(promptName) + version, Link: link }),
     ];

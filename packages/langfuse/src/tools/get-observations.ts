@@ -1,28 +1,46 @@
-import { defineTool, formatTime, paragraph, partial, type ToolContext } from "@faultline-mcp/core";
-import { failedTraceClues } from "@faultline-mcp/traces/internal";
+import {
+  type Blocks,
+  type Call,
+  type Continuation,
+  cards,
+  code,
+  defineTool,
+  formatDuration,
+  formatNumber,
+  formatTime,
+  type Mask,
+  paragraph,
+  partial,
+  quote,
+  type ToolContext,
+  table,
+} from "@faultline-mcp/core";
+import { continueByOffset, limitArgument } from "@faultline-mcp/core/internal";
+import { failedTraceClues, Shrinker } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
-import type { ObservationQuery } from "../client/model.ts";
+import { openObservation } from "../backend.ts";
+import type { LangfuseApi } from "../client/api.ts";
+import {
+  allObservations,
+  type Observation,
+  type ObservationPage,
+  type ObservationQuery,
+  observationKey,
+} from "../client/model.ts";
 import { parseTrace } from "../client/references.ts";
-import { resolveWindow, windowInput } from "../input.ts";
 import {
-  findObservations,
-  type LangfuseObservationRow,
-  observationCards,
-  observationRow,
-  observationTable,
-  withContent,
-} from "../lists/observations.ts";
-import {
-  continuations,
+  asText,
+  describeCost,
   describeFilters,
   describePage,
   type LangfusePosition,
+  numberedSlice,
   pageStart,
   pagingInput,
-  takePage,
 } from "../lists/paging.ts";
-import { checkBounds, costBoundsInput } from "../lists/scan.ts";
+import { checkBounds, costBoundsInput, type Scan, scan } from "../lists/scan.ts";
 import type { Langfuse } from "../service.ts";
+import { requestedRange, windowInput } from "../window.ts";
 
 export interface LangfuseObservationList extends LangfusePosition {
   /** Null when the project could not be read. */
@@ -60,7 +78,7 @@ export const getObservations = defineTool({
   input: {
     traceId: z.string().optional(),
     ...windowInput,
-    limit: z.int().min(1).max(50).default(10),
+    limit: limitArgument({ byDefault: 10, max: 50 }),
     ...pagingInput,
     type: z.enum(TYPES).optional(),
     model: z.string().optional().describe("Substring, case-sensitive."),
@@ -77,13 +95,13 @@ export const getObservations = defineTool({
     const { api } = context.service;
     const traceId = args.traceId && parseTrace(args.traceId).traceId;
     // A trace that is asked for by id is wanted however old it is.
-    const window = traceId && !args.from && !args.to ? undefined : resolveWindow(context, args);
+    const window = traceId && !args.from && !args.to ? undefined : requestedRange(context, args);
     const query = { ...filtersIn(args), window, traceId, minCost: args.minCost || undefined };
     const [projectId, found] = await Promise.all([
       api.projectId(context),
       findObservations(context, api, query, pageStart(args) + args.limit + 1),
     ]);
-    const { items, ...position } = takePage(found.items, found.isWhole, args);
+    const { items, ...position } = numberedSlice(found.items, found.isWhole, args);
     const page = args.includeInputOutput ? await withContent(context, api, query, items) : items;
     return {
       projectId,
@@ -106,7 +124,10 @@ export const getObservations = defineTool({
     return [
       incomplete && partial(incomplete),
       paragraph(`${page}${filters}${incomplete ? " among those read" : ""}, ${when}${order}.`),
-      list(observations, continuations(args, next_offset, from && to ? { from, to } : {})),
+      list(
+        observations,
+        continueByOffset(pageStart(args), next_offset, from && to ? { from, to } : {}),
+      ),
     ];
   },
 
@@ -124,4 +145,147 @@ export const getObservations = defineTool({
 function filtersIn(args: Filters): Filters {
   const { traceId, type, model, name, userId, level, environment, minCost, maxCost } = args;
   return { traceId, type, model, name, userId, level, environment, minCost, maxCost };
+}
+
+const MOST_SCANNED = 20_000;
+
+/** The newest observations that match, without content. */
+function findObservations(
+  call: Call,
+  api: LangfuseApi,
+  query: ObservationQuery,
+  enough: number,
+): Promise<Scan<Observation>> {
+  const isBounded = query.minCost !== undefined || query.maxCost !== undefined;
+  return scan(call, {
+    noun: "observations",
+    pages: api.observations(call, { ...query, pageSize: isBounded ? undefined : enough }),
+    itemsOf: (page: ObservationPage) => page.observations,
+    keyOf: observationKey,
+    timeOf: ({ start }) => start,
+    // Langfuse may count what has no price as free.
+    keep: ({ cost }) => !isBounded || cost !== null,
+    enough,
+    most: MOST_SCANNED,
+  });
+}
+
+/** Reads one page again with its content, which the pages before it did not have to carry. */
+async function withContent(
+  call: Call,
+  api: LangfuseApi,
+  query: ObservationQuery,
+  page: Observation[],
+): Promise<Observation[]> {
+  if (page.length === 0) return page;
+  const starts = page.map(({ start }) => start);
+  const window = { start: Math.min(...starts), end: Math.max(...starts) + 1 };
+  const traceIds = query.traceId ? undefined : [...new Set(page.map(({ traceId }) => traceId))];
+  const pages = api.observations(call, { ...query, window, traceIds, content: "all" });
+  const full = new Map((await allObservations(pages)).map((each) => [observationKey(each), each]));
+  return page.map((each) => full.get(observationKey(each)) ?? each);
+}
+
+export interface LangfuseObservationRow {
+  id: string;
+  traceId: string;
+  type: string;
+  name: string;
+  startTime: string;
+  endTime: string | null;
+  model: string | null;
+  usage: { input: number; output: number; total: number };
+  /** Null when it has no price. */
+  cost: number | null;
+  level: string;
+  statusMessage?: string;
+  input?: unknown;
+  output?: unknown;
+}
+
+type Row = LangfuseObservationRow;
+type Paging = ReturnType<typeof continueByOffset>;
+
+function observationRow(observation: Observation, maxChars: number, mask: Mask): Row {
+  const { id, traceId, type, name, start, end, usage, cost, level, statusMessage } = observation;
+  const shrinker = new Shrinker(mask);
+  return {
+    ...{ id, traceId, type, name },
+    startTime: formatTime(start),
+    endTime: end === undefined ? null : formatTime(end),
+    model: observation.model ?? null,
+    ...{ usage, cost, level, statusMessage },
+    input: shrinker.copy(observation.input, maxChars),
+    output: shrinker.copy(observation.output, maxChars),
+  };
+}
+
+function observationTable(rows: Row[], more: Paging): Blocks {
+  return table(rows, {
+    noun: "observations",
+    fenced: true,
+    columns: {
+      Id: (row) => row.id,
+      Trace: (row) => row.traceId,
+      Start: (row) => row.startTime,
+      Type: (row) => row.type,
+      Name: (row) => row.name,
+      Took: durationText,
+      Model: (row) => row.model,
+      Tokens: ({ usage }) => (usage.total > 0 ? formatNumber(usage.total) : undefined),
+      Cost: costText,
+      Status: statusText,
+    },
+    whole,
+    maxItemChars: 500,
+    ...more,
+  });
+}
+
+function observationCards(rows: Row[], more: Paging): Blocks {
+  return cards(rows, {
+    noun: "observations",
+    card: (row) => {
+      const tokens = row.usage.total > 0 && `${formatNumber(row.usage.total)} tokens`;
+      const facts = [
+        row.startTime,
+        durationText(row),
+        row.model && code(row.model),
+        tokens,
+        costText(row),
+      ];
+      const parts = {
+        Status: statusText(row),
+        Input: asText(row.input),
+        Output: asText(row.output),
+      };
+      return [
+        paragraph(
+          `**${row.type}** ${code(row.name)} (${row.id}) in trace ${row.traceId}: ` +
+            `${facts.filter(Boolean).join(", ")}.`,
+        ),
+        Object.entries(parts).map(
+          ([label, text]) => text && quote(`${label}: ${text}`, { whole: whole(row) }),
+        ),
+      ];
+    },
+    whole,
+    ...more,
+  });
+}
+
+function whole({ id, traceId }: Row): Continuation {
+  return openObservation(traceId, id);
+}
+
+function durationText({ startTime, endTime }: Row): string | undefined {
+  return endTime ? formatDuration(Date.parse(endTime) - Date.parse(startTime)) : undefined;
+}
+
+function costText({ cost, usage }: Row): string | undefined {
+  return cost === 0 ? "$0" : describeCost(cost ?? 0, cost === null && usage.total > 0);
+}
+
+function statusText({ level, statusMessage }: Row): string {
+  return [level !== "DEFAULT" && level, statusMessage].filter(Boolean).join(" ");
 }

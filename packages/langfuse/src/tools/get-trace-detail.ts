@@ -1,4 +1,5 @@
 import {
+  type ArgumentsOf,
   type Blocks,
   bullets,
   code,
@@ -14,37 +15,33 @@ import {
 } from "@faultline-mcp/core";
 import {
   buildTree,
-  outlineClues,
   outlineTrace,
   readPayload,
-  renderOutline,
   type StepNode,
   type StepPayload,
   type Trace,
   type TraceOutline,
-  type TraceTimings,
 } from "@faultline-mcp/traces";
 import {
   errorLine,
-  evidenceInTrace,
   mayBeTraceId,
   offsetInput,
+  outlineTool,
   ownTotals,
   payloadSection,
-  timingsOf,
 } from "@faultline-mcp/traces/internal";
 import { sumBy } from "es-toolkit";
-import { linksIn, openObservation, readTraceField } from "../backend.ts";
+import { backend, openObservation } from "../backend.ts";
+import { observationTotals } from "../client/model.ts";
 import { parseTrace, referenceInput } from "../client/references.ts";
-import { observationTotals } from "../client/whole-trace.ts";
 import type { Langfuse } from "../service.ts";
 import { type LangfuseAnnotations, readAnnotations, renderScores } from "../traces/annotations.ts";
 import {
   type LangfuseTraceObservation,
   type LoadedTrace,
   summaryFields,
+  topStep,
 } from "../traces/loader.ts";
-import { topStep } from "../traces/steps.ts";
 
 interface TraceFields {
   traceId: string;
@@ -76,8 +73,6 @@ export interface LangfuseTraceDetail
     LangfuseAnnotations {
   /** The observation that the given link had open. */
   observationId?: string;
-  /** Never in a result. */
-  timings?: TraceTimings;
   /** In the order of the tree, from `offset` on. `totals.steps` counts all of them. */
   observations: LangfuseTraceObservation[];
 }
@@ -85,50 +80,49 @@ export interface LangfuseTraceDetail
 const PAGE_OBSERVATIONS = 100;
 const MOST_WARNINGS = 3;
 
+const input = { traceId: referenceInput, offset: offsetInput };
+
 export const getTraceDetail = defineTool({
   name: "get_trace_detail",
   description:
     "Langfuse: outline a whole trace, failing step first, with time, tokens, cost, loops and scores. Use it to see why a trace failed or was slow.",
-  effect: "read",
-  input: { traceId: referenceInput, offset: offsetInput },
+  input,
   follows: {
     trace: ({ id, vendor }) =>
       vendor === "langfuse" || (!vendor && mayBeTraceId(id)) ? { traceId: id } : undefined,
   },
 
-  async run(args, context: ToolContext<Langfuse>): Promise<LangfuseTraceDetail> {
-    const { api, traces } = context.service;
-    const { offset } = args;
-    const { traceId, observationId } = parseTrace(args.traceId);
-    const [loaded, annotations] = await Promise.all([
-      traces.load(context, traceId, { recheck: offset === 0 }),
-      readAnnotations(context, api, { traceId }, offset),
-    ]);
-    const trace = loaded.observations.length > 0 ? loaded.trace : { ...loaded.trace, steps: [] };
-    const outline = outlineTrace(trace, { offset, mask: context.mask });
-    return {
-      ...traceFieldsOf(loaded),
-      observationId,
-      ...outline,
-      timings: timingsOf(trace, outline),
-      ...(offset === 0 && overviewOf(loaded, context.mask)),
-      ...annotations,
-      observations: observationsFrom(loaded, offset),
-    };
-  },
-
-  render: (detail) => [
-    renderOutline(detail, linksIn(detail.traceId)),
-    detail.offset === 0 && renderOverview(detail),
-  ],
-
-  omitFromResult: ["timings"],
-  evidence: (detail) => ({
-    ...evidenceInTrace(detail),
-    calls: detail.observationId ? [openObservation(detail.traceId, detail.observationId)] : [],
-    mentions: outlineClues(detail),
+  ...outlineTool(backend, {
+    read: readDetail,
+    renderOwnFields: (detail) => detail.offset === 0 && renderOverview(detail),
+    nextCalls: ({ traceId, observationId }) =>
+      observationId ? [openObservation(traceId, observationId)] : [],
   }),
 });
+
+async function readDetail(
+  args: ArgumentsOf<typeof input>,
+  context: ToolContext<Langfuse>,
+): Promise<{ trace: Trace; details: LangfuseTraceDetail }> {
+  const { api, traces } = context.service;
+  const { offset } = args;
+  const { traceId, observationId } = parseTrace(args.traceId);
+  const [loaded, annotations] = await Promise.all([
+    traces.load(context, traceId, { recheck: offset === 0 }),
+    readAnnotations(context, api, { traceId }, offset),
+  ]);
+  const trace = loaded.observations.length > 0 ? loaded.trace : { ...loaded.trace, steps: [] };
+  const outline = outlineTrace(trace, { offset, mask: context.mask });
+  const details = {
+    ...traceFieldsOf(loaded),
+    observationId,
+    ...outline,
+    ...(offset === 0 && overviewOf(loaded, context.mask)),
+    ...annotations,
+    observations: observationsFrom(loaded, offset),
+  };
+  return { trace, details };
+}
 
 function traceFieldsOf({ record, observations }: LoadedTrace): TraceFields {
   const { id, name, userId, sessionId, environment, release, tags, metadata } = record;
@@ -161,7 +155,7 @@ function observationsFrom(loaded: LoadedTrace, offset: number): LangfuseTraceObs
 
 function renderOverview(detail: LangfuseTraceDetail): Blocks {
   const { traceId, name, userId, sessionId, environment, release, tags, warnings = [] } = detail;
-  const whole = (path: string): ToolCall => readTraceField({ traceId }, path);
+  const whole = (path: string): ToolCall => backend.fieldCall({ traceId }, path);
   return [
     detail.caveats?.map((caveat) => paragraph(caveat)),
     payloadSection("The trace's own input", detail.trace_input, whole("traceInput")),

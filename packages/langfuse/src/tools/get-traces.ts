@@ -1,29 +1,42 @@
 import {
+  attempt,
   defineTool,
   formatNumber,
   formatTime,
   paragraph,
   partial,
+  type TimeRange,
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import { continueByOffset, HOUR, limitArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import type { WholeTrace } from "../client/model.ts";
-import { observationTotals } from "../client/whole-trace.ts";
-import { resolveWindow, windowInput } from "../input.ts";
 import {
-  continuations,
+  observationTotals,
+  type TracePage,
+  type TraceQuery,
+  type TraceRecord,
+  type WholeTrace,
+} from "../client/model.ts";
+import {
   describeCost,
   describeFilters,
   describePage,
   type LangfusePosition,
+  numberedSlice,
   pageStart,
   pagingInput,
-  takePage,
 } from "../lists/paging.ts";
-import { checkBounds, costBoundsInput } from "../lists/scan.ts";
-import { findTraces, usesRanking } from "../lists/traces.ts";
+import {
+  type CostBounds,
+  checkBounds,
+  costBoundsInput,
+  isWithin,
+  type Scan,
+  scan,
+} from "../lists/scan.ts";
 import type { Langfuse } from "../service.ts";
+import { requestedRange, windowInput } from "../window.ts";
 
 export interface LangfuseTraceRow {
   id: string;
@@ -65,7 +78,7 @@ export const getTraces = defineTool({
   effect: "read",
   input: {
     ...windowInput,
-    limit: z.int().min(1).max(100).default(25),
+    limit: limitArgument({ byDefault: 25, max: 100 }),
     ...pagingInput,
     orderBy: z.enum(["timestamp", "totalCost", "name"]).default("timestamp"),
     orderDirection: z.enum(["asc", "desc"]).default("desc"),
@@ -81,13 +94,13 @@ export const getTraces = defineTool({
     const { userId, name, tags, environment } = args;
     const window = usesRanking(args)
       ? metrics.window(context, "get_traces", args)
-      : resolveWindow(context, args);
+      : requestedRange(context, args);
     const query = { window, userId, name, tags, environment };
     const [projectId, found] = await Promise.all([
       api.projectId(context),
       findTraces(context, { ...args, query, enough: pageStart(args) + args.limit + 1 }),
     ]);
-    const { items, ...position } = takePage(found.items, found.isWhole, args);
+    const { items, ...position } = numberedSlice(found.items, found.isWhole, args);
     const traces = await api.wholeTraces(
       context,
       items.map(({ id }) => id),
@@ -127,7 +140,7 @@ export const getTraces = defineTool({
           Session: (trace) => trace.sessionId,
           Tags: (trace) => trace.tags.join(", "),
         },
-        ...continuations<LangfuseTraceRow>(args, next_offset, { from, to }),
+        ...continueByOffset(pageStart(args), next_offset, { from, to }),
       }),
     ];
   },
@@ -158,4 +171,103 @@ function traceRow({ trace, observations }: WholeTrace): LangfuseTraceRow {
     version: trace.version ?? null,
     release: trace.release ?? null,
   };
+}
+
+const MOST_SCANNED = 5000;
+/** Where more than this many reach `minCost`, a scan finds them in fewer requests. */
+const MOST_READ_BY_ID = 250;
+const READ_AT_ONCE = 50;
+/** A trace that began in the window may go on spending after it. */
+const OVERRUN_MS = HOUR;
+
+type Context = ToolContext<Langfuse>;
+
+interface Order extends CostBounds {
+  orderBy: "timestamp" | "totalCost" | "name";
+  orderDirection: "asc" | "desc";
+}
+
+interface TraceSearch extends Order {
+  query: TraceQuery & { window: TimeRange };
+  /** How many are needed from the start of the order. */
+  enough: number;
+}
+
+/** Only a search for costly traces spends a metrics request. */
+function usesRanking(order: Order): boolean {
+  return isCostliestFirst(order) || Boolean(order.minCost);
+}
+
+/** The first traces in an order. Langfuse lists only the newest first, and ranks only by cost. */
+async function findTraces(context: Context, search: TraceSearch): Promise<Scan<TraceRecord>> {
+  const ranked = usesRanking(search) ? await attempt(() => byRanking(context, search)) : undefined;
+  if (ranked?.ok && ranked.value) return ranked.value;
+  const found = await byScan(context, search);
+  if (!found.incomplete || ranked?.ok !== false) return found;
+  return {
+    ...found,
+    incomplete: `${found.incomplete} Ranking them all failed: ${ranked.failure.message}`,
+  };
+}
+
+/** Undefined where the ranking is cut before it covers the search, which then needs a scan. */
+async function byRanking(
+  context: Context,
+  search: TraceSearch,
+): Promise<Scan<TraceRecord> | undefined> {
+  const { api, metrics } = context.service;
+  const { window, ...filters } = search.query;
+  const range = { start: window.start, end: window.end + OVERRUN_MS };
+  const { shares, isCut, scan: covered } = await metrics.rankTraces(context, { ...filters, range });
+  if (covered?.complete === false) return undefined;
+  const hasAll = !isCut || (shares.at(-1)?.cost ?? 0) < (search.minCost ?? 0);
+  const ids = shares.flatMap(({ key, cost }) => (key && isWithin(cost, search) ? key : []));
+  if (!isCostliestFirst(search) && (!hasAll || ids.length > MOST_READ_BY_ID)) return undefined;
+
+  const enough = isCostliestFirst(search) ? search.enough : Infinity;
+  const traces: TraceRecord[] = [];
+  while (ids.length > 0 && traces.length < enough) {
+    const read = await api.wholeTraces(context, ids.splice(0, READ_AT_ONCE));
+    traces.push(...read.map(({ trace }) => trace).filter((trace) => matches(trace, search)));
+  }
+  if (hasAll || traces.length >= enough) {
+    return { items: inOrder(traces, search), isWhole: hasAll && ids.length === 0 };
+  }
+  if (traces.length === 0) return undefined;
+  const incomplete = `Langfuse ranks only the dearest ${formatNumber(shares.length)} traces. Narrow the window for cheaper ones.`;
+  return { items: inOrder(traces, search), isWhole: false, incomplete };
+}
+
+async function byScan(context: Context, search: TraceSearch): Promise<Scan<TraceRecord>> {
+  const isListOrder = search.orderBy === "timestamp" && search.orderDirection === "desc";
+  const found = await scan(context, {
+    noun: "traces",
+    pages: context.service.api.traces(context, search.query),
+    itemsOf: (page: TracePage) => page.traces,
+    keyOf: ({ id }) => id,
+    timeOf: ({ timestamp }) => timestamp,
+    keep: ({ totalCost }) => isWithin(totalCost, search),
+    enough: isListOrder ? search.enough : Infinity,
+    most: MOST_SCANNED,
+  });
+  return isListOrder ? found : { ...found, items: inOrder(found.items, search) };
+}
+
+function isCostliestFirst({ orderBy, orderDirection }: Order): boolean {
+  return orderBy === "totalCost" && orderDirection === "desc";
+}
+
+function matches({ timestamp, totalCost }: TraceRecord, search: TraceSearch): boolean {
+  const { start, end } = search.query.window;
+  return timestamp >= start && timestamp < end && isWithin(totalCost, search);
+}
+
+function inOrder(traces: TraceRecord[], { orderBy, orderDirection }: Order): TraceRecord[] {
+  const sign = orderDirection === "asc" ? 1 : -1;
+  return traces.toSorted((a, b) => {
+    const [left, right] = [a[orderBy] ?? "", b[orderBy] ?? ""];
+    if (left !== right) return left < right ? -sign : sign;
+    // As the ranking breaks ties, so that pages follow on from each other.
+    return a.id < b.id ? -1 : 1;
+  });
 }

@@ -1,4 +1,5 @@
 import { defineTool, paragraph, type ToolContext, table } from "@faultline-mcp/core";
+import { continueByOffset } from "@faultline-mcp/core/internal";
 import {
   defaultPrices,
   describeOrigin,
@@ -9,11 +10,11 @@ import {
 import {
   catalogInput,
   catalogPage,
-  continuations,
   describeFilters,
   describePage,
   type LangfuseCatalog,
   nameContains,
+  pageStart,
 } from "../lists/paging.ts";
 import type { Langfuse } from "../service.ts";
 
@@ -47,7 +48,7 @@ export const listModels = defineTool({
           pricingTiers?.filter((tier) => !tier.isDefault).length || undefined,
         Origin: describeOrigin,
       },
-      ...continuations<LangfuseModel>(args, next_offset),
+      ...continueByOffset(pageStart(args), next_offset),
     }),
   ],
   found: ({ data }) => data,

@@ -1,14 +1,15 @@
 import { defineTool, paragraph, type ToolContext, table } from "@faultline-mcp/core";
+import { continueByOffset } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { describeVersions, type LangfusePromptSummary, readPrompts } from "../client/prompts.ts";
 import {
   catalogInput,
   catalogPage,
-  continuations,
   describeFilters,
   describePage,
   type LangfuseCatalog,
   nameContains,
+  pageStart,
 } from "../lists/paging.ts";
 import type { Langfuse } from "../service.ts";
 
@@ -43,7 +44,7 @@ export const listPrompts = defineTool({
         Tags: (prompt) => prompt.tags.join(", "),
         Updated: (prompt) => prompt.lastUpdatedAt,
       },
-      ...continuations<LangfusePromptSummary>(args, next_offset),
+      ...continueByOffset(pageStart(args), next_offset),
     }),
   ],
   found: ({ data }) => data,

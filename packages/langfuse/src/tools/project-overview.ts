@@ -8,7 +8,6 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
-import { windowInput } from "../input.ts";
 import { knownCost, labelText, readSlices, sharesByKey } from "../metrics/usage.ts";
 import {
   compare,
@@ -19,21 +18,20 @@ import {
 import { dollars, usageColumns } from "../reports/format.ts";
 import {
   breakdownRows,
+  describeWindow,
   type LangfuseBreakdownRow,
+  type LangfuseReportWindow,
   type LangfuseUnpricedModel,
   readSpend,
   renderCut,
   renderUnpriced,
-  unpricedIn,
-} from "../reports/spend.ts";
-import {
-  describeWindow,
-  type LangfuseReportWindow,
   reportScope,
   reportWindow,
   sameWindow,
-} from "../reports/totals.ts";
+  unpricedIn,
+} from "../reports/spend.ts";
 import type { Langfuse } from "../service.ts";
+import { windowInput } from "../window.ts";
 
 export interface LangfuseEnvironmentUsage extends LangfuseBreakdownRow {
   environment: string;

@@ -1,4 +1,5 @@
 import {
+  type ArgumentsOf,
   again,
   attempt,
   type Call,
@@ -9,29 +10,36 @@ import {
   failed,
   formatTime,
   type IsoRange,
-  paragraph,
   partial,
   type ToolContext,
 } from "@faultline-mcp/core";
-import { formatRange, groupBy, toError, toIsoRange } from "@faultline-mcp/core/internal";
+import {
+  formatRange,
+  groupBy,
+  limitArgument,
+  toError,
+  toIsoRange,
+} from "@faultline-mcp/core/internal";
 import {
   buildTree,
   findFailures,
-  groupErrors,
-  renderErrorGroups,
   type Step,
   type Trace,
   type TraceErrors,
 } from "@faultline-mcp/traces";
-import { errorGroupClues, offsetInput } from "@faultline-mcp/traces/internal";
+import {
+  type ErrorCoverage,
+  errorSummaryTool,
+  type FailuresRead,
+  offsetInput,
+} from "@faultline-mcp/traces/internal";
 import * as z from "zod";
-import { openObservation } from "../backend.ts";
+import { backend } from "../backend.ts";
 import type { LangfuseApi } from "../client/api.ts";
-import type { Observation, ObservationQuery } from "../client/model.ts";
-import { observationKey } from "../client/whole-trace.ts";
-import { resolveWindow, windowInput } from "../input.ts";
+import { type Observation, type ObservationQuery, observationKey } from "../client/model.ts";
 import type { Langfuse } from "../service.ts";
-import { toStep } from "../traces/steps.ts";
+import { toStep } from "../traces/loader.ts";
+import { requestedRange, windowInput } from "../window.ts";
 
 export interface LangfuseErrorSummary extends TraceErrors {
   range: IsoRange;
@@ -45,68 +53,70 @@ export interface LangfuseErrorSummary extends TraceErrors {
   observations_failure?: Failure;
 }
 
+const input = {
+  ...windowInput,
+  name: z.string().optional().describe("An observation's exact name."),
+  limit: limitArgument({ byDefault: 1000, max: 20_000 }).describe("Errors to read."),
+  offset: offsetInput,
+};
+
 export const summarizeLangfuseErrors = defineTool({
   name: "summarize_langfuse_errors",
   description:
     "Langfuse: group recent ERROR observations by pattern, each counted once at the step where it arose. Use it first, to see what is failing.",
-  effect: "read",
-  input: {
-    ...windowInput,
-    name: z.string().optional().describe("An observation's exact name."),
-    limit: z.int().min(1).max(20_000).default(1000).describe("Errors to read."),
-    offset: offsetInput,
-  },
+  input,
 
-  async run(args, context: ToolContext<Langfuse>): Promise<LangfuseErrorSummary> {
-    const { api } = context.service;
-    const { environment, name } = args;
-    const window = resolveWindow(context, args);
-    const read = await readErrors(context, api, { window, environment, name }, args.limit);
-    const { traces, unchecked } = await tracesOfErrors(context, api, read.errors);
-    const oldest = read.hasMore ? read.errors.at(-1) : undefined;
-    return {
-      range: toIsoRange(window),
-      environment,
-      name,
-      ...groupErrors(traces, args.offset, context),
-      observations_read: read.errors.length,
-      unchecked_trace_count: unchecked,
-      read_back_to: oldest && formatTime(oldest.start),
-      observations_failure: read.failure,
-    };
-  },
+  ...errorSummaryTool(backend, {
+    read: readFailures,
+    coverage,
+    // The window is pinned, so that new errors do not reorder the groups.
+    resume: ({ range }, offset) => again({ from: range.start, to: range.end, offset }),
+  }),
+});
 
-  render(summary) {
-    const { range, failure_count, read_back_to, observations_failure } = summary;
-    const errors = countOf(summary.observations_read, "ERROR observation");
-    const advice = observations_failure ? "" : " Raise limit to count the older ones.";
-    return [
-      failure_count === 0 && paragraph(`No ERROR observations ${coverage(summary)}.`),
+async function readFailures(
+  args: ArgumentsOf<typeof input>,
+  context: ToolContext<Langfuse>,
+): Promise<FailuresRead<LangfuseErrorSummary>> {
+  const { api } = context.service;
+  const { environment, name } = args;
+  const window = requestedRange(context, args);
+  const read = await readErrors(context, api, { window, environment, name }, args.limit);
+  const { traces, unchecked } = await tracesOfErrors(context, api, read.errors);
+  const oldest = read.hasMore ? read.errors.at(-1) : undefined;
+  const toResult = (errors: TraceErrors): LangfuseErrorSummary => ({
+    range: toIsoRange(window),
+    environment,
+    name,
+    ...errors,
+    observations_read: read.errors.length,
+    unchecked_trace_count: unchecked,
+    read_back_to: oldest && formatTime(oldest.start),
+    observations_failure: read.failure,
+  });
+  return { traces, offset: args.offset, toResult };
+}
+
+function coverage(summary: LangfuseErrorSummary): ErrorCoverage {
+  const { name, environment, read_back_to, observations_failure, unchecked_trace_count } = summary;
+  const named = name ? `named ${code(name)} ` : "";
+  const inside = environment ? `environment ${code(environment)}` : "any environment";
+  const where = `${named}in ${inside}, ${formatRange(summary.range)}`;
+  const errors = countOf(summary.observations_read, "ERROR observation");
+  const advice = observations_failure ? "" : " Raise limit to count the older ones.";
+  return {
+    whenNone: `No ERROR observations ${where}.`,
+    whenSome: `Read ${errors} ${where}.`,
+    unread: [
       read_back_to &&
         partial(`This counts the newest ${errors}, back to ${read_back_to}.${advice}`),
       observations_failure && failed("the older errors", observations_failure),
-      renderErrorGroups(summary, {
-        open: ({ trace_id, step_id }) => openObservation(trace_id, step_id),
-        // The window is pinned, so that new errors do not reorder the groups.
-        resume: (offset) => again({ from: range.start, to: range.end, offset }),
-      }),
-      failure_count > 0 && paragraph(`Read ${errors} ${coverage(summary)}.`),
-      summary.unchecked_trace_count > 0 &&
-        partial(
-          `For ${countOf(summary.unchecked_trace_count, "trace")} with several errors, the steps between them were not read. ` +
-            "Which of those errors were passed up is a guess; a narrower window has them checked.",
-        ),
-    ];
-  },
-
-  clues: ({ groups }) => errorGroupClues(groups, "langfuse"),
-  found: ({ groups }) => groups,
-});
-
-function coverage({ name, environment, range }: LangfuseErrorSummary): string {
-  const named = name ? `named ${code(name)} ` : "";
-  const where = environment ? `environment ${code(environment)}` : "any environment";
-  return `${named}in ${where}, ${formatRange(range)}`;
+    ],
+    guessed:
+      unchecked_trace_count > 0 &&
+      `For ${countOf(unchecked_trace_count, "trace")} with several errors, the steps between them were not read. ` +
+        "Which of those errors were passed up is a guess; a narrower window has them checked.",
+  };
 }
 
 const MOST_TRACES_CHECKED = 200;

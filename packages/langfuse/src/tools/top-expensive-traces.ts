@@ -11,26 +11,24 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import { limitArgument } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
-import * as z from "zod";
 import type { WholeTrace } from "../client/model.ts";
-import { windowInput } from "../input.ts";
 import { type LangfuseScan, renderScan } from "../metrics/rankings.ts";
 import { knownCost, type Share } from "../metrics/usage.ts";
 import { dollars, percent, percentOf } from "../reports/format.ts";
 import {
+  describeWindow,
+  type LangfuseReportWindow,
   type LangfuseUnpricedModel,
   readSpend,
   renderUnpriced,
-  unpricedIn,
-} from "../reports/spend.ts";
-import {
-  describeWindow,
-  type LangfuseReportWindow,
   reportScope,
   reportWindow,
-} from "../reports/totals.ts";
+  unpricedIn,
+} from "../reports/spend.ts";
 import type { Langfuse } from "../service.ts";
+import { windowInput } from "../window.ts";
 
 export interface LangfuseExpensiveTrace {
   traceId: string;
@@ -59,7 +57,7 @@ export const topExpensiveTraces = defineTool({
   description:
     "Langfuse: the traces that cost most in the whole window. Use it to find runaway loops and huge prompts.",
   effect: "read",
-  input: { ...windowInput, limit: z.int().min(1).max(100).default(10) },
+  input: { ...windowInput, limit: limitArgument({ byDefault: 10, max: 100 }) },
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseExpensiveTraces> {
     const { api, metrics } = context.service;

@@ -1,23 +1,20 @@
 import { defineTool, formatNumber, type ToolContext, table } from "@faultline-mcp/core";
-import * as z from "zod";
-import { windowInput } from "../input.ts";
-import { totalColumns } from "../reports/format.ts";
+import { limitArgument } from "@faultline-mcp/core/internal";
+import { usageColumns } from "../reports/format.ts";
 import {
+  describeCostliest,
   type LangfuseBreakdownRow,
+  type LangfuseTotals,
   modelBreakdown,
   readSpend,
   renderCut,
-} from "../reports/spend.ts";
-import {
-  describeCostliest,
-  type LangfuseTotals,
   renderTotals,
   reportScope,
   reportTotals,
-  reportWindow,
   suggestTopTraces,
-} from "../reports/totals.ts";
+} from "../reports/spend.ts";
 import type { Langfuse } from "../service.ts";
+import { windowInput } from "../window.ts";
 
 export interface LangfuseModelUsage extends LangfuseBreakdownRow {
   model: string;
@@ -35,7 +32,7 @@ export const usageByModel = defineTool({
   name: "usage_by_model",
   description: "Langfuse: cost, tokens and calls by model. Use it to see which model costs most.",
   effect: "read",
-  input: { ...windowInput, limit: z.int().min(1).max(1000).default(20) },
+  input: { ...windowInput, limit: limitArgument({ byDefault: 20, max: 1000 }) },
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseUsageByModel> {
     const scope = reportScope(context, "usage_by_model", args);
@@ -49,7 +46,7 @@ export const usageByModel = defineTool({
       kind: line.kind,
     }));
     return {
-      ...reportTotals(await reportWindow(context, scope), spend),
+      ...(await reportTotals(context, scope, spend)),
       models,
       is_cut: spend.isCut,
     };
@@ -63,7 +60,7 @@ export const usageByModel = defineTool({
         noun: "models",
         columns: {
           Model: ({ model }) => model,
-          ...totalColumns,
+          ...usageColumns,
           Calls: ({ observationCount }) => formatNumber(observationCount),
         },
       }),

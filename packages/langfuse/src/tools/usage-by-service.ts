@@ -6,28 +6,26 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import { limitArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { windowInput } from "../input.ts";
 import { readSlices, type Slice, sharesByKey } from "../metrics/usage.ts";
-import { totalColumns } from "../reports/format.ts";
+import { usageColumns } from "../reports/format.ts";
 import {
   breakdownRows,
+  describeCostliest,
   type LangfuseBreakdownRow,
+  type LangfuseTotals,
   readSpend,
   renderCut,
-  renderUnattributed,
-  unattributedIn,
-} from "../reports/spend.ts";
-import {
-  describeCostliest,
-  type LangfuseTotals,
   renderTotals,
+  renderUnattributed,
   reportScope,
   reportTotals,
-  reportWindow,
   suggestTopTraces,
-} from "../reports/totals.ts";
+  unattributedIn,
+} from "../reports/spend.ts";
 import type { Langfuse } from "../service.ts";
+import { windowInput } from "../window.ts";
 
 export interface LangfuseServiceUsage extends LangfuseBreakdownRow {
   /** Traces with several service tags have a row of their own, such as `api + worker`. */
@@ -57,7 +55,7 @@ export const usageByService = defineTool({
   input: {
     ...windowInput,
     serviceTagKey: z.string().default("service"),
-    limit: z.int().min(1).max(1000).default(20),
+    limit: limitArgument({ byDefault: 20, max: 1000 }),
   },
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseUsageByService> {
@@ -83,7 +81,7 @@ export const usageByService = defineTool({
     const keys = tagged.slices.flatMap(tagsOf).flatMap((tag) => /^[^:]+(?=:)/.exec(tag) ?? []);
     const tag_keys = [...new Set(keys)].sort();
     return {
-      ...reportTotals(await reportWindow(context, scope), spend),
+      ...(await reportTotals(context, scope, spend)),
       serviceTagKey,
       services,
       tag_keys,
@@ -101,7 +99,7 @@ export const usageByService = defineTool({
         noun: "services",
         columns: {
           Service: ({ service }) => service,
-          ...totalColumns,
+          ...usageColumns,
           Traces: ({ traceCount }) => formatNumber(traceCount),
         },
       }),

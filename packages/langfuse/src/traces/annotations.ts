@@ -21,7 +21,7 @@ export interface LangfuseAnnotations {
   scores_failure?: Failure;
 }
 
-/** Neither is worth failing the call for. A later page repeats neither. */
+/** Reads the link and the scores, on the first page only. The call succeeds without them. */
 export async function readAnnotations(
   call: Call,
   api: LangfuseApi,

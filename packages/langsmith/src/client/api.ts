@@ -44,11 +44,7 @@ export class LangSmithApi {
   async findRun(call: Call, { runId, projectId }: RunReference, likely?: string): Promise<Run> {
     const lookIn = async (projects: Project[]): Promise<Run | undefined> => {
       const query = { projectIds: projects.map(({ id }) => id), ids: [runId] };
-      for await (const { runs } of this.runs.pages(call, query)) {
-        const run = runs.find(({ id }) => id === runId);
-        if (run) return run;
-      }
-      return undefined;
+      return (await this.runs.all(call, query)).find(({ id }) => id === runId);
     };
     const named = projectId ?? likely;
     // A workspace need not have the fallback project, so its others are listed meanwhile.
@@ -155,7 +151,7 @@ export class LangSmithApi {
 
 const MEASURES = ["inputTokens", "outputTokens", "totalTokens", "costUsd"] as const;
 
-/** Sums of decimal costs leave binary dust, which would make a parent look priced. */
+/** 0.3 - 0.1 - 0.2 is not quite 0, which would make a parent look priced. */
 const PRECISION = 1e10;
 
 function combine(a: Usage, b: Usage, sign: 1 | -1): Usage {

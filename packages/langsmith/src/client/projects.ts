@@ -3,13 +3,14 @@ import * as z from "zod";
 import { readThroughSdk } from "./connection.ts";
 import { parseProjectReference } from "./references.ts";
 
+const text = z.string().nullable().default(null);
 const project = z.object({
-  id: z.string(),
   name: z.string(),
-  tenant_id: z.string().nullish(),
-  start_time: z.string().nullish(),
-  description: z.string().nullish(),
-  reference_dataset_id: z.string().nullish(),
+  id: z.string(),
+  tenant_id: text,
+  start_time: text,
+  description: text,
+  reference_dataset_id: text,
 });
 
 /** A project under the API's own field names. */

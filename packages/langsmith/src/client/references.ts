@@ -1,11 +1,11 @@
 import { abbreviate, code, FaultlineError } from "@faultline-mcp/core";
+import { UUID } from "@faultline-mcp/core/internal";
 
 export interface RunReference {
   runId: string;
   projectId?: string;
 }
 
-const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
 const WHOLE_UUID = new RegExp(`^${UUID}$`);
 const PROJECT_PATH = new RegExp(`/projects/p/(${UUID})(?:/r/(${UUID}))?`);
 

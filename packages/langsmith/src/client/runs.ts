@@ -3,7 +3,7 @@ import { hasStatus } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { readThroughSdk } from "./connection.ts";
 import { allOf, atMost, commonFields, type RunPage, type RunQuery } from "./query.ts";
-import { runReply } from "./run.ts";
+import { type Run, runReply } from "./run.ts";
 import { queryRunsV2 } from "./v2.ts";
 
 /** How a server without v2 answers: a 200 is its web page for an unknown route. */
@@ -23,6 +23,12 @@ export class Runs {
 
   pages(call: Call, query: RunQuery, firstToken?: string): AsyncGenerator<RunPage, void> {
     return paginate(this.#source, (token) => this.page(call, query, token), firstToken);
+  }
+
+  async all(call: Call, query: RunQuery): Promise<Run[]> {
+    const all: Run[] = [];
+    for await (const { runs } of this.pages(call, query)) all.push(...runs);
+    return all;
   }
 
   async page(call: Call, query: RunQuery, token?: string): Promise<RunPage> {

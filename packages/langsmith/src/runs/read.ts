@@ -2,13 +2,18 @@ import {
   attempt,
   type Call,
   code,
-  decodeCursor,
-  encodeCursor,
   type Failure,
   type IsoRange,
   type TimeRange,
 } from "@faultline-mcp/core";
-import { formatRange, HOUR, toError } from "@faultline-mcp/core/internal";
+import {
+  cursorRange,
+  defineCursor,
+  formatRange,
+  HOUR,
+  resolveWindow,
+  toError,
+} from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { LangSmithApi } from "../client/api.ts";
 import type { RunQuery } from "../client/query.ts";
@@ -22,18 +27,16 @@ export interface LangSmithWindow extends LangSmithOrigin {
   range: IsoRange;
 }
 
-export function lastHours({ startedAt }: Call, hours: number): TimeRange {
-  return {
-    start: startedAt - Math.ceil(Math.min(hours * HOUR, LONGEST_WINDOW_MS)),
-    end: startedAt,
-  };
+/** LangSmith refuses a longer window than it keeps traces for. */
+export function lastHours(call: Call, hours: number): TimeRange {
+  return resolveWindow(call, {}, { defaultSpanMs: Math.min(hours * HOUR, LONGEST_WINDOW_MS) });
 }
 
 export function describeWindow({ project, range }: LangSmithWindow): string {
   return `in project ${code(project)}, started ${formatRange(range)}`;
 }
 
-/** A place in a list of runs. The range is pinned, so that new runs do not shift it. */
+/** A position in a list of runs. The range is pinned, so that new runs do not shift it. */
 export interface Position {
   range: TimeRange;
   /** LangSmith's token for a page, and how many runs to pass over from there. */
@@ -41,28 +44,20 @@ export interface Position {
   skip: number;
 }
 
-const time = z.int().min(0).max(8e15);
+export const positionFields = {
+  range: cursorRange,
+  skip: z.int().min(0),
+  token: z.string().optional(),
+};
+export const runsCursor = defineCursor(positionFields);
 
-export const fromTuple = z
-  .tuple([time, time, z.int().min(0), z.string().optional()])
-  .transform(([start, end, skip, token]): Position => ({ range: { start, end }, skip, token }));
-
-export function toTuple({ range, skip, token }: Position): (number | string)[] {
-  return [range.start, range.end, skip, ...(token ? [token] : [])];
+export function advance(cursor: string, count: number): string {
+  return runsCursor.move(cursor, ({ skip }) => ({ skip: skip + count }));
 }
 
 export function firstPosition(call: Call, args: { hours_back: number; cursor?: string }): Position {
-  if (args.cursor) return decodeCursor(args.cursor, fromTuple);
+  if (args.cursor) return runsCursor.decode(args.cursor);
   return { range: lastHours(call, args.hours_back), skip: 0 };
-}
-
-export function encodePosition(position: Position): string {
-  return encodeCursor(toTuple(position));
-}
-
-export function advance(cursor: string, count: number): string {
-  const position = decodeCursor(cursor, fromTuple);
-  return encodePosition({ ...position, skip: position.skip + count });
 }
 
 interface RunsRead {

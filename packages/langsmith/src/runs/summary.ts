@@ -10,9 +10,15 @@ import {
   type TraceScope,
 } from "@faultline-mcp/traces";
 import { messageCount, subtreeOf, sumTotals } from "@faultline-mcp/traces/internal";
-import type { ResolvedRun } from "../backend.ts";
 import type { Run } from "../client/run.ts";
+import type { LangSmithOrigin, LoadedRun } from "../service.ts";
 import { type LangSmithTiming, type LangSmithUsage, timingFields, usageFigures } from "./rows.ts";
+
+export interface ResolvedRun extends LoadedRun {
+  origin: LangSmithOrigin;
+  scope: TraceScope;
+  linkTo(runId: string): string;
+}
 
 interface RunFacts extends LangSmithTiming, LangSmithUsage {
   id: string;
@@ -83,7 +89,7 @@ export function withRunFacts({ scope, linkTo }: ResolvedRun): TraceScope {
   return { ...scope, trace: { ...scope.trace, steps } };
 }
 
-/** A root's figures are its whole trace's, with the steps whose parent never arrived. */
+/** A root's totals also count the steps whose parent never reached LangSmith. */
 function withOrphans(node: StepNode, roots: StepNode[]): StepNode {
   if (node.step.parentId) return node;
   return { ...node, totals: sumTotals(roots.map(({ totals }) => totals)) };

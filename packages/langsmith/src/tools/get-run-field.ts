@@ -1,18 +1,14 @@
-import { defineTool, type ToolContext } from "@faultline-mcp/core";
-import { readField, renderField, type TraceField } from "@faultline-mcp/traces";
+import { defineTool } from "@faultline-mcp/core";
+import type { TraceField } from "@faultline-mcp/traces";
+import { fieldTool } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
-import { fieldCalls, referenceTo, renderOrigin, resolveRun, sharedInput } from "../backend.ts";
-import { withRunFacts } from "../runs/summary.ts";
-import type { LangSmith, LangSmithOrigin } from "../service.ts";
+import { backend, type RunAddress, sharedInput } from "../backend.ts";
 
-export interface LangSmithRunField extends LangSmithOrigin, TraceField {
-  reference_id: string;
-}
+export type LangSmithRunField = RunAddress & TraceField;
 
 export const getRunField = defineTool({
   name: "get_run_field",
   description: "LangSmith: read one value of a run whole. Use it for what another result cut.",
-  effect: "read",
   input: {
     reference_id: sharedInput.reference_id,
     field_path: z
@@ -22,14 +18,5 @@ export const getRunField = defineTool({
     offset: sharedInput.offset,
   },
 
-  async run(args, context: ToolContext<LangSmith>): Promise<LangSmithRunField> {
-    const run = await resolveRun(context, args.reference_id);
-    return {
-      ...run.origin,
-      reference_id: referenceTo(run.origin, run.step.id),
-      ...readField(withRunFacts(run), args.field_path, args.offset),
-    };
-  },
-
-  render: (field) => [renderOrigin(field), renderField(field, fieldCalls(field.reference_id))],
+  ...fieldTool(backend),
 });

@@ -1,24 +1,12 @@
-import {
-  again,
-  code,
-  countOf,
-  defineTool,
-  paragraph,
-  type ToolContext,
-  table,
-} from "@faultline-mcp/core";
+import { code, countOf, defineTool, paragraph, type ToolContext, table } from "@faultline-mcp/core";
+import { continueByOffset, limitArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { renderOrigin, sharedInput } from "../backend.ts";
+import type { Project } from "../client/projects.ts";
 import type { LangSmith, LangSmithOrigin } from "../service.ts";
 
 export interface LangSmithProjectList extends LangSmithOrigin {
-  projects: {
-    name: string;
-    id: string;
-    start_time: string | null;
-    description: string | null;
-    reference_dataset_id: string | null;
-  }[];
+  projects: Omit<Project, "tenant_id">[];
   /** How many are on this page. */
   count: number;
   default_project: string;
@@ -32,7 +20,7 @@ export const listLangSmithProjects = defineTool({
   effect: "read",
   input: {
     environment: sharedInput.environment,
-    limit: z.int().min(1).max(10_000).default(100),
+    limit: limitArgument({ byDefault: 100, max: 10_000 }),
     name_contains: z.string().optional(),
     offset: sharedInput.offset,
   },
@@ -44,13 +32,7 @@ export const listLangSmithProjects = defineTool({
     const { projects, hasMore } = await api.projects.list(context, { limit, offset, nameContains });
     return {
       ...environment.origin(),
-      projects: projects.map((project) => ({
-        name: project.name,
-        id: project.id,
-        start_time: project.start_time ?? null,
-        description: project.description ?? null,
-        reference_dataset_id: project.reference_dataset_id ?? null,
-      })),
+      projects: projects.map(({ tenant_id, ...project }) => project),
       count: projects.length,
       default_project: defaultProject,
       host: api.host,
@@ -79,8 +61,7 @@ export const listLangSmithProjects = defineTool({
           "Experiment on dataset": ({ reference_dataset_id }) => reference_dataset_id,
           Description: ({ description }) => description,
         },
-        resume: (_project, index) => again({ offset: offset + index }),
-        more: list.next_offset !== null && again({ offset: list.next_offset }),
+        ...continueByOffset(offset, list.next_offset),
       }),
     ];
   },

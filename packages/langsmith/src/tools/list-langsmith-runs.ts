@@ -10,7 +10,7 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
-import { toIsoRange } from "@faultline-mcp/core/internal";
+import { limitArgument, toIsoRange } from "@faultline-mcp/core/internal";
 import { errorLine, failedTraceClues } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { openRun, renderOrigin, sharedInput } from "../backend.ts";
@@ -18,10 +18,10 @@ import { RUN_TYPES } from "../client/query.ts";
 import {
   advance,
   describeWindow,
-  encodePosition,
   firstPosition,
   type LangSmithWindow,
   readRuns,
+  runsCursor,
 } from "../runs/read.ts";
 import { type LangSmithRunRow, readRunRows } from "../runs/rows.ts";
 import type { LangSmith } from "../service.ts";
@@ -50,7 +50,7 @@ export const listLangSmithRuns = defineTool({
     is_root: z.boolean().default(true).describe("False lists the steps inside traces."),
     error_only: z.boolean().default(false),
     hours_back: sharedInput.hours_back,
-    limit: z.int().min(1).max(10_000).default(100),
+    limit: limitArgument({ byDefault: 100, max: 10_000 }),
     cursor: sharedInput.cursor,
   },
 
@@ -74,8 +74,8 @@ export const listLangSmithRuns = defineTool({
       filters: { run_type: run_type ?? null, is_root, error_only, hours_back },
       range: toIsoRange(from.range),
       runs: rows,
-      cursor: encodePosition(read.first),
-      next_cursor: read.next ? encodePosition(read.next) : null,
+      cursor: runsCursor.encode(read.first),
+      next_cursor: read.next ? runsCursor.encode(read.next) : null,
       runs_failure: read.failure,
       usage_failure: usageFailure,
     };

@@ -12,18 +12,18 @@ import {
   quote,
   type ToolContext,
 } from "@faultline-mcp/core";
-import { toIsoRange } from "@faultline-mcp/core/internal";
+import { limitArgument, toIsoRange } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { readRunField, renderOrigin, sharedInput, traceClue } from "../backend.ts";
 import { describeWindow, type LangSmithWindow, lastHours } from "../runs/read.ts";
-import type { LangSmithMatch } from "../search/matches.ts";
 import {
   decodeSearchPosition,
   encodeSearchPosition,
   isFirstPage,
   type LangSmithCoverage,
+  type LangSmithMatch,
   RunSearch,
-} from "../search/scan.ts";
+} from "../search.ts";
 import type { LangSmith, LangSmithOrigin } from "../service.ts";
 
 export interface LangSmithRunSearch extends LangSmithWindow, LangSmithCoverage {
@@ -46,7 +46,7 @@ export const searchLangSmithRuns = defineTool({
     search_text: z.string().trim().min(1).describe("Exact text, in any letter case."),
     project_name: sharedInput.project_name,
     hours_back: sharedInput.hours_back,
-    limit: z.int().min(1).max(10_000).default(50).describe("Root runs to read."),
+    limit: limitArgument({ byDefault: 50, max: 10_000 }).describe("Root runs to read."),
     include_children: z.boolean().default(true),
     cursor: sharedInput.cursor,
   },

@@ -1,4 +1,5 @@
 import {
+  type ArgumentsOf,
   again,
   attempt,
   type Call,
@@ -6,34 +7,34 @@ import {
   defineTool,
   type Failure,
   failed,
-  paragraph,
   partial,
   type ToolContext,
 } from "@faultline-mcp/core";
-import { groupBy, toIsoRange } from "@faultline-mcp/core/internal";
+import { groupBy, limitArgument, toIsoRange } from "@faultline-mcp/core/internal";
 import {
   buildTree,
   findFailures,
-  groupErrors,
-  renderErrorGroups,
   type Step,
   type Trace,
   type TraceErrors,
 } from "@faultline-mcp/traces";
-import { errorGroupClues } from "@faultline-mcp/traces/internal";
-import * as z from "zod";
-import { openRun, renderOrigin, sharedInput } from "../backend.ts";
+import {
+  type ErrorCoverage,
+  errorSummaryTool,
+  type FailuresRead,
+} from "@faultline-mcp/traces/internal";
+import { backend, sharedInput } from "../backend.ts";
 import type { LangSmithApi } from "../client/api.ts";
 import { inTraces, MOST_TRACES_NAMED, type RunQuery } from "../client/query.ts";
 import { type Run, toStep } from "../client/run.ts";
 import {
   advance,
   describeWindow,
-  encodePosition,
   firstPosition,
   type LangSmithWindow,
   type Position,
   readRuns,
+  runsCursor,
 } from "../runs/read.ts";
 import { timingFields } from "../runs/rows.ts";
 import type { LangSmith } from "../service.ts";
@@ -52,82 +53,81 @@ export interface LangSmithErrorSummary extends LangSmithWindow, Omit<TraceErrors
   next_cursor: string | null;
 }
 
+const input = {
+  environment: sharedInput.environment,
+  project_name: sharedInput.project_name,
+  hours_back: sharedInput.hours_back,
+  limit: limitArgument({ byDefault: 1000, max: 20_000 }).describe("Failed runs to read."),
+  cursor: sharedInput.cursor,
+};
+
 export const summarizeLangSmithErrors = defineTool({
   name: "summarize_langsmith_errors",
   description:
     "LangSmith: group a project's recent failures by pattern, each counted once at the step where it arose. Use it first, to see what is failing.",
-  effect: "read",
-  input: {
-    environment: sharedInput.environment,
-    project_name: sharedInput.project_name,
-    hours_back: sharedInput.hours_back,
-    limit: z.int().min(1).max(20_000).default(1000).describe("Failed runs to read."),
-    cursor: sharedInput.cursor,
-  },
+  input,
 
-  async run(args, context: ToolContext<LangSmith>): Promise<LangSmithErrorSummary> {
-    const environment = context.service.environment(args.environment);
-    // This cursor passes over groups, not runs.
-    const { range, skip } = firstPosition(context, args);
-    const from = { range, skip: 0 };
-    const project = await environment.project(context, args.project_name);
-    const query = { projectIds: [project.id], hasError: true };
-    const read = await readRuns(context, environment.api, query, { from, limit: args.limit });
-    const runs = read.runs.filter(({ status }) => status === "error");
-    const { traces, unchecked } = await tracesOfFailures(context, environment.api, {
-      ...query,
-      from,
-      failed: runs,
-    });
-    const { next_offset, ...errors } = groupErrors(traces, skip, context);
-    return {
-      ...environment.origin(project),
-      project: project.name,
-      range: toIsoRange(range),
-      ...errors,
-      failed_runs_read: runs.length,
-      failed_root_count: runs.filter(({ id, traceId }) => id === traceId).length,
-      unchecked_trace_count: unchecked,
-      read_back_to: read.next && timingFields(read.runs.at(-1) ?? {}).start_time,
-      runs_failure: read.failure,
-      first_cursor: encodePosition(from),
-      next_cursor: next_offset === undefined ? null : encodePosition({ range, skip: next_offset }),
-    };
-  },
+  ...errorSummaryTool(backend, {
+    read: readFailures,
+    coverage,
+    resume: ({ first_cursor }, offset) => again({ cursor: advance(first_cursor, offset) }),
+  }),
+});
 
-  render(summary) {
-    const { failure_count, failed_runs_read, failed_root_count, read_back_to } = summary;
-    const where = describeWindow(summary);
-    const next_offset = summary.next_cursor ? summary.offset + summary.groups.length : undefined;
-    return [
-      renderOrigin(summary),
-      failure_count === 0 && paragraph(`No failed runs at any depth ${where}.`),
+async function readFailures(
+  args: ArgumentsOf<typeof input>,
+  context: ToolContext<LangSmith>,
+): Promise<FailuresRead<LangSmithErrorSummary>> {
+  const environment = context.service.environment(args.environment);
+  const { api } = environment;
+  // Here the cursor's `skip` counts groups. The runs are read from the start each time.
+  const { range, skip } = firstPosition(context, args);
+  const from = { range, skip: 0 };
+  const project = await environment.project(context, args.project_name);
+  const query = { projectIds: [project.id], hasError: true };
+  const read = await readRuns(context, api, query, { from, limit: args.limit });
+  const runs = read.runs.filter(({ status }) => status === "error");
+  const { traces, unchecked } = await tracesOfFailures(context, api, {
+    ...query,
+    from,
+    failed: runs,
+  });
+  const toResult = ({ next_offset, ...errors }: TraceErrors): LangSmithErrorSummary => ({
+    ...environment.origin(project),
+    project: project.name,
+    range: toIsoRange(range),
+    ...errors,
+    failed_runs_read: runs.length,
+    failed_root_count: runs.filter(({ id, traceId }) => id === traceId).length,
+    unchecked_trace_count: unchecked,
+    read_back_to: read.next && timingFields(read.runs.at(-1) ?? {}).start_time,
+    runs_failure: read.failure,
+    first_cursor: runsCursor.encode(from),
+    next_cursor: next_offset === undefined ? null : runsCursor.encode({ range, skip: next_offset }),
+  });
+  return { traces, offset: skip, toResult };
+}
+
+function coverage(summary: LangSmithErrorSummary): ErrorCoverage {
+  const { failed_runs_read, read_back_to, runs_failure, unchecked_trace_count } = summary;
+  const where = describeWindow(summary);
+  return {
+    whenNone: `No failed runs at any depth ${where}.`,
+    whenSome: `Looked ${where}. ${countOf(summary.failed_root_count, "trace")} failed at the root.`,
+    unread: [
       read_back_to !== undefined &&
         partial(
           `This counts the newest ${countOf(failed_runs_read, "failed run")}, back to ${read_back_to}. ` +
             "Raise limit to count the older ones.",
         ),
-      summary.runs_failure && failed("the older runs", summary.runs_failure),
-      renderErrorGroups(
-        { ...summary, next_offset },
-        {
-          open: ({ step_id }) => openRun(summary, step_id),
-          resume: (offset) => again({ cursor: advance(summary.first_cursor, offset) }),
-        },
-      ),
-      failure_count > 0 &&
-        paragraph(`Looked ${where}. ${countOf(failed_root_count, "trace")} failed at the root.`),
-      summary.unchecked_trace_count > 0 &&
-        partial(
-          `In ${countOf(summary.unchecked_trace_count, "trace")} a step failed with other words than the step beneath it. ` +
-            "That is counted as one failure, which is a guess; fewer hours_back has them checked.",
-        ),
-    ];
-  },
-
-  clues: ({ groups }) => errorGroupClues(groups, "langsmith"),
-  found: ({ groups }) => groups,
-});
+      runs_failure && failed("the older runs", runs_failure),
+    ],
+    guessed:
+      unchecked_trace_count > 0 &&
+      `In ${countOf(unchecked_trace_count, "trace")} a step failed with other words than the step beneath it. ` +
+        "That is counted as one failure, which is a guess; fewer hours_back has them checked.",
+  };
+}
 
 const MOST_STEPS = 2000;
 

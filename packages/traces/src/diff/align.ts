@@ -2,7 +2,7 @@ import type { FieldNames } from "../model.ts";
 import type { StepNode } from "../tree/build.ts";
 import { stepFingerprint, withoutVolatile } from "./changes.ts";
 
-/** A step, with numbers that are equal where the texts they stand for are. */
+/** A step with its name, parent's name, input and result as numbers: equal texts, equal numbers. */
 interface ComparedStep {
   node: StepNode;
   label: number;
@@ -23,7 +23,7 @@ const NARROWEST_BAND = 100;
 
 const [PAIR, SKIP_A, SKIP_B] = [1, 2, 3];
 
-/** Returns the function that signs both traces, so that their numbers are comparable. */
+/** Use one numbering for both traces, so that the same text gets the same number in each. */
 export function stepNumbering(): (nodes: readonly StepNode[], names: FieldNames) => ComparedStep[] {
   const numbers = new Map<string, number>();
   const numberOf = (text: string): number => {

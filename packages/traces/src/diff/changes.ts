@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { UUID } from "@faultline-mcp/core/internal";
 import { formatPath } from "../fields/path.ts";
 import { isContainer, stepFields, type TraceValue, walk } from "../fields/scope.ts";
 import type { FieldNames, Step } from "../model.ts";
@@ -13,7 +14,7 @@ export interface TraceChange {
   count: number;
 }
 
-/** Causes before effects. */
+/** In the order shown: what a step was given, then what came of it. */
 const ASPECTS = ["model", "parameters", "tools", "prompt", "input", "error", "output"] as const;
 
 /** For each aspect that differs, its first differing value. */
@@ -73,7 +74,7 @@ const USAGE_KEY = /^(?:token_?)?usage(?:_metadata)?$/i;
 
 const VOLATILE_TEXT = new RegExp(
   [
-    String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`,
+    UUID,
     String.raw`\b(?=\d*[a-f])[\da-f]{16,}\b`,
     String.raw`\b(?:call|toolu|msg|resp|chatcmpl|req|fc|rs)[_-][a-z\d]{16,}`,
     String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`,

@@ -51,7 +51,7 @@ export function formatPath(keys: readonly string[], base = ""): string {
 const MOST_DOTS_IN_KEY = 16;
 const MOST_KEYS_LISTED = 60;
 
-/** Stands for a step, whose fields are read only when a path goes into it. */
+/** A step as a value in a path. Its fields are read only when the path goes into it. */
 export class StepLink {
   readonly node: StepNode;
 
@@ -68,7 +68,7 @@ interface PathMatch {
   used: number;
 }
 
-/** Keys are taken one by one where that works. Only then are they joined into keys with dots. */
+/** A key may hold dots: `a.b` reads `{ a: { b } }` where that exists, and else `{ "a.b" }`. */
 export function resolvePath(scope: TraceScope, path: string): PathMatch {
   const segments = parsePath(path);
   let deepest = pathStart(scope, segments);

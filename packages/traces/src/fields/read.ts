@@ -11,7 +11,7 @@ import {
   passage,
   quotedLines,
 } from "@faultline-mcp/core";
-import { isRecord } from "@faultline-mcp/core/internal";
+import { continueByOffset, isRecord } from "@faultline-mcp/core/internal";
 import { formatPath, resolvePath, StepLink } from "./path.ts";
 import { isContainer, type TraceScope, type TraceValue } from "./scope.ts";
 
@@ -132,9 +132,8 @@ function renderEntries<Item>(
       const [key, value] = entryOf(item, index);
       return `${formatPath([key])}: ${JSON.stringify(value)}`;
     },
-    // The offset is named, so that a call which repeats this one does not inherit it.
+    // A `calls.field` that uses `again` would otherwise keep this page's offset.
     whole: (item, index) => calls.field(formatPath([entryOf(item, index)[0]], field_path), 0),
-    resume: (_item, index) => again({ offset: offset + index }),
-    more: next_offset !== undefined && again({ offset: next_offset }),
+    ...continueByOffset(offset, next_offset),
   });
 }

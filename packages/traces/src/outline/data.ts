@@ -1,8 +1,8 @@
 import type { Continuation } from "@faultline-mcp/core";
 import type { FieldNames, Step } from "../model.ts";
 import type { StepPayload } from "../payload/read.ts";
+import type { StepTotals } from "../tree/build.ts";
 import type { FailureOutcome } from "../tree/failures.ts";
-import type { StepTotals } from "../tree/totals.ts";
 
 /** The vendor's calls that go further into a trace. */
 export interface TraceLinks {

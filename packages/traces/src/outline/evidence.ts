@@ -1,28 +1,38 @@
-import { type ErrorClue, findErrors } from "@faultline-mcp/clues";
+import {
+  type Clue,
+  type ErrorClue,
+  findClues,
+  findErrors,
+  uniqueClues,
+} from "@faultline-mcp/clues";
 import {
   abbreviate,
   code,
   type Evidence,
   type FailureFinding,
   type Finding,
+  formatTime,
   type HealthyFinding,
   type Lead,
+  type TimedStep,
 } from "@faultline-mcp/core";
 import { errorKeyLines, errorLead, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
+import type { Trace } from "../model.ts";
 import { payloadText, type StepPayload } from "../payload/read.ts";
+import { buildTree, pathTo, type StepNode } from "../tree/build.ts";
 import { errorHeadline } from "../tree/failures.ts";
-import { outlineClues } from "./clues.ts";
 import type { LeadingFailure, OpenedStep, StepLabel, TraceOutline } from "./data.ts";
 import { describeTrace } from "./render-outline.ts";
-import type { TraceTimings } from "./waterfall.ts";
+import { stepLabel } from "./rows.ts";
 
-type View = (TraceOutline | OpenedStep) & { timings?: TraceTimings };
+/** An outline or an opened step, as a tool returns it. */
+export type TraceView = (TraceOutline | OpenedStep) & { timings?: TraceTimings };
 
 const MAX_NAME = 60;
 const UNDECIDED = "the trace does not show whether the run recovered from it";
 
 /** What a trace shows. An error that the run recovered from is no failure. */
-export function evidenceInTrace(view: View): Evidence {
+export function evidenceInTrace(view: TraceView): Evidence {
   const { trace_id: id, incomplete, timings } = view;
   const gaps = incomplete ? [toSummaryLine(`Trace ${id} was read in part. ${incomplete}`)] : [];
   const finding = "step" in view ? inStep(view) : inOutline(view);
@@ -47,7 +57,7 @@ function inOutline(outline: TraceOutline): Finding | undefined {
   };
 }
 
-/** Ids tie a step to its trace, even where only their order ties its error to the one above. */
+/** Says "probably" where the root has another error, and only timing links the two. */
 function verdictOn(failure: LeadingFailure): string {
   const step = stepName(failure);
   if (failure.outcome !== "reached_root") return `has an error at ${step}`;
@@ -56,7 +66,7 @@ function verdictOn(failure: LeadingFailure): string {
     : `failed at ${step}`;
 }
 
-/** One step does not show what became of its trace, so the trace is the lead. */
+/** A run may recover from a failed step, so a step's finding points on to its whole trace. */
 function inStep(opened: OpenedStep): Finding | undefined {
   const { step, trace_id: id, error_from: from } = opened;
   if (step.status === "running") return undefined;
@@ -74,7 +84,7 @@ function inStep(opened: OpenedStep): Finding | undefined {
 }
 
 function showFailure(
-  view: View,
+  view: TraceView,
   text: string,
   input: StepPayload | undefined,
 ): Pick<FailureFinding | HealthyFinding, "role" | "error" | "lines" | "leads"> {
@@ -104,7 +114,64 @@ function stepName({ name, kind }: StepLabel): string {
   return `the ${abbreviate(kind, MAX_NAME)} step ${code(abbreviate(name, MAX_NAME))}`;
 }
 
-function undecided(view: View): string {
+function undecided(view: TraceView): string {
   if ("step" in view) return `In trace ${view.trace_id}, ${stepName(view.step)} has not finished.`;
   return view.totals.steps > 0 ? describeTrace(view) : `Trace ${view.trace_id} has no steps.`;
+}
+
+/** Pointers in the errors that matter. Those that a run recovered from lead nowhere. */
+export function outlineClues(data: TraceView): Clue[] {
+  return uniqueClues(errorsOf(data).flatMap((error) => findClues(error ?? ""))).filter(
+    (clue) => clue.kind !== "trace" || clue.id !== data.trace_id,
+  );
+}
+
+function errorsOf(data: TraceView): (string | undefined)[] {
+  if ("step" in data) return [data.error];
+  const fatal = data.other_failures.filter(({ outcome }) => outcome === "reached_root");
+  return [data.failure?.error, data.failure?.surfaced_as, ...fatal.map(({ headline }) => headline)];
+}
+
+const MAX_TIMED_STEPS = 300;
+
+/** The times of a trace's steps, which only its evidence needs. */
+export interface TraceTimings {
+  steps: TimedStep[];
+  steps_left_out: number;
+  /** When the failing step ended. */
+  failed_at?: string;
+}
+
+/** The failing path is kept first, then the steps nearest the top, so that each has its parent. */
+export function stepTimings(trace: Trace, view: TraceView): TraceTimings {
+  const { nodes, byId } = buildTree(trace);
+  const id = "step" in view ? (view.error_from ?? view.step).id : view.failure?.id;
+  const failing = byId.get(id ?? "");
+  const path = failing ? pathTo(failing) : [];
+  const kept = new Set(path.toSpliced(1, Math.max(path.length - MAX_TIMED_STEPS, 0)));
+  for (const node of nodes.toSorted((a, b) => a.depth - b.depth)) {
+    if (kept.size >= MAX_TIMED_STEPS) break;
+    kept.add(node);
+  }
+  const origin = nodes.reduce((first, { step }) => Math.min(first, step.start ?? first), Infinity);
+  const failedAt = failing?.step.end ?? failing?.step.start;
+  return {
+    steps: nodes
+      .filter((node) => kept.has(node))
+      .map((node) => timed(node, origin, node === failing)),
+    steps_left_out: nodes.length - kept.size,
+    failed_at: failedAt === undefined ? undefined : formatTime(failedAt),
+  };
+}
+
+function timed(node: StepNode, origin: number, isShown: boolean): TimedStep {
+  const { start, status } = node.step;
+  return {
+    name: stepLabel(node).name,
+    depth: node.depth,
+    start_ms: start === undefined ? 0 : start - origin,
+    duration_ms: node.durationMs ?? null,
+    failed: status === "error",
+    ...(isShown && status === "error" && { is_cause: true }),
+  };
 }

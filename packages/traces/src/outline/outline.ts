@@ -1,16 +1,15 @@
 import type { Mask } from "@faultline-mcp/core";
 import { groupBy, maskByShape } from "@faultline-mcp/core/internal";
-import { sumBy } from "es-toolkit";
+import { maxBy, minBy, sumBy } from "es-toolkit";
 import type { MaskOptions, Trace } from "../model.ts";
 import { readPayload } from "../payload/read.ts";
-import { buildTree, type StepNode, type TraceTree } from "../tree/build.ts";
+import { buildTree, type StepNode, sumTotals, type TraceTree } from "../tree/build.ts";
 import { errorHeadline, findFailures, type StepFailure } from "../tree/failures.ts";
-import { sumTotals } from "../tree/totals.ts";
 import type { LeadingFailure, OutlineFailure, SlowestPath, TraceOutline } from "./data.ts";
-import { foldTree } from "./fold.ts";
 import { findLoops } from "./loops.ts";
 import {
   errorText,
+  foldTree,
   outlineRow,
   PAGE_ROWS,
   shortText,
@@ -61,9 +60,9 @@ function decidingRoot(roots: readonly StepNode[]): StepNode | undefined {
 
 function traceTimes({ roots }: TraceTree): Pick<TraceOutline, "start_time" | "duration_ms"> {
   const timed = roots.filter(({ step }) => step.start !== undefined);
-  const first = greatest(timed, ({ step }) => -(step.start ?? 0));
+  const first = minBy(timed, ({ step }) => step.start ?? 0);
   const start = first?.step.start;
-  const end = greatest(timed, ({ step }) => step.end ?? Number.POSITIVE_INFINITY)?.step.end;
+  const end = maxBy(timed, ({ step }) => step.end ?? Number.POSITIVE_INFINITY)?.step.end;
   return {
     start_time: startTime(first),
     duration_ms: start === undefined || end === undefined ? undefined : Math.max(end - start, 0),
@@ -72,7 +71,7 @@ function traceTimes({ roots }: TraceTree): Pick<TraceOutline, "start_time" | "du
 
 function overview(tree: TraceTree, root: StepNode | undefined, trace: Trace, mask: Mask): Body {
   const failures = findFailures(tree);
-  // What a run recovered from does not lead, lest it be taken for a cause.
+  // An error that the run recovered from, such as a retried 429, is not shown as the cause.
   const [first] = failures;
   const mayBeCause = trace.errorsStayLocal
     ? first?.outcome !== "retried"
@@ -135,11 +134,14 @@ function groupFailures(failures: readonly StepFailure[]): OutlineFailure[] {
 /** Follows the longest child down from the longest root. */
 function slowestPath({ roots }: TraceTree): SlowestPath | undefined {
   const longest = (nodes: StepNode[]): StepNode | undefined =>
-    greatest(nodes, ({ durationMs }) => durationMs || undefined);
+    maxBy(
+      nodes.filter(({ durationMs }) => durationMs),
+      ({ durationMs = 0 }) => durationMs,
+    );
   const path: StepNode[] = [];
   for (let node = longest(roots); node; node = longest(node.children)) path.push(node);
   const end = path.at(-1);
-  const busiest = greatest(path, ({ ownMs }) => ownMs);
+  const busiest = maxBy(path, ({ ownMs = 0 }) => ownMs);
   if (!end?.parent || !busiest) return undefined;
   const pathMs = sumBy(path, ({ ownMs }) => ownMs ?? 0);
   if (pathMs < (path[0]?.durationMs ?? 0) * LEAST_SLOWEST_SHARE) return undefined;
@@ -148,16 +150,4 @@ function slowestPath({ roots }: TraceTree): SlowestPath | undefined {
     step: stepLabel(busiest),
     own_ms: busiest.ownMs ?? 0,
   };
-}
-
-function greatest(
-  nodes: readonly StepNode[],
-  measure: (node: StepNode) => number | undefined,
-): StepNode | undefined {
-  let best: { node: StepNode; value: number } | undefined;
-  for (const node of nodes) {
-    const value = measure(node);
-    if (value !== undefined && (!best || value > best.value)) best = { node, value };
-  }
-  return best?.node;
 }

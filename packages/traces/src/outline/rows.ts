@@ -1,9 +1,15 @@
 import { formatTime, type Mask } from "@faultline-mcp/core";
-import type { Group } from "@faultline-mcp/core/internal";
+import { type Group, groupBy } from "@faultline-mcp/core/internal";
 import type { Trace } from "../model.ts";
 import { clip, clipMiddle } from "../payload/shrink.ts";
-import { pathTo, type StepNode } from "../tree/build.ts";
-import { ownTotals, type StepTotals, sumTotals } from "../tree/totals.ts";
+import {
+  ownTotals,
+  pathTo,
+  type StepNode,
+  type StepTotals,
+  sumTotals,
+  type TraceTree,
+} from "../tree/build.ts";
 import type { OutlineRow, StepLabel, StepPath } from "./data.ts";
 
 const MAX_NAME = 300;
@@ -69,4 +75,67 @@ export function outlineRow(nodes: Group<StepNode>, hidden: readonly StepTotals[]
 function sumOfKnown(values: readonly (number | undefined)[]): number | undefined {
   const known = values.filter((value) => value !== undefined);
   return known.length > 0 ? known.reduce((sum, value) => sum + value) : undefined;
+}
+
+const MAX_ROWS = 36;
+/** The rest of the rows are kept for what lies beside the path. */
+const MAX_PATH_ROWS = 26;
+/** Up to three like siblings keep their own rows, in the order they happened. */
+const FEWEST_FOLDED = 4;
+/** A trace of up to this many steps is shown without folding. */
+const MOST_UNFOLDED = 16;
+
+/** Steps that share a row. Their children are merged in turn, as in a flame graph. */
+interface Fold {
+  nodes: Group<StepNode>;
+  /** Set once it has a row. */
+  children?: Fold[];
+}
+
+/** The rows of an overview: first the path to `focus`, then the tree level by level. */
+export function foldTree(tree: TraceTree, focus: StepNode | undefined): OutlineRow[] {
+  if (tree.nodes.length <= MOST_UNFOLDED) return tree.nodes.map((node) => outlineRow([node]));
+  const path = focus ? pathTo(focus).slice(0, MAX_PATH_ROWS) : [];
+  const pinned = new Set(path);
+  const tops = foldSiblings(tree.roots, pinned, FEWEST_FOLDED);
+  let shown = 0;
+  const show = (fold: Fold): Fold[] => {
+    if (!fold.children && shown < MAX_ROWS) {
+      shown += 1;
+      const children = fold.nodes.flatMap((node) => node.children);
+      fold.children = foldSiblings(children, pinned, fold.nodes.length > 1 ? 1 : FEWEST_FOLDED);
+    }
+    return fold.children ?? [];
+  };
+
+  let level = tops;
+  for (const node of path) level = level.filter(({ nodes }) => nodes[0] === node).flatMap(show);
+  for (level = tops; level.length > 0; ) level = failingFirst(level).flatMap(show);
+  return tops.flatMap(foldRows);
+}
+
+function foldSiblings(siblings: StepNode[], pinned: Set<StepNode>, fewest: number): Fold[] {
+  return groupBy(siblings, (node) => (pinned.has(node) ? node : foldKey(node)))
+    .flatMap((nodes): Fold[] =>
+      nodes.length >= fewest ? [{ nodes }] : nodes.map((node) => ({ nodes: [node] })),
+    )
+    .sort((a, b) => a.nodes[0].index - b.nodes[0].index);
+}
+
+function foldKey({ step, detached }: StepNode): string {
+  return JSON.stringify([step.name, step.kind, step.status, step.model, detached]);
+}
+
+function failingFirst(folds: readonly Fold[]): Fold[] {
+  const fails = ({ nodes }: Fold): boolean => nodes.some(({ totals }) => totals.failed > 0);
+  return [...folds.filter(fails), ...folds.filter((fold) => !fails(fold))];
+}
+
+/** It recurses no deeper than there are rows. */
+function foldRows({ nodes, children }: Fold): OutlineRow[] {
+  if (!children) return [];
+  const hidden = children
+    .filter((child) => !child.children)
+    .map((child) => sumTotals(child.nodes.map(({ totals }) => totals)));
+  return [outlineRow(nodes, hidden), ...children.flatMap(foldRows)];
 }

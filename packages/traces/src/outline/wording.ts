@@ -12,7 +12,7 @@ import {
 } from "@faultline-mcp/core";
 import { sumBy } from "es-toolkit";
 import { payloadText, type StepPayload } from "../payload/read.ts";
-import { formatCost, type StepTotals } from "../tree/totals.ts";
+import { formatCost, type StepTotals } from "../tree/build.ts";
 import type { OutlineRow, StepLabel, StepPath, TraceLinks } from "./data.ts";
 
 const MAX_NAME = 60;

@@ -1,18 +1,36 @@
 import {
+  abbreviate,
   attempt,
+  type Blocks,
   type Call,
+  cards,
+  code,
+  countOf,
   FaultlineError,
+  formatNumber,
   type Mask,
   type MaskingCall,
+  paragraph,
+  partial,
+  quote,
 } from "@faultline-mcp/core";
 import { maskByShape } from "@faultline-mcp/core/internal";
 import { formatPath } from "../fields/path.ts";
+import type { FieldCalls } from "../fields/read.ts";
 import { keysTo, type OpenScope, openScope, type TraceScope } from "../fields/scope.ts";
-import { type Corpus, corpusOf } from "./corpus.ts";
-import type { Embeddings } from "./embeddings.ts";
-import { type Entry, errorDepth, identityOf, type Location } from "./entries.ts";
-import { CHUNK_STRIDE, findSimilar } from "./similar.ts";
-import { literal, positionOf, type Ranked } from "./words.ts";
+import { textAround } from "../payload/shrink.ts";
+import {
+  type Corpus,
+  corpusOf,
+  type Entry,
+  errorDepth,
+  identityOf,
+  type Location,
+  literal,
+  positionOf,
+  type Ranked,
+} from "./corpus.ts";
+import { CHUNK_STRIDE, type Embeddings, findSimilar } from "./similar.ts";
 
 export interface TraceSearchRequest {
   query: string;
@@ -179,4 +197,61 @@ function excerptAt(text: string, position: number): string {
   while (start > 0 && /\S/.test(text.charAt(start - 1))) start--;
   while (/\S/.test(text.charAt(end))) end++;
   return `${start > 0 ? "… " : ""}${text.slice(start, end)}${end < text.length ? " …" : ""}`;
+}
+
+const METHODS: Record<TraceSearch["search_method"], string> = {
+  keyword: "by exact text",
+  "keyword+bm25": "by exact text, then by words (BM25)",
+  semantic: "by meaning",
+};
+
+const MATCHES: Record<TraceHit["match_type"], string> = {
+  exact: "exact",
+  key: "in the key",
+  words: "some words",
+  similar: "similarity",
+};
+
+const SNIPPET_CHARS = 300;
+const PASSAGE_CHARS = 800;
+
+export function renderSearch(search: TraceSearch, calls: FieldCalls): Blocks {
+  const { query, results, note, incomplete } = search;
+  return [
+    paragraph(`${describeSearch(search)} ${note ?? ""}`),
+    incomplete && partial(incomplete),
+    cards(results, {
+      noun: "results",
+      card: (hit) => [paragraph(describeHit(hit)), quote(snippetOf(hit, query))],
+      whole: ({ path }) => calls.field(path),
+    }),
+  ];
+}
+
+function describeSearch(search: TraceSearch): string {
+  const { query, search_method, result_count, match_count = result_count } = search;
+  const where = `${code(abbreviate(query, 100))} in ${countOf(search.steps_searched, "step")}, ${METHODS[search_method]}`;
+  if (result_count === 0) return `No match for ${where}. Try other words.`;
+  const shown = match_count > result_count ? `The best ${formatNumber(result_count)} of ` : "";
+  return `${shown}${countOf(match_count, "match", "matches")} for ${where}.`;
+}
+
+function describeHit(hit: TraceHit): string {
+  const { path, step_name, match_type, similarity, occurrences, other_paths } = hit;
+  const how = [MATCHES[match_type], similarity].join(" ").trim();
+  const [next] = other_paths;
+  const rest = occurrences > 2 ? ` and ${formatNumber(occurrences - 2)} more` : "";
+  const also = next === undefined ? "" : ` Also at ${code(next)}${rest}.`;
+  return `${code(path)} in ${code(abbreviate(step_name, 80))} (${how}).${also}`;
+}
+
+function snippetOf(hit: TraceHit, query: string): string {
+  const { text } = hit;
+  if (hit.match_type !== "similar") return textAround(text, positionOf(query, text), SNIPPET_CHARS);
+  // Text that starts with "…" was already cut to its passage. Other text is the whole value.
+  return textAround(
+    text,
+    text.startsWith("… ") ? 0 : hit.chunk_index * CHUNK_STRIDE,
+    PASSAGE_CHARS,
+  );
 }

@@ -1,5 +1,5 @@
+import { sumBy } from "es-toolkit";
 import type { Step, Trace } from "../model.ts";
-import { ownTotals, type StepTotals, sumTotals } from "./totals.ts";
 
 export interface StepNode {
   step: Step;
@@ -76,7 +76,7 @@ function toNode(step: Step): StepNode {
   return { step, children: [], depth: 0, index: 0, durationMs, totals: ownTotals(step) };
 }
 
-/** A walk upwards that meets its own trail has found a cycle, and cuts it there. */
+/** If A's parent is B and B's parent is A, the first step met twice becomes a top step. */
 function breakCycles(nodes: readonly StepNode[]): void {
   const visitedFrom = new Map<StepNode, StepNode>();
   for (const start of nodes) {
@@ -112,4 +112,55 @@ function ownTime({ step: { start, end }, children }: StepNode): number | undefin
     busyUntil = Math.max(busyUntil, child.start, childEnd);
   }
   return own + Math.max(end - busyUntil, 0);
+}
+
+/** Sums over some steps. */
+export interface StepTotals {
+  steps: number;
+  failed: number;
+  running: number;
+  input_tokens: number;
+  output_tokens: number;
+  total_tokens: number;
+  /** Of the steps that have a price. Null when none has. */
+  cost_usd: number | null;
+  /** Steps that used tokens and have no price, so that the cost leaves them out. */
+  unpriced: number;
+}
+
+/** One step's own share. */
+export function ownTotals({ status, usage = {} }: Step): StepTotals {
+  const { inputTokens = 0, outputTokens = 0, costUsd } = usage;
+  const tokens = usage.totalTokens ?? inputTokens + outputTokens;
+  return {
+    steps: 1,
+    failed: Number(status === "error"),
+    running: Number(status === "running"),
+    input_tokens: inputTokens,
+    output_tokens: outputTokens,
+    total_tokens: tokens,
+    cost_usd: costUsd ?? null,
+    unpriced: Number(tokens > 0 && costUsd === undefined),
+  };
+}
+
+export function sumTotals(parts: readonly StepTotals[]): StepTotals {
+  const sum = (field: keyof StepTotals): number => sumBy(parts, (part) => part[field] ?? 0);
+  return {
+    steps: sum("steps"),
+    failed: sum("failed"),
+    running: sum("running"),
+    input_tokens: sum("input_tokens"),
+    output_tokens: sum("output_tokens"),
+    total_tokens: sum("total_tokens"),
+    cost_usd: parts.some((part) => part.cost_usd !== null) ? sum("cost_usd") : null,
+    unpriced: sum("unpriced"),
+  };
+}
+
+/** A call often costs a fraction of a cent, which must not round to nothing. */
+export function formatCost(usd: number, significantDigits = 2): string {
+  if (usd <= 0) return `$${usd}`;
+  const decimals = significantDigits - 1 - Math.floor(Math.log10(usd));
+  return `$${usd.toFixed(Math.min(Math.max(2, decimals), 20))}`;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { Step } from "../../src/model.ts";
-import { outlineClues } from "../../src/outline/clues.ts";
+import { outlineClues } from "../../src/outline/evidence.ts";
 import { outlineTrace } from "../../src/outline/outline.ts";
 import { outlineText, serve, step } from "./harness.ts";
 

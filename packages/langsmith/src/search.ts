@@ -1,13 +1,8 @@
-import {
-  attempt,
-  decodeCursor,
-  encodeCursor,
-  type Failure,
-  type MaskingCall,
-} from "@faultline-mcp/core";
-import { toError } from "@faultline-mcp/core/internal";
+import { attempt, type Failure, type MaskingCall } from "@faultline-mcp/core";
+import { defineCursor, toError } from "@faultline-mcp/core/internal";
+import { searchTrace, type TraceHit } from "@faultline-mcp/traces";
 import * as z from "zod";
-import type { LangSmithApi } from "../client/api.ts";
+import type { LangSmithApi } from "./client/api.ts";
 import {
   allOf,
   anyOf,
@@ -16,9 +11,10 @@ import {
   MOST_TRACES_NAMED,
   type RunQuery,
   searchFor,
-} from "../client/query.ts";
-import { fromTuple, type Position, readRuns, toTuple } from "../runs/read.ts";
-import { Matches } from "./matches.ts";
+} from "./client/query.ts";
+import { FIELD_NAMES, type Run, toStep } from "./client/run.ts";
+import { type Position, positionFields, readRuns } from "./runs/read.ts";
+import { timingFields } from "./runs/rows.ts";
 
 interface SearchPosition {
   roots: Position;
@@ -26,21 +22,27 @@ interface SearchPosition {
   inside?: { roots: number; token?: string };
 }
 
-const Cursor = z.tuple([
-  fromTuple,
-  z.int().min(0),
-  z.int().min(1).max(MOST_TRACES_NAMED).optional(),
-  z.string().optional(),
-]);
+const searchCursor = defineCursor({
+  ...positionFields,
+  shown: z.int().min(0),
+  rootsRead: z.int().min(1).max(MOST_TRACES_NAMED).optional(),
+  stepsToken: z.string().optional(),
+});
 
 /** `shown` is how many of the matches found from that position to pass over. */
 export function encodeSearchPosition({ roots, inside }: SearchPosition, shown = 0): string {
-  return encodeCursor([toTuple(roots), shown, ...[inside?.roots, inside?.token].filter(Boolean)]);
+  return searchCursor.encode({
+    ...roots,
+    shown,
+    rootsRead: inside?.roots,
+    stepsToken: inside?.token,
+  });
 }
 
 export function decodeSearchPosition(cursor: string): { from: SearchPosition; shown: number } {
-  const [position, shown, roots, token] = decodeCursor(cursor, Cursor);
-  return { from: { roots: position, inside: roots ? { roots, token } : undefined }, shown };
+  const { shown, rootsRead, stepsToken, ...roots } = searchCursor.decode(cursor);
+  const inside = rootsRead ? { roots: rootsRead, token: stepsToken } : undefined;
+  return { from: { roots, inside }, shown };
 }
 
 export function isFirstPage({ roots, inside }: SearchPosition): boolean {
@@ -174,9 +176,105 @@ export class RunSearch {
     this.#unfinished = undefined;
   }
 
-  /** Keeps 50 roots to five requests, of which finding out that a server is v1 takes one. */
+  /** A search of 50 roots makes at most five requests. On v1, one went on detecting the version. */
   #mayReadSteps(): boolean {
     const allowance = this.#api.runs.generation === "v2" ? 2 : 1;
     return this.#stepPages < allowance * Math.ceil(this.#request.limit / ROOTS_PER_ALLOWANCE);
   }
+}
+
+/** One trace that holds the text, and the step where it most likely arose. */
+export interface LangSmithMatch {
+  /** The trace's root. Its name is null when the search did not read the root. */
+  run_id: string;
+  run_name: string | null;
+  matched: true;
+  step_id: string;
+  step_name: string;
+  /** A field path that starts at the step. */
+  match_location: string;
+  context_snippet: string;
+  matching_steps: number;
+  start_time: string | null;
+  link: string;
+}
+
+/** A run without its content, which would keep every page in memory. */
+type Seen = Pick<Run, "id" | "name" | "start">;
+
+interface Found {
+  step: Seen;
+  hit: TraceHit;
+  rank: number;
+  count: number;
+}
+
+/** Added to a step's depth, so that a step with the text in its error outranks any other. */
+const ERROR_RANK = 1e6;
+
+const TEXT_FIELDS = [...Object.values(FIELD_NAMES), "id", "name", "warning"];
+
+/** Looks for one text in runs, each once, and keeps the best hit of each trace. */
+class Matches {
+  readonly #text: string;
+  readonly #holdsText = new Map<string, boolean>();
+  readonly #roots = new Map<string, Seen>();
+  readonly #byTrace = new Map<string, Found>();
+
+  constructor(text: string) {
+    this.#text = text;
+  }
+
+  /** Returns how many of the runs hold the text. */
+  async examine(call: MaskingCall, runs: Run[]): Promise<number> {
+    for (const run of runs) {
+      if (this.#holdsText.has(run.id)) continue;
+      const step = { id: run.id, name: run.name, start: run.start };
+      if (run.id === run.traceId) this.#roots.set(run.id, step);
+      const hit = await this.#hitIn(call, run);
+      this.#holdsText.set(run.id, hit !== undefined);
+      if (!hit) continue;
+      const rank = run.ancestorIds.length + (hit.path === FIELD_NAMES.error ? ERROR_RANK : 0);
+      const known = this.#byTrace.get(run.traceId);
+      // Runs come newest first, so among equals the last one is where the text first stood.
+      const best = known && known.rank > rank ? known : { step, hit, rank };
+      this.#byTrace.set(run.traceId, { ...best, count: (known?.count ?? 0) + 1 });
+    }
+    return runs.filter(({ id }) => this.#holdsText.get(id)).length;
+  }
+
+  /** Newest first. */
+  list(linkTo: (runId: string) => string): LangSmithMatch[] {
+    return [...this.#byTrace]
+      .map(([id, found]) => ({ id, found, first: this.#roots.get(id) ?? found.step }))
+      .sort((a, b) => (b.first.start ?? 0) - (a.first.start ?? 0))
+      .map(({ id, found: { step, hit, count }, first }) => ({
+        run_id: id,
+        run_name: this.#roots.get(id)?.name ?? null,
+        matched: true,
+        step_id: step.id,
+        step_name: step.name,
+        match_location: hit.path,
+        context_snippet: hit.snippet,
+        matching_steps: count,
+        start_time: timingFields(first).start_time,
+        link: linkTo(id),
+      }));
+  }
+
+  async #hitIn(call: MaskingCall, run: Run): Promise<TraceHit | undefined> {
+    const trace = { id: run.traceId, steps: [toStep(run)] };
+    const { results } = await searchTrace(
+      call,
+      { trace, names: FIELD_NAMES, stepId: run.id },
+      { query: this.#text, type: "keyword", maxResults: 20 },
+    );
+    const hits = results.filter(isContent);
+    return hits.find(({ path }) => path === FIELD_NAMES.error) ?? hits[0];
+  }
+}
+
+/** Every run has a `status` and a key `inputs`, so those say nothing about one. */
+function isContent({ path, match_type }: TraceHit): boolean {
+  return /[.[]/.test(path) || (match_type === "exact" && TEXT_FIELDS.includes(path));
 }
