@@ -66,7 +66,7 @@ export function readLogText(message: string): LogLine {
 }
 
 /** Whether a line is an exception's name and message, as above a stack trace. */
-export function isException(text: string): boolean {
+function isException(text: string): boolean {
   if (!ERROR_WORD.test(text)) return false;
   if (UNCAUGHT.test(text)) return true;
   const [first = ""] = text.slice(0, LONGEST_HEADLINE).split(/[\r\n]/, 1);
