@@ -67,9 +67,9 @@ class Environment {
   origin(project?: Project): LangSmithOrigin {
     const environment = this.#label;
     if (environment === this.#profile.name) return { environment };
-    const place = project ? `project ${code(project.name)} at ${this.api.host}` : this.api.host;
+    const where = project ? `project ${code(project.name)} at ${this.api.host}` : this.api.host;
     const why = `no profiles are configured, so ${code(environment)} is only a label`;
-    return { environment, environment_note: `Read ${place} with the default key: ${why}.` };
+    return { environment, environment_note: `Read ${where} with the default key: ${why}.` };
   }
 
   project(call: Call, reference: string | undefined): Promise<Project> {

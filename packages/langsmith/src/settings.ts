@@ -113,9 +113,9 @@ function parseEntries(json: string | undefined): z.output<typeof Entries> {
   const result = Entries.safeParse(json === undefined ? {} : parseJson(json));
   if (result.success) return result.data;
   const [profile, field] = result.error.issues[0]?.path ?? [];
-  const place = field === undefined ? "" : `${String(field)} of `;
+  const where = field === undefined ? "" : `${String(field)} of `;
   const problem =
-    profile === undefined ? "is not a JSON object" : `has a fault in ${place}"${String(profile)}"`;
+    profile === undefined ? "is not a JSON object" : `has a fault in ${where}"${String(profile)}"`;
   throw notConfigured(
     `--langsmith-profiles (or LANGSMITH_PROFILES) ${problem}. Write it as ` +
       `{"prod":{"project":"shop"}}, with the fields ${Object.keys(Entry.shape).join(", ")}.`,

@@ -66,7 +66,11 @@ export function scopeBefore({ range: { start, end }, environment }: Scope): Scop
   return { range: { start: 2 * start - end, end: start }, environment };
 }
 
-export function compare(scope: Scope, now: Spend, earlier: Attempt<Spend>): LangfuseCompared {
+export function compareWindows(
+  scope: Scope,
+  now: Spend,
+  earlier: Attempt<Spend>,
+): LangfuseCompared {
   if (!earlier.ok) return { previous_failure: earlier.failure };
   const before = earlier.value;
   const { start, end } = scopeBefore(scope).range;
@@ -79,25 +83,25 @@ export function compare(scope: Scope, now: Spend, earlier: Attempt<Spend>): Lang
     tokens: before.total.tokens,
     cost_change: change,
     cost_change_percent: percentOf(change, before.total.cost),
-    drivers: isCut || before.total.observations === 0 ? [] : driversOf(before, now, change),
+    drivers: isCut || before.total.observations === 0 ? [] : costDrivers(before, now, change),
     is_cut: isCut,
   };
   return { previous };
 }
 
-function driversOf(before: Spend, now: Spend, change: number): LangfuseCostDriver[] {
+function costDrivers(before: Spend, now: Spend, change: number): LangfuseCostDriver[] {
   const usageIn = ({ models }: Spend, model: string | null): Usage =>
     models.find(({ key }) => key === model) ?? NO_USAGE;
   const models = new Set([...now.models, ...before.models].map(({ key }) => key));
   const drivers = [...models]
-    .map((model) => driverOf(model ?? NO_MODEL, usageIn(before, model), usageIn(now, model)))
+    .map((model) => costDriver(model ?? NO_MODEL, usageIn(before, model), usageIn(now, model)))
     .filter(({ cost_change }) => cost_change !== 0)
     .sort((a, b) => Math.abs(b.cost_change) - Math.abs(a.cost_change));
   const main = drivers.find(({ cost_change }) => cost_change * change > 0);
   return [...new Set(main ? [main, ...drivers] : drivers)].slice(0, DRIVERS);
 }
 
-function driverOf(model: string, before: Usage, now: Usage): LangfuseCostDriver {
+function costDriver(model: string, before: Usage, now: Usage): LangfuseCostDriver {
   const callsOf = (usage: Usage): Calls => ({
     calls: usage.observations,
     cost: knownCost(usage),
@@ -107,14 +111,14 @@ function driverOf(model: string, before: Usage, now: Usage): LangfuseCostDriver 
   return {
     model,
     cost_change,
-    cause: causeOf(before, now),
+    cause: changeCause(before, now),
     before: callsOf(before),
     now: callsOf(now),
   };
 }
 
 /** Cost is calls times cost per call. The cause is the factor that moved further. */
-function causeOf(before: Usage, now: Usage): Cause {
+function changeCause(before: Usage, now: Usage): Cause {
   if (before.observations === 0) return "new_model";
   if (now.observations === 0) return "no_longer_used";
   if (isUnpriced(before)) return "newly_priced";

@@ -16,7 +16,7 @@ import { type LangfuseScan, type Ranking, renderScan } from "../metrics/rankings
 import type { Reader } from "../metrics/source.ts";
 import { readSlices, type Slice, type Slices, sumUsage, type Usage } from "../metrics/usage.ts";
 import {
-  compare,
+  compareWindows,
   type LangfuseCompared,
   renderComparison,
   scopeBefore,
@@ -103,7 +103,7 @@ export const getCostAnalysis = defineTool({
       : undefined;
     return {
       ...(await reportTotals(context, scope, spend)),
-      ...compare(scope, spend, before),
+      ...compareWindows(scope, spend, before),
       breakdown: {
         byModel: args.includeModelBreakdown ? byModel : undefined,
         byUser: users?.ok ? userRows(users.value, spend.total, args.limit) : undefined,

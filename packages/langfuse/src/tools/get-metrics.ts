@@ -81,7 +81,7 @@ export const getMetrics = defineTool({
       view,
       metrics: measures.map((each) => ({ ...each, value: total?.values[columnOf(each)] ?? null })),
       unpriced: total?.unpriced,
-      dimensions: dimensions.flatMap((field) => labelsOf(rows, field)),
+      dimensions: dimensions.flatMap((field) => distinctLabels(rows, field)),
       rows,
       is_cut: groups?.isCut ?? false,
     };
@@ -124,7 +124,7 @@ function defaultMeasures(view: (typeof VIEWS)[number]): Measure[] {
   return view === "scores-categorical" ? [COUNT] : [COST, TOKENS, COUNT];
 }
 
-function labelsOf(rows: LangfuseMetricsRow[], field: string): LangfuseMetrics["dimensions"] {
+function distinctLabels(rows: LangfuseMetricsRow[], field: string): LangfuseMetrics["dimensions"] {
   const values = rows.map(({ labels }) => labels[field] ?? null);
   return uniqBy(values, (value) => JSON.stringify(value)).map((value) => ({ field, value }));
 }

@@ -114,17 +114,17 @@ async function readDetail(
   const trace = loaded.observations.length > 0 ? loaded.trace : { ...loaded.trace, steps: [] };
   const outline = outlineTrace(trace, { offset, mask: context.mask });
   const details = {
-    ...traceFieldsOf(loaded),
+    ...traceFields(loaded),
     observationId,
     ...outline,
-    ...(offset === 0 && overviewOf(loaded, context.mask)),
+    ...(offset === 0 && traceOverview(loaded, context.mask)),
     ...annotations,
     observations: observationsFrom(loaded, offset),
   };
   return { trace, details };
 }
 
-function traceFieldsOf({ record, observations }: LoadedTrace): TraceFields {
+function traceFields({ record, observations }: LoadedTrace): TraceFields {
   const { id, name, userId, sessionId, environment, release, tags, metadata } = record;
   const { totalCost, totalTokens } = observationTotals(observations);
   const timestamp = new Date(record.timestamp).toISOString();
@@ -132,7 +132,7 @@ function traceFieldsOf({ record, observations }: LoadedTrace): TraceFields {
   return { traceId: id, name, totalCost, totalTokens, timestamp, ...context };
 }
 
-function overviewOf({ trace }: LoadedTrace, mask: Mask): Overview {
+function traceOverview({ trace }: LoadedTrace, mask: Mask): Overview {
   const { traceInput, traceOutput } = topStep(trace)?.details ?? {};
   return {
     caveats: outlineCaveats(trace),

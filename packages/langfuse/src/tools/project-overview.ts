@@ -10,7 +10,7 @@ import {
 } from "@faultline-mcp/core";
 import { knownCost, labelText, readSlices, sharesByKey } from "../metrics/usage.ts";
 import {
-  compare,
+  compareWindows,
   type LangfuseCompared,
   renderComparison,
   scopeBefore,
@@ -84,7 +84,7 @@ export const projectOverview = defineTool({
       })),
       unpriced_models: unpricedIn(spend),
       is_cut: now.isCut,
-      ...compare(scope, spend, before),
+      ...compareWindows(scope, spend, before),
     };
   },
 

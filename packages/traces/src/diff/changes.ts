@@ -110,7 +110,8 @@ function isResult(aspect: Aspect): boolean {
 export function comparedValues(step: Step, names: FieldNames): Map<string, Leaf> {
   const leaves = new Map<string, Leaf>();
   const visit = (value: unknown, keys: readonly string[], name: string): void => {
-    const aspect = isContainer(value) || value === null ? undefined : aspectOf(keys, step, names);
+    const aspect =
+      isContainer(value) || value === null ? undefined : changeAspect(keys, step, names);
     if (!aspect) return;
     const path = formatPath(keys);
     const text = typeof value === "string" ? `"${withoutVolatile(value)}` : String(value);
@@ -125,7 +126,7 @@ function isVolatile(key: string, value: unknown): boolean {
   return typeof value !== "boolean" && VOLATILE_KEY.test(key);
 }
 
-function aspectOf(keys: readonly string[], step: Step, names: FieldNames): Aspect | undefined {
+function changeAspect(keys: readonly string[], step: Step, names: FieldNames): Aspect | undefined {
   const [field, second = ""] = keys;
   if (field === names.output) return "output";
   if (field === names.error || field === "status") return "error";

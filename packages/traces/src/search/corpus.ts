@@ -23,7 +23,7 @@ interface Matches {
 const corpora = new WeakMap<Trace, { start?: StepNode; corpus: Corpus }>();
 
 /** A trace keeps the corpus of the step that it was last searched from. */
-export function corpusOf({ trace, names }: TraceScope, { start, nodes }: OpenScope): Corpus {
+export function cachedCorpus({ trace, names }: TraceScope, { start, nodes }: OpenScope): Corpus {
   const known = corpora.get(trace);
   if (known && known.start === start) return known.corpus;
   const corpus = new Corpus(nodes, names);
@@ -61,7 +61,7 @@ export class Corpus {
     const isExact = exactTest(query);
     const exact = new EntrySet(SCANNED_ENTRIES, Number.POSITIVE_INFINITY);
     const byWord = words.map((word) => ({
-      pattern: literal(word),
+      pattern: textPattern(word),
       set: new EntrySet(Math.ceil(SCANNED_ENTRIES / words.length), SCANNED_CHARS / words.length),
     }));
     for (const node of this.#nodes) {
@@ -82,13 +82,13 @@ export class Corpus {
 }
 
 export function distinct(entries: readonly Entry[]): Entry[] {
-  return [...new Map(entries.map((entry) => [identityOf(entry), entry])).values()];
+  return [...new Map(entries.map((entry) => [repeatKey(entry), entry])).values()];
 }
 
 /** JSON is searched decoded, so a pasted `"status": "failed"` is also tried as a name and value. */
 function exactTest(query: string): (item: Item) => boolean {
-  const pattern = literal(query);
-  const pair = literal(
+  const pattern = textPattern(query);
+  const pair = textPattern(
     query.replace(/^\s*["']?([\w.-]+)["']?\s*[:=]\s*(?!\s)["']?(.+?)["']?$/, "$1: $2"),
   );
   return (item) => {
@@ -134,7 +134,7 @@ class EntrySet {
   }
 
   add(item: Item, { node, keys }: Location): void {
-    const identity = identityOf(item);
+    const identity = repeatKey(item);
     const known = this.#byIdentity.get(identity);
     if (known) {
       known.count += 1;
@@ -165,7 +165,7 @@ export function errorDepth({ text }: Item, { node, keys }: Location): number {
   return keys.length === 1 && text === node.step.error ? node.depth : -1;
 }
 
-export function identityOf({ text, name, isKey }: Item): string {
+export function repeatKey({ text, name, isKey }: Item): string {
   return text.length > SHORT_VALUE ? text : `${isKey}\0${name}\0${text}`;
 }
 
@@ -215,17 +215,17 @@ function queryWords(query: string): string[] {
 }
 
 /** Finds a text whatever its case and spacing. */
-export function literal(text: string): RegExp {
+export function textPattern(text: string): RegExp {
   return new RegExp(escapeRegExp(text.trim()).replace(/\s+/g, String.raw`\s+`), "i");
 }
 
 /** Where the query stands in a text, or else the longest of its words that does. */
-export function positionOf(query: string, text: string): number {
-  const exact = text.search(literal(query));
+export function matchPosition(query: string, text: string): number {
+  const exact = text.search(textPattern(query));
   if (exact >= 0) return exact;
   const plain = withoutAccents(text);
   const longestFirst = queryWords(query).sort((a, b) => b.length - a.length);
-  return longestFirst.map((word) => plain.search(literal(word))).find((at) => at >= 0) ?? 0;
+  return longestFirst.map((word) => plain.search(textPattern(word))).find((at) => at >= 0) ?? 0;
 }
 
 /** With `only`, other words count towards a text's length but take no memory. */

@@ -21,14 +21,14 @@ import { keysTo, type OpenScope, openScope, type TraceScope } from "../fields/sc
 import { textAround } from "../payload/shrink.ts";
 import {
   type Corpus,
-  corpusOf,
+  cachedCorpus,
   type Entry,
   errorDepth,
-  identityOf,
   type Location,
-  literal,
-  positionOf,
+  matchPosition,
   type Ranked,
+  repeatKey,
+  textPattern,
 } from "./corpus.ts";
 import { CHUNK_STRIDE, type Embeddings, findSimilar } from "./similar.ts";
 
@@ -95,7 +95,10 @@ export async function searchTrace(
     );
   }
   const open = openScope(scope);
-  const { matches, ...outcome } = await find(call, corpusOf(scope, open), { ...request, query });
+  const { matches, ...outcome } = await find(call, cachedCorpus(scope, open), {
+    ...request,
+    query,
+  });
   const results = matches
     .slice(0, request.maxResults)
     .map((match) => toHit(match, query, open, call.mask));
@@ -133,16 +136,16 @@ async function find(
 /** Exact matches come first. Scores go from 0 to 1, and only an exact match has 1. */
 async function findText(corpus: Corpus, query: string, withWords: boolean): Promise<Outcome> {
   const { exact, byWords, capped } = await corpus.match(query, withWords);
-  const pattern = literal(query);
+  const pattern = textPattern(query);
   const typeOf = ({ isKey, text, name }: Entry): Match["type"] =>
     isKey || (!pattern.test(text) && pattern.test(name)) ? "key" : "exact";
   const exactMatches = exact
     .map((entry): Match => ({ entry, score: 1, type: typeOf(entry) }))
     .sort((a, b) => exactRank(a, query) - exactRank(b, query));
-  const taken = new Set(exact.map(identityOf));
+  const taken = new Set(exact.map(repeatKey));
   const top = byWords[0]?.score ?? 1;
   const wordMatches = byWords
-    .filter(({ entry }) => !taken.has(identityOf(entry)))
+    .filter(({ entry }) => !taken.has(repeatKey(entry)))
     .map(({ entry, score }): Match => ({ entry, score: (0.9 * score) / top, type: "words" }));
   const matches = [...exactMatches, ...wordMatches];
   return {
@@ -172,7 +175,7 @@ function toHit(
   const pathOf = ({ node, keys }: Location): string =>
     formatPath([...keysTo(node, scope), ...keys]);
   const masked = mask(entry.text, entry.name);
-  const position = chunk === undefined ? positionOf(query, masked) : chunk * CHUNK_STRIDE;
+  const position = chunk === undefined ? matchPosition(query, masked) : chunk * CHUNK_STRIDE;
   const text = excerptAt(masked, position);
   const rounded = Number(score.toFixed(3));
   return {
@@ -222,7 +225,7 @@ export function renderSearch(search: TraceSearch, calls: FieldCalls): Blocks {
     incomplete && partial(incomplete),
     cards(results, {
       noun: "results",
-      card: (hit) => [paragraph(describeHit(hit)), quote(snippetOf(hit, query))],
+      card: (hit) => [paragraph(describeHit(hit)), quote(hitSnippet(hit, query))],
       whole: ({ path }) => calls.field(path),
     }),
   ];
@@ -245,9 +248,10 @@ function describeHit(hit: TraceHit): string {
   return `${code(path)} in ${code(abbreviate(step_name, 80))} (${how}).${also}`;
 }
 
-function snippetOf(hit: TraceHit, query: string): string {
+function hitSnippet(hit: TraceHit, query: string): string {
   const { text } = hit;
-  if (hit.match_type !== "similar") return textAround(text, positionOf(query, text), SNIPPET_CHARS);
+  if (hit.match_type !== "similar")
+    return textAround(text, matchPosition(query, text), SNIPPET_CHARS);
   // Text that starts with "…" was already cut to its passage. Other text is the whole value.
   return textAround(
     text,

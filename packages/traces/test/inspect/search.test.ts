@@ -146,3 +146,15 @@ describeOnData("recorded traces", "llm-tracing/traces", (folder) => {
     }
   });
 });
+
+it.each([0, 300])("finds words whatever their accents, beside %i long steps", async (length) => {
+  const bulk = Array.from({ length }, (_, n) =>
+    step(`s${n}`, "root", { output: `${n} ${"plain filler ".repeat(600)}` }),
+  );
+  const last = step("last", "root", { output: `${"word ".repeat(400)}déjà payé à Zürich` });
+  const client = await serve([[step("root"), ...bulk, last]], JSON_OUTPUT);
+  for (const query of ["zurich paye", "Zürich payé"]) {
+    const { results } = await client.json<TraceSearch>("search", { query });
+    expect(results[0]).toMatchObject({ step_id: "last", text: expect.stringContaining("Zürich") });
+  }
+});
