@@ -2,6 +2,7 @@
 import { connect, forTest } from "@faultline-mcp/testkit";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { finishMasks, MaskNumbers } from "../src/redact/marker.ts";
 import { Redactor } from "../src/redact/redactor.ts";
 import { Secrets } from "../src/redact/secrets.ts";
 import { sampleServer, world } from "./sample-server.ts";
@@ -87,6 +88,23 @@ describe("a named secret", () => {
     ["postgres://app:§@db/x", "a#b/c?d"],
     ["mysql://app:§@db.test:3306/x?user=a@b", "p@ss/w0rd"],
     ['{"password": §}', "123456"],
+    ["mysql -u root -p§ shop", "SECRET"],
+    ["Command '['mysqldump', '-uroot', '-p§']' failed", "letmein"],
+    ["app --password § db", "SECRET"],
+    ["curl -H 'A: b' \\\n  -su user:§ h.test", "pw"],
+    ["redis-cli -h cache -a § ping", "letmein"],
+    ["sshpass -p '§' ssh -p 22 host", "let me in"],
+    ["docker login -u bot -p § registry.test", "letmein"],
+    ["jdbc:oracle:thin:scott/§@db:1521/orcl", "tiger"],
+    ["app:§@tcp(db:3306)/shop", "letmein"],
+    ["ALTER USER app IDENTIFIED BY '§';", "letmein"],
+    ["ENV API_TOKEN §", "k7Qx9ZpL2mW"],
+    ["aws configure set aws_secret_access_key §", "k7Qx9ZpL2mW"],
+    ['{"secret":{"M":{"a":{"S":"§"},"b":{"S":"§"}}},"user":{"S":"bo"}}', "letmein"],
+    ['["password"]=> string(7) "§"', "letmein"],
+    ['1,"{""password"":""§""}"', "letmein"],
+    ["map[Authorization:[Bearer §] Accept:[json]]", "k7Qx9ZpL2mW"],
+    ['form-data; name="password"\r\n\r\n§\r\n--b', "letmein"],
   ])("is masked in %j", (form, secret) => {
     expect(plain(redactor.text(form.replaceAll("§", secret)))).toBe(form);
   });
@@ -128,6 +146,10 @@ describe("a named secret", () => {
     { rawHeaders: ["Accept", "json", "X-Api-Key", "§"] },
     { Tags: [{ Key: "db_password", Value: "§" }] },
     { name: "['password']", value: "§" },
+    { Item: { password: { M: { current: { S: "§" } } }, user: { S: "bo" } } },
+    { command: ["mysql", "-p§", "shop"] },
+    { command: ["curl", "-u", "bo:§"] },
+    { command: ["app", "--token", "--password", "§"] },
   ])("is masked in the data %j", (form) => {
     const data = JSON.parse(JSON.stringify(form).replace("§", "hunter2Xy"));
     expect(plain(JSON.stringify(redactor.data(data)))).toBe(JSON.stringify(form));
@@ -159,10 +181,33 @@ it.each([
   "password:\n  minLength: 8",
   "password: ${DB_PASSWORD} <password></password>",
   "| password | varchar |",
+  "auth: oauth2, authorization: AWS_IAM",
+  "reset password: user@example.com",
+  '{"password":"too_short"}',
+  "failed to get secret: AccessDeniedException: not authorized",
+  "failed to load credentials: NoCredentialProviders",
+  "could not get token: ECONNREFUSED 10.0.0.1:443",
+  "def login(user: str, password: SecretStr):",
+  "password: !Ref DBPassword",
+  "error: --password requires an argument",
+  "Set --langfuse-secret-key (or LANGFUSE_SECRET_KEY).",
+  "--- PASS: TestLogin2FA (0.01s)",
+  "mysql -P3306 -u root -p shop",
+  "docker run --name mongo -p 27017:27017 mongo",
+  "find /var/lib/mysql -print",
   "the password is incorrect, and the token was revoked",
 ])("keeps the evidence in %j", (text) => {
   expect(redactor.text(text)).toBe(text);
   expect(redactor.text(JSON.stringify(text))).toBe(JSON.stringify(text));
+});
+
+it("masks a configured credential however it is escaped, as one value", () => {
+  const secrets = new Secrets();
+  secrets.add("wJal/K7MD+bPx");
+  const text = String.raw`wJal\/K7MD+bPx, wJal/K7MD\u002BbPx, wJal%2fK7MD%2bbPx, wJal%2FK7MD%2BbPx \n`;
+  const numbered = new Redactor(secrets, { byShape: false, numbers: new MaskNumbers() });
+  const { data, masked } = finishMasks(numbered.text(text));
+  expect([plain(data), masked]).toEqual([String.raw`§, §, §, § \n`, 1]);
 });
 
 describe("a private key with one line in each event", () => {

@@ -21,7 +21,7 @@ export interface Candidate {
 export const LONGEST_EVIDENCE = 512;
 
 const NO_VALUE =
-  /^(?:none|null|nil|undefined|true|false|[*•]+|x{3,}|\.{3}|…|\?|%[sv]|%\(\w+\)s|\{\w*\}|\$\{.*|\$\(.*\)|\{\{.*|<.*>|arn:.*|\[?(?:redacted|filtered|hidden|object Object)\]?)$/i;
+  /^(?:none|null|nil|undefined|true|false|[*•]+|x{3,}|\.{3}|…|\?|%[sv]|%\(\w+\)s|\{\w*\}|\$\{.*|\$\(.*\)|\{\{.*|<.*>|arn:.*|!(?:Ref|Sub|GetAtt|ImportValue)|\[?(?:redacted|filtered|hidden|object Object)\]?)$/i;
 /** In capitals only: a password may start with a dollar sign too. */
 const UNEXPANDED_VARIABLE = /^(?:\$[A-Z_][A-Z\d_]*|%[A-Z_]+%)$/;
 
@@ -31,18 +31,21 @@ const STATE = wordsOf(`
   forbidden incorrect invalid malformed mismatch missing no not ok optional present provided refused
   rejected required reset revoked rotated set signature timeout unauthorized unavailable unchanged
   undefined unknown unset updated valid wrong yes any bool boolean bytes int number object str
-  string text varchar await new lambda bearer basic`);
+  string secretstr text varchar await new lambda bearer basic`);
 
 /** Words that hold a sentence together. A passphrase seldom has one. */
 const GRAMMAR = wordsOf(`
   are at be been can cannot can't could did do does doesn't don't enter for found from has
-  have if in is isn't it least may must needs of on or please see short should this to too was
+  have if in is isn't it least may must needs of on or please requires see short should this to too was
   weak were when will with your de der die doit debe deve el es est ist la le muss nicht pas`);
 
 const CODE_OBJECT =
   /^(?:self|this|cls|os|process|env|settings|conf|config|cfg|args|opts|options|params|props|req|request|ctx|var|local|secrets|data|user)\./i;
 const ABOUT_A_SECRET =
   /\b(?:fetch|get|load|read|find|retriev|access|resolv|specified|missing|no such|unknown)\w{0,3} (?:the )?$/i;
+const A_FAILURE = /\b(?:fail(?:ed|ure)|error|cannot|could not|couldn't|unable)\b[\w ]{0,30}$/i;
+const WAY_TO_SIGN_IN =
+  /^(?:oauth|oidc|saml|kerberos|krb|ntlm|sigv|x509|aws[_-]?(?:iam|sigv)|auth0|cognito_user_pools)[v_.-]?[\d.]{0,3}$/i;
 const PLACE_IN_NAME =
   /\/|(?:^|[-_.])(?:v\d+|db|api|app|tls|prod|production|staging|dev|creds|credentials)(?:$|[-_.])/;
 
@@ -59,7 +62,7 @@ export function isSecret(candidate: Candidate): boolean {
   const { name, value, tie } = candidate;
   if (value.length > LONGEST_EVIDENCE) return true;
   if (isPlaceholder(value) || isState(value) || isProse(value) || isPath(candidate)) return false;
-  if (isTooShort(candidate) || namesASecret(candidate)) return false;
+  if (isTooShort(candidate) || namesASecret(candidate) || isAboutTheStep(candidate)) return false;
   if (tie !== "quoted" && (isCode(candidate) || startsASentence(candidate))) return false;
   return tie === "hinted" || isDoubtful(name) ? looksMadeUp(value) : true;
 }
@@ -81,8 +84,10 @@ function isTooShort({ name, value, tie }: Candidate): boolean {
 }
 
 /** `required`, `TOKEN_EXPIRED` or `ExpiredSignature401`, but not `Wrong2024` or `NewYorkCity`. */
-function isState(value: string): boolean {
-  if (STATE.has(value.toLowerCase().replace(/[.!]$/, ""))) return true;
+function isState(given: string): boolean {
+  const value = given.replace(/\)?[.!:]$/, "");
+  if (STATE.has(value.toLowerCase())) return true;
+  if (/^too[_-]?(?:short|long|small|big|weak|common)$/i.test(value)) return true;
   if (!/^[a-z_.-]+(?:[45]\d\d)?$/i.test(value) || !isMadeOfWords(value)) return false;
   return partsOf(value).some(
     (part) => (part.length > 5 || /^(?:error|not)$/i.test(part)) && STATE.has(part.toLowerCase()),
@@ -120,6 +125,18 @@ function namesASecret({ name, value, before = "", after = "" }: Candidate): bool
   if (!/^[\w./-]+$/.test(value) || !isMadeOfWords(value.replace(/-\w{6}$/, ""))) return false;
   if (ABOUT_A_SECRET.test(before) || PLACE_IN_NAME.test(value)) return true;
   return /[-_]/.test(value) && isProse(after.replace(/^["'`]/, ""));
+}
+
+/** The name is that of a step, and the value says how it is done, for whom, or how it went. */
+function isAboutTheStep({ name, value, tie, before = "" }: Candidate): boolean {
+  if (/^auth/i.test(name) && WAY_TO_SIGN_IN.test(value)) return true;
+  if (tie === "quoted" || tie === "assigned") return false;
+  if (name === "PASS") return /^test/i.test(value) && !/\w$/.test(before);
+  if (/\b(?:reset|forgot|change|recover)\w{0,4} $/i.test(before)) {
+    return /^[\w.+-]+@[a-z\d-]+(?:\.[a-z]{2,})+$/.test(value);
+  }
+  const isErrorName = /^(?:E[A-Z]{2,15}|(?:[A-Z][a-z]+){2,6}):?$/.test(value);
+  return isErrorName && ABOUT_A_SECRET.test(before) && A_FAILURE.test(before);
 }
 
 /** A call, a lookup, or a variable that holds the secret. */

@@ -11,6 +11,8 @@ const MOST_WRAPPERS = 16;
 
 const SPACE = String.raw`\s{0,200}`;
 const KEYED = `["']?(?:${VALUE_KEY})["']?${SPACE}(?:=>|[:=])`;
+/** A key of a DynamoDB map, whose members are all part of the secret. */
+const MEMBER = String.raw`["']?[\w.-]{1,40}["']?:${SPACE}(?=\{${SPACE}["']?(?:SS?|[NBLM])["']?:)`;
 
 /** Quotes, emphasis and brackets around a name, and a remark such as `Password (prod)`. */
 const NAME_END = sticky(
@@ -20,8 +22,8 @@ const NAME_END = sticky(
 const SEPARATOR = sticky(/: ?[a-z][\w[\]| ]{0,30} = |=>|:=|=(?![=~])|:(?!:)|：/);
 const CELL_BORDER = sticky(/\|{1,2}|<\/t[dh]>\s{0,40}<td>/);
 const TAG_END = sticky(/(?: {0,3}[\w:]{1,30}="[^"\n]{0,60}"){0,4}>\s{0,200}/);
-/** As in `<property name="password">`. */
-const NAMED_TAG_END = sticky(/">/);
+/** As in `<property name="password">`, or a part of a multipart form. */
+const NAMED_TAG_END = sticky(/">|"\r?\n\r?\n/);
 const WEAK_SEPARATOR = sticky(/(?:is|was|to)(?: now)?:? |->|[-–→] |[,(]/);
 /** From a pair's name to its value, past a few other fields of the same object. */
 const TO_PAIRED_VALUE = sticky(
@@ -41,13 +43,16 @@ const VALUE_BEFORE_NAME = new RegExp(
 const LABEL_END = sticky(/(?:\*{1,3}|_{1,2}|\+)(?=\s)|\{(?:\*|color)\}|<\/(?:b|strong)>/);
 const EMPHASIS_START = /(?:[*_+}]|<b>|<strong>)[\w -]{0,200}$/;
 const HEADING_START = /(?:^|\W)(?:#{1,6} |h\d\. |\*{1,2})[\w -]{0,200}$/;
+const FLAG_START = /(?:^|\s)--[\w-]*$/;
 const BLANKS = sticky(/[ \t\u00a0]{1,200}/);
 const LINE_BREAK = sticky(/\r?\n\s{0,200}/);
 const WRAPPER = sticky(
   [
-    String.raw`(?:\[\d{0,4}\]\w{1,12}\{|\[(?=[\s"'[{]|[bu]["']|[^\s\]]{1,512}\](?:[\s\]}",]|$))|\((?=\s|b?["'[{]))${SPACE}`, // a list
+    String.raw`(?:\[\d{0,4}\]\w{1,12}\{|\[(?=[\s"'[{]|[bu]["']|(?:basic |bearer )?[^\s\]]{1,512}\](?:[\s\]}",]|$))|\((?=\s|b?["'[{]))${SPACE}`, // a list
     String.raw`\{${SPACE}(?:["']?\w{1,12}["']?: ?(?:"\w{1,20}"|true|false),${SPACE}){0,2}${KEYED}${SPACE}`, // {"S": …}
     String.raw`(?:Some|Optional|Secret\w{0,8}|String|bytes|bytearray)[([](?=b?["'[{]|\w{1,20}\(["'])`,
+    String.raw`\{${SPACE}${MEMBER}`,
+    String.raw`string\(\d{1,5}\) (?=")`, // PHP's var_dump
     `(?:[bur]|br)(?=["'])`,
     String.raw`\{\{(?=[^\s{}.:]{0,99}\d[^\s{}]{0,99}\}\})`, // Jira's code, and no template's variable
     String.raw`${SPACE}(?:<!\[CDATA\[|<(?:${VALUE_KEY}|string|code)>)`,
@@ -55,11 +60,13 @@ const WRAPPER = sticky(
     String.raw`${SPACE}\x60{3}\w{0,20}\r?\n`, // a fenced block
   ].join("|"),
 );
-const QUOTE = sticky(/"""|'''|["'`“‘]|\*{1,2}(?=[^\s*]{1,200}\*{1,2}(?:[\s.,"]|$))/);
+const QUOTE = sticky(/"""|'''|""(?=\w)|["'`“‘]|\*{1,2}(?=[^\s*]{1,200}\*{1,2}(?:[\s.,"]|$))/);
 const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’" };
 /** In `input("Password: ")`, the quote after the name ends a string. */
 const AFTER_A_STRING = sticky(/[)}\],;]{1,9}(?:[\s"']|$)|\s{1,9}[+%.]\s|\+\w{1,40}[+);]|\r?\n|$/);
-const NEXT_ITEM = sticky(`${SPACE}}?,${SPACE}(?:{${SPACE}${KEYED}${SPACE})?[bu]?(?=["'])`);
+const NEXT_ITEM = sticky(
+  `${SPACE}}?,${SPACE}(?:${MEMBER})?(?:{${SPACE}${KEYED}${SPACE})?[bu]?(?=["'])`,
+);
 const NEXT_FIELD = sticky(/[a-z_][a-z_.-]{1,30}(?:=[^\s=]|:\S)/);
 const SCHEME = sticky(
   /(?:basic|bearer|token|digest|negotiate|ntlm|api-?key|oauth|bot|AWS4-[\w-]{1,20}) +|[a-z-]{2,16} (?=[\w+/=.~-]{0,64}\d[\w+/=.~-]{12})/,
@@ -153,12 +160,14 @@ class ValueReader {
     }
     if (separator) return "loose";
     if (this.#pass(CELL_BORDER)) return "hinted";
-    if (closing === " " && /(?:^|\s)--[\w-]*$/.test(this.#before)) {
-      return this.#text[this.#at] === "-" ? undefined : "loose";
+    if (closing === " " && FLAG_START.test(this.#before)) {
+      return /[-(]/.test(this.#text.charAt(this.#at)) ? undefined : "loose";
     }
     if (this.#sees(LINE_BREAK) && HEADING_START.test(this.#before)) return "hinted";
     if (this.#pass(WEAK_SEPARATOR)) return "hinted";
-    return /^[*_]*\s+$/.test(closing) && /^pass/i.test(this.#name) ? "hinted" : undefined;
+    // A space is enough after "password", and after a variable, as in `ENV API_TOKEN …`.
+    const isLabel = /^pass|_/i.test(this.#name) || this.#before.endsWith("_");
+    return isLabel && /^[*_]*\s+$/.test(closing) ? "hinted" : undefined;
   }
 
   #passWrappers(givenTie: Candidate["tie"]): { tie: Candidate["tie"]; isList: boolean } {
@@ -168,7 +177,7 @@ class ValueReader {
       this.#pass(BLANKS);
       if (this.#sees(MASK)) break;
       const wrapper = this.#pass(WRAPPER);
-      if (wrapper) isList ||= /^[[(]/.test(wrapper);
+      if (wrapper) isList ||= /^[[(]|^\{\s*["']?M\b/.test(wrapper);
       else if (!this.#pass(LINE_BREAK)) break;
       else if (!this.#sees(QUOTE)) tie = "hinted";
     }
@@ -221,7 +230,8 @@ class ValueReader {
     const stop = this.#seek(/[?&][\w.-]*$/.test(this.#before) ? QUERY_VALUE_END : BARE_END);
     // An element's text, or a passphrase that fills its line, may have spaces in it.
     const phrase = />\s*$/.test(text.slice(this.#nameAt, start)) ? ELEMENT_TEXT : PASSPHRASE;
-    const length = tie === "loose" ? this.#sees(phrase)?.[0].length : undefined;
+    const maySpread = tie === "loose" && !FLAG_START.test(this.#before);
+    const length = maySpread ? this.#sees(phrase)?.[0].length : undefined;
     const end = Math.max(
       start + lengthWithoutClosers(text.slice(start, stop)),
       start + (length ?? 0),

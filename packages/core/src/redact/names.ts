@@ -23,7 +23,7 @@ const ENDINGS = [
 export const SECRET_NAME = String.raw`(?:${ENDINGS})(?:[_-]?(?:\d|confirm(?:ation)?|value|header|prod|old|new))?`;
 
 /** Keys that say nothing but "here is the value": DynamoDB's types, and the second half of a pair. */
-export const VALUE_KEY = "S|SS|N|B|L|val|(?:string|bytes|parameter|default|secret)?_?values?";
+export const VALUE_KEY = "S|SS|N|B|L|M|val|(?:string|bytes|parameter|default|secret)?_?values?";
 
 /** Keys that hold the first half of a pair, as in `{ name: "DB_PASSWORD", value: "…" }`. */
 export const NAME_KEY = "(?:parameter|option|header)?_?(?:name|key)|field|header";
@@ -43,10 +43,19 @@ export function isDoubtful(name: string): boolean {
   return DOUBTFUL_NAME.test(name);
 }
 
+/** A member of a DynamoDB map, such as `{ S: "…" }`. */
+function isAttribute(value: unknown): boolean {
+  return isRecord(value) && ["S", "SS", "N", "B", "L", "M"].some((type) => type in value);
+}
+
 /** The name that a value goes by: its key, its pair's name, or that of what merely wraps it. */
 export function nameOfField(parent: unknown, key: string, parentName: string): string {
   if (!isRecord(parent)) return parentName;
-  if (!IS_VALUE_KEY.test(key)) return key;
+  if (!IS_VALUE_KEY.test(key)) {
+    return isAttribute(parent[key]) && !secretNameIn(key) && secretNameIn(parentName)
+      ? parentName
+      : key;
+  }
   const names = Object.entries(parent).flatMap(([other, name]) =>
     typeof name === "string" && IS_NAME_KEY.test(other) ? name : [],
   );

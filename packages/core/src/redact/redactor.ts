@@ -1,4 +1,5 @@
 import { isRecord } from "../text/json.ts";
+import { findArgumentPasswords } from "./command-passwords.ts";
 import { stripEscapes } from "./escapes.ts";
 import { type Candidate, isSecret } from "./evidence.ts";
 import { findKeyLines, keyLinesIn } from "./key-lines.ts";
@@ -46,13 +47,13 @@ export class Redactor {
     if (typeof value === "string") return this.#string(value, name, "quoted", keyLines);
     if (typeof value === "number") return this.#number(value, name);
     if (Array.isArray(value)) {
-      return value.map((item, index) => {
+      return this.#withoutCommandPasswords(value).map((item, index) => {
         // Headers often come as a list of a name and its value.
         const previous = value[index - 1];
         const isPair = typeof item === "string" && isShortName(previous) && !secretNameIn(name);
-        return isPair
-          ? this.#string(item, previous, "hinted", keyLines)
-          : this.#value(item, name, keyLines);
+        if (!isPair) return this.#value(item, name, keyLines);
+        const isAfterFlag = previous.startsWith("--") && !item.startsWith("-");
+        return this.#string(item, previous, isAfterFlag ? "loose" : "hinted", keyLines);
       });
     }
     if (!isPlainRecord(value)) return value;
@@ -62,6 +63,15 @@ export class Redactor {
         this.#value(field, nameOfField(value, key, name), keyLines),
       ]),
     );
+  }
+
+  /** A list that starts with a program's name may be its command line. */
+  #withoutCommandPasswords(items: unknown[]): unknown[] {
+    if (!this.#byShape || !items.every((item) => typeof item === "string")) return items;
+    if (!/^\S+$/.test(items[0] ?? "")) return items;
+    const command = items.map((item) => this.#withoutCredentials(item));
+    const spans = findArgumentPasswords(command);
+    return command.map((item, index) => this.#withMasks(item, spans[index] ?? []));
   }
 
   #string(text: string, field: string, tie: Candidate["tie"], lines: ReadonlySet<string>): string {
@@ -85,8 +95,12 @@ export class Redactor {
   #clean(given: string, keyLines: ReadonlySet<string>): string {
     const text = this.#withoutCredentials(given);
     if (!this.#byShape) return text;
+    return this.#withMasks(text, [...findSecrets(text), ...findKeyLines(text, keyLines)]);
+  }
+
+  #withMasks(text: string, spans: Span[]): string {
     let [masked, end] = ["", 0];
-    for (const span of merged([...findSecrets(text), ...findKeyLines(text, keyLines)])) {
+    for (const span of merged(spans)) {
       const value = span.value ?? text.slice(span.start, span.end);
       masked += text.slice(end, span.start) + this.#mask(span.kind, value);
       end = span.end;

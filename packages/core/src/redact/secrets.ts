@@ -1,27 +1,69 @@
+import { escapeRegExp } from "es-toolkit";
+import { Unescaped } from "./unescaped.ts";
+
 /** Masking anything shorter would shred ordinary words. */
 const SHORTEST_SECRET = 4;
+/** A shorter credential may be a word, such as `admin`, that other values hold by chance. */
+export const SHORTEST_DISTINCTIVE = 12;
 
 /** The credentials that this process holds, in each spelling that a service may echo. */
 export class Secrets {
-  #spellings: string[] = [];
+  /** Longest first, so that a secret which holds another is masked whole. */
+  #spellings: { spelling: string; secret: string }[] = [];
+  /** Those with a character that PHP, .NET or a URL would escape, each in its own way. */
+  #escapable: string[] = [];
 
   add(secret: string): void {
-    if (secret.length < SHORTEST_SECRET || this.#spellings.includes(secret)) return;
+    if (secret.length < SHORTEST_SECRET) return;
+    if (this.#spellings.some(({ spelling }) => spelling === secret)) return;
     const spellings = new Set([
-      ...this.#spellings,
       secret,
       encodeURIComponent(secret.toWellFormed()),
       JSON.stringify(secret).slice(1, -1),
     ]);
-    // Longest first, so that a secret which holds another is masked whole.
-    this.#spellings = [...spellings].sort((a, b) => b.length - a.length);
+    this.#spellings.push(...Array.from(spellings, (spelling) => ({ spelling, secret })));
+    this.#spellings.sort((a, b) => b.spelling.length - a.spelling.length);
+    if (/[^\w.-]/.test(secret)) this.#escapable.push(secret);
   }
 
   occursIn(text: string): boolean {
-    return this.#spellings.some((secret) => text.includes(secret));
+    return this.replaceIn(text, () => "") !== text;
+  }
+
+  /** The same, except that a short secret inside a longer name is taken for chance. */
+  standsIn(text: string): boolean {
+    const found = new Set<string>();
+    this.replaceIn(text, (secret) => {
+      found.add(secret);
+      return " ";
+    });
+    return [...found].some(
+      (secret) =>
+        secret.length >= SHORTEST_DISTINCTIVE ||
+        !text.includes(secret) ||
+        new RegExp(String.raw`(?<![\w-])${escapeRegExp(secret)}(?![\w-])`).test(text),
+    );
   }
 
   replaceIn(text: string, mask: (secret: string) => string): string {
-    return this.#spellings.reduce((rest, secret) => rest.replaceAll(secret, mask), text);
+    let rest = text;
+    for (const { spelling, secret } of this.#spellings) {
+      if (rest.includes(spelling)) rest = rest.replaceAll(spelling, () => mask(secret));
+    }
+    if (this.#escapable.length === 0) return rest;
+    let source = new Unescaped(rest);
+    if (source.text === rest) return rest;
+    for (const secret of this.#escapable) {
+      if (!source.text.includes(secret)) continue;
+      let at = 0;
+      const between = source.text.split(secret).map(({ length }) => {
+        const start = at;
+        at += length + secret.length;
+        return source.spelling(start, start + length);
+      });
+      rest = between.join(mask(secret));
+      source = new Unescaped(rest);
+    }
+    return rest;
   }
 }

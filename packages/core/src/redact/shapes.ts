@@ -1,4 +1,4 @@
-import { isPlaceholder } from "./evidence.ts";
+import { findCommandPasswords } from "./command-passwords.ts";
 import type { MaskKind, Span } from "./marker.ts";
 import { findNamedValues } from "./named-values.ts";
 import { findColumnValues } from "./table-columns.ts";
@@ -28,7 +28,8 @@ const PRIVATE_KEY =
 const TOKEN =
   /([?&](?:X-Amz-Signature|X-Goog-Signature|sig)=|hooks\.slack\.com\/services\/|\bbearer +(?=[\w.~+/-]{20})(?=[a-z._~+/-]{0,64}\d))[\w.~%/+=-]{16,}/gi;
 
-const CURL_PASSWORD = /(\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)[^\s"']+/g;
+/** Go's MySQL driver takes `user:password@tcp(host)/db`, with no scheme. */
+const DSN_PASSWORD = /((?<![\w.-])[\w.-]{1,60}:)(?!%[sv]@|\$\{)[^\s"':]{1,200}(?=@(?:tcp|unix)\()/g;
 
 /** The secrets that a shape or a name gives away. Ids, ARNs and hashes have neither. */
 export function findSecrets(original: string): Span[] {
@@ -41,9 +42,8 @@ export function findSecrets(original: string): Span[] {
     ...findUrlPasswords(text),
     ...findNamedValues(source),
     ...findColumnValues(text),
-    ...matchesOf(CURL_PASSWORD, "password", text).filter(
-      ({ start, end }) => !isPlaceholder(text.slice(start, end)),
-    ),
+    ...findCommandPasswords(text),
+    ...(text.includes("@") ? matchesOf(DSN_PASSWORD, "password", text) : []),
   ].map(({ start, end, kind }) => ({
     start: source.sourceIndex(start),
     end: source.sourceIndex(end),

@@ -1,10 +1,8 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { Redactor } from "../redact/redactor.ts";
-import { Secrets } from "../redact/secrets.ts";
+import { Secrets, SHORTEST_DISTINCTIVE } from "../redact/secrets.ts";
 import type { Configuration, Given, Setting, Settings } from "../settings/setting.ts";
 
-/** A shorter credential may be a word, such as `admin`, that other values hold by chance. */
-const SHORTEST_DISTINCTIVE = 12;
 const PROXY_VARIABLE = /^(?:https?|all)_proxy$/i;
 /** Looser than a URL: the scheme may be left out, and the password may be unescaped. */
 const PROXY_LOGIN = /^(?:\w+:\/\/)?([^:/]*):(?!\/\/)(.+)@/;
