@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import {
   connect,
@@ -8,7 +10,7 @@ import {
   SEALED_ENV,
   tempFolder,
 } from "@faultline-mcp/testkit";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { servers } from "../src/servers.ts";
 
 /** No shape gives it away, so only knowing it can mask it. */
@@ -29,6 +31,48 @@ async function start(env, ...args) {
 }
 
 const MASKED = "saw [masked:credential] here";
+
+describe("a credential in an argument", () => {
+  async function withServices(token = SECRET) {
+    const requests: string[] = [];
+    const service = createServer((request, response) => {
+      requests.push(request.url ?? "");
+      response.writeHead(401).end();
+    }).listen(0, "127.0.0.1");
+    await once(service, "listening");
+    onTestFinished(() => void service.close());
+    const url = `http://127.0.0.1:${service.address().port}`;
+    const env = {
+      ...SEALED_ENV,
+      BRAIN_PATH: folderWith(),
+      AWS_REGION: "us-east-1",
+      JIRA_HOST: url,
+      JIRA_API_TOKEN: token,
+      LANGSMITH_ENDPOINT: url,
+      LANGSMITH_API_KEY: "the-key-of-langsmith",
+    };
+    return { requests, client: forTest(await connect(servers, { env, args: ["--no-redact"] })) };
+  }
+
+  it.each([
+    ["search_jira_tickets", "jql", 'text ~ "the-key-of-langsmith"'],
+    ["search_jira_tickets", "labels", ["a", SECRET]],
+    ["search_logs", "filter_pattern", `?ERROR ?${SECRET}`],
+    ["search_langsmith_runs", "search_text", `key=${SECRET}`],
+  ])("is refused by %s in %s", async (tool, name, value) => {
+    const { client, requests } = await withServices();
+    expect(await client.error(tool, { [name]: value })).toContain(`${name} holds a credential`);
+    expect(requests).toEqual([]);
+  });
+
+  it("is no obstacle in pasted text, or when short and part of a longer name", async () => {
+    const { client } = await withServices("admin");
+    const search = (args) => client.error("search_jira_tickets", args);
+    expect(await search({ query: "login as admin fails" })).toContain("401");
+    expect(await search({ labels: ["admin-page"] })).toContain("401");
+    expect(await search({ jql: 'text ~ "admin"' })).toContain("jql holds a credential");
+  });
+});
 
 describe("the first call masks", () => {
   it.each([

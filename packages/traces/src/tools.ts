@@ -82,6 +82,7 @@ export function searchTool<Service, Reference, Origin, Address extends Origin>(
 ): SharedTool<Service, Reference & ArgumentsOf<typeof searchInput>, Address & TraceSearch> {
   return {
     effect: "read",
+    pasted: ["query"],
     async run(args, context) {
       const { address, scope } = await backend.open(context, args);
       const { query, search_type: type, max_results: maxResults } = args;

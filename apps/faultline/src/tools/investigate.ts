@@ -14,6 +14,7 @@ export const investigate = defineTool({
   description:
     "Faultline: start here with any failure. Follows one clue through every configured service, and returns the deepest cause, the chain of evidence, past fixes and similar tickets. It only reads, and runs no billed query.",
   effect: "read",
+  pasted: ["clue"],
   input: {
     clue: z
       .string()

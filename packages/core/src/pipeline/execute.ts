@@ -75,6 +75,7 @@ async function runEntry(
   log: Call["log"] | undefined,
 ): Promise<Execution> {
   const args = validateArguments(tool, input);
+  if (!instance.server.local) refuseCredentials(toolbox, tool, args);
   const raw = await withDeadline(
     {
       timeoutMs,
@@ -100,6 +101,18 @@ async function runEntry(
 function cluesIn({ findings = [], mentions = [] }: Evidence): Clue[] {
   const leads = findings.flatMap(({ leads = [] }) => leads.map(({ clue }) => clue));
   return uniqueClues([...mentions, ...leads]).slice(0, MAX_CLUES);
+}
+
+/** An argument ends up in a request, and so in another service's logs and history. */
+function refuseCredentials(toolbox: Toolbox, tool: Tool, { given }: ValidArguments): void {
+  for (const [name, value] of Object.entries(given)) {
+    if (tool.pasted?.includes(name) || !toolbox.carriesCredential(value)) continue;
+    throw new FaultlineError(
+      "invalid_input",
+      `${tool.name}: ${name} holds a credential of this server, so nothing was sent. ` +
+        "Leave it out, or search for the text around it.",
+    );
+  }
 }
 
 /** A new error without the old one's cause and stack, either of which may hold a secret. */

@@ -1,4 +1,4 @@
-import { escapeRegExp } from "es-toolkit";
+import { escapeRegExp, maxBy } from "es-toolkit";
 import { Unescaped } from "./unescaped.ts";
 
 /** Masking anything shorter would shred ordinary words. */
@@ -11,7 +11,7 @@ export class Secrets {
   /** Longest first, so that a secret which holds another is masked whole. */
   #spellings: { spelling: string; secret: string }[] = [];
   /** Those with a character that PHP, .NET or a URL would escape, each in its own way. */
-  #escapable: string[] = [];
+  #escapable: { secret: string; longestWord: string }[] = [];
 
   add(secret: string): void {
     if (secret.length < SHORTEST_SECRET) return;
@@ -23,7 +23,8 @@ export class Secrets {
     ]);
     this.#spellings.push(...Array.from(spellings, (spelling) => ({ spelling, secret })));
     this.#spellings.sort((a, b) => b.spelling.length - a.spelling.length);
-    if (/[^\w.-]/.test(secret)) this.#escapable.push(secret);
+    const longestWord = maxBy(secret.split(/[^a-z\d]/i), ({ length }) => length) ?? "";
+    if (longestWord !== secret) this.#escapable.push({ secret, longestWord });
   }
 
   occursIn(text: string): boolean {
@@ -50,10 +51,9 @@ export class Secrets {
     for (const { spelling, secret } of this.#spellings) {
       if (rest.includes(spelling)) rest = rest.replaceAll(spelling, () => mask(secret));
     }
-    if (this.#escapable.length === 0) return rest;
-    let source = new Unescaped(rest);
-    if (source.text === rest) return rest;
-    for (const secret of this.#escapable) {
+    for (const { secret, longestWord } of this.#escapable) {
+      if (!rest.includes(longestWord)) continue;
+      const source = new Unescaped(rest);
       if (!source.text.includes(secret)) continue;
       let at = 0;
       const between = source.text.split(secret).map(({ length }) => {
@@ -62,7 +62,6 @@ export class Secrets {
         return source.spelling(start, start + length);
       });
       rest = between.join(mask(secret));
-      source = new Unescaped(rest);
     }
     return rest;
   }

@@ -11,6 +11,7 @@ import {
 } from "../settings/common.ts";
 import { type Configuration, resolveSettings } from "../settings/setting.ts";
 import { abbreviate } from "../text/format.ts";
+import { mapStrings } from "../text/json.ts";
 import { didYouMean } from "../text/near-names.ts";
 import { listingOf, type ToolListing } from "../tool/input.ts";
 import type { MaskingCall, Tool } from "../tool/tool.ts";
@@ -105,6 +106,12 @@ export class Toolbox {
 
   addSecret(secret: string): void {
     this.#credentials.add(secret);
+  }
+
+  /** Whether a configured credential stands anywhere in a value. */
+  carriesCredential(value: unknown): boolean {
+    const secrets = this.#credentials.secrets();
+    return mapStrings(value, (text) => (secrets.standsIn(text) ? "" : text)) !== value;
   }
 
   redactor({ ownText = false }: { ownText?: boolean } = {}): Redactor {

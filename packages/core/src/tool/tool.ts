@@ -53,6 +53,11 @@ export interface Tool<
   effect: Effect;
   input: Shape;
   follows?: Follows<InputOf<Shape>>;
+  /**
+   * Arguments that take pasted text, which the tool masks before it sends any. Unless the server is
+   * `local`, a configured credential in any other argument is refused.
+   */
+  pasted?: readonly string[];
   /** Returns plain JSON data, which core masks. A value is whole, or was masked before its cut. */
   run(args: ArgumentsOf<Shape>, context: ToolContext<Service>): Promise<Data>;
   render(data: Data, args: ArgumentsOf<Shape>): Blocks;

@@ -40,6 +40,7 @@ export const searchJiraTickets = defineTool({
     "Jira: find tickets, or whether anyone has seen an error. query takes words or a pasted " +
     "stack trace, and searches comments too. All filters and jql are ANDed.",
   effect: "read",
+  pasted: ["query"],
   input: {
     ...queryInput,
     limit: z.int().min(1).max(1000).default(10),
