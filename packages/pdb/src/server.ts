@@ -4,7 +4,6 @@ import * as z from "zod";
 import { checkInProject } from "./local/check-breakpoints.ts";
 import { programVariables } from "./project/variables.ts";
 import { pythonFolder } from "./python-folder.ts";
-import { maskInheritedCredentials } from "./secrets.ts";
 import { Sessions } from "./sessions.ts";
 import { clearBreakpoint } from "./tools/clear-breakpoint.ts";
 import { connectRemoteDebug } from "./tools/connect-remote-debug.ts";
@@ -61,7 +60,6 @@ export const pdbServer = defineServer({
     },
   },
   connect({ python }, host): Sessions {
-    maskInheritedCredentials(host);
     return new Sessions(
       { chosen: python, variables: (requested) => programVariables(host, requested) },
       host.isShared,

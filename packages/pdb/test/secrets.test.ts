@@ -33,6 +33,20 @@ describe("secrets", () => {
     }
   });
 
+  it("are not cut in half, in a value or in a long line of output", async () => {
+    const { run, client } = await workspace(`secret = "2retnuh"[::-1]
+url = "x " * 68 + f"pg://app:{secret},tail(of)it@db/shop"
+print("x " * 7990 + f"pg://app:{secret}-and-more@db " + "x " * 40000)
+raise KeyError
+`);
+    const text = await run();
+    expect(text).toContain("url = 'x x");
+    expect(text).not.toContain("hunter2");
+    const rest = await client.text("get_debug_status", { output_offset: 15_000 });
+    expect(rest).toContain("[…]");
+    expect(rest).not.toContain("hunter2");
+  });
+
   it("are shown when absent, or with --no-redact", async () => {
     expect(await (await workspace(LOGIN)).run()).toContain("api_key = None");
     expect(await (await workspace(LOGIN, ["--no-redact"])).run()).toContain(
@@ -40,14 +54,17 @@ describe("secrets", () => {
     );
   });
 
-  it("that the server's environment holds are masked under any name", async () => {
-    const cwd = project({
-      "main.py": `import os\nx = os.environ["JIRA_API_TOKEN"]\nprint(x)\nraise KeyError(x)\n`,
-    });
-    const env = { JIRA_API_TOKEN: "no-known-shape-0123456789" };
-    const client = forTest(await connectToBin("pdb", { cwd, env }));
-    const text = await client.text("start_debug", { file_path: "main.py", stop_on_entry: false });
-    expect(text).toContain("x = '[masked:credential]'");
-    expect(text).not.toContain("no-known-shape");
-  });
+  it.each(["-", ":", " "])(
+    "of the environment, with a %j, are masked under any name",
+    async (gap) => {
+      const cwd = project({
+        "main.py": `import os\nx = os.environ["JIRA_API_TOKEN"]\nprint(x)\nraise KeyError(x)\n`,
+      });
+      const env = { JIRA_API_TOKEN: `no-known-shape${gap}0123456789` };
+      const client = forTest(await connectToBin("pdb", { cwd, env }));
+      const text = await client.text("start_debug", { file_path: "main.py", stop_on_entry: false });
+      expect(text).toContain("x = '[masked:credential]'");
+      expect(text).not.toContain("no-known-shape");
+    },
+  );
 });

@@ -6,8 +6,8 @@ import type { Configuration, Given, Setting, Settings } from "../settings/settin
 const PROXY_VARIABLE = /^(?:https?|all)_proxy$/i;
 /** Looser than a URL: the scheme may be left out, and the password may be unescaped. */
 const PROXY_LOGIN = /^(?:\w+:\/\/)?([^:/]*):(?!\/\/)(.+)@/;
-/** Long and unbroken, and no path, URL or ARN. */
-const KEY_LIKE = /^(?![/~.])[^\s:]{16,}$/;
+/** A shorter value, such as `postgres`, would be masked in every path and message that has it. */
+const SHORTEST_KEY = 16;
 
 /** The credentials that a process was configured with, whether or not their servers are on. */
 export class Credentials {
@@ -116,8 +116,11 @@ function holds(value: string, credential: string): boolean {
 }
 
 function isKey(name: string, value: string): boolean {
-  if (!KEY_LIKE.test(value)) return false;
-  return new Redactor(new Secrets(), { byShape: true }).data({ name, value }).value !== value;
+  if (value.length < SHORTEST_KEY || /^(?:[/~.]|\w+:\/\/)/.test(value)) return false;
+  const redactor = new Redactor(new Secrets(), { byShape: true });
+  // A longer text that merely has a secret in it is no key, unless its name says so.
+  const unnamed = /[\s:]/.test(value) ? redactor.text(value) : value;
+  return redactor.data({ name, value }).value !== unnamed;
 }
 
 function loginOfUrl(text: string): string[] {

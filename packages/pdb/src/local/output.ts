@@ -2,8 +2,10 @@ import type { ProgramOutput } from "../debugger.ts";
 
 const HEAD_CHARS = 16_000;
 const TAIL_CHARS = 48_000;
-/** A cut moves to a line end within this distance, so that it seldom splits a secret. */
+/** A cut moves to a line end within this distance, or else to the end of a field or word. */
 const LONGEST_LINE = 4000;
+/** Half a secret, or one without its name, would not be masked. */
+const FIELD_END = /,|(?<=[^:=]) (?![:=])/g;
 
 /** Holds the start and the end of any amount of output. */
 export class OutputBuffer {
@@ -39,11 +41,16 @@ export class OutputBuffer {
   }
 }
 
+function breaksIn(text: string): number[] {
+  const breaks = text.matchAll(text.includes("\n") ? /\n/g : FIELD_END);
+  return Array.from(breaks, ({ index }) => index + 1);
+}
+
 function join(head: string, tail: string, dropped: number): ProgramOutput {
   if (dropped === 0) return { text: head + tail, droppedChars: 0 };
-  const headEnd = head.lastIndexOf("\n") + 1;
-  const start = head.length - headEnd < LONGEST_LINE ? head.slice(0, headEnd) : head;
-  const end = tail.slice(tail.slice(0, LONGEST_LINE).indexOf("\n") + 1);
+  const near = head.length - LONGEST_LINE;
+  const start = head.slice(0, near + (breaksIn(head.slice(near)).at(-1) ?? LONGEST_LINE));
+  const end = tail.slice(breaksIn(tail.slice(0, LONGEST_LINE))[0] ?? 0);
   return {
     text: `${start}${start.endsWith("\n") ? "" : "\n"}[…]\n${end}`.toWellFormed(),
     droppedChars: dropped + head.length - start.length + tail.length - end.length,

@@ -35,10 +35,19 @@ _BRACKETS: dict[type, tuple[str, str]] = {
 _SIZED = (str, bytes, bytearray, list, tuple, dict, set, frozenset, collections.deque)
 
 
+def _before_login(text: str, limit: int) -> int:
+    """A URL's password may hold a comma or a bracket, and is known only by the `@` after it."""
+    scheme_end = text.rfind("://", max(limit - WIDTH, 0), limit)
+    login = text[scheme_end : scheme_end + 2 * WIDTH].partition("@")[0]
+    is_inside = scheme_end >= 0 and text.startswith("@", scheme_end + len(login))
+    return scheme_end if is_inside and " " not in login and scheme_end + len(login) >= limit else limit
+
+
 def cut_point(text: str, limit: int) -> int:
     """Where to cut near `limit`. Half a secret would no longer be known as one, and go unmasked."""
     if len(text) <= limit:
         return len(text)
+    limit = _before_login(text, limit)
     start = end = limit
     while start > 0 and text[start - 1] not in _WORD_BREAKS:
         start -= 1
@@ -46,7 +55,7 @@ def cut_point(text: str, limit: int) -> int:
         end += 1
     if end - start > _LONGEST_WORD:  # Bulk data: longer than any key or token.
         return limit
-    return start or end
+    return start or (limit if text.startswith("://", limit) else end)
 
 
 def shorten(text: str, limit: int) -> str:

@@ -116,7 +116,10 @@ class _Plugin:
 def _test_details(node: Any, captured: str) -> Json:
     test = {"id": node.nodeid}
     if len(captured) > _MAX_CAPTURED:
-        captured = "…" + captured[cut_point(captured, len(captured) - _MAX_CAPTURED) :]
+        start = cut_point(captured, len(captured) - _MAX_CAPTURED)
+        # A secret is known by its name, so the cut does not come between them.
+        line_start = captured.rfind("\n", max(start - _MAX_CAPTURED, 0), start) + 1
+        captured = "…" + captured[line_start or start :]
     if captured.strip():
         test["captured_output"] = captured
     return {"test": test}
