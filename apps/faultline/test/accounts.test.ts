@@ -94,6 +94,8 @@ const QUERIES = {
   "an ARN without a cluster": SERVICE.replace("prod/", ""),
   "a link with the account in its host": CONSOLE + SERVICE_PAGE,
   "an access portal's link": `https://d-1.awsapps.com/start/#/console?account_id=${THEIRS}&role_name=Read&destination=${encodeURIComponent(`https://console.aws.amazon.com${SERVICE_PAGE}`)}`,
+  "a sign-in link": `https://${THEIRS}.signin.aws.amazon.com/console?redirect_uri=${encodeURIComponent(`https://console.aws.amazon.com${SERVICE_PAGE}`)}`,
+  "a link that switches role": `https://signin.aws.amazon.com/switchrole?account=${THEIRS}&roleName=Read&redirect_uri=${encodeURIComponent(`https://console.aws.amazon.com${SERVICE_PAGE}`)}`,
   "a function's ARN": FUNCTION,
   "a request beside a function's ARN": `${FUNCTION} RequestId: ${REQUEST}`,
   "a log group's link": `${CONSOLE}/cloudwatch/home#logsV2:log-groups/log-group/$252Faws$252Flambda$252Fpay`,
@@ -115,7 +117,36 @@ describe.each(Object.entries(QUERIES))("investigating %s", (_name, query) => {
   });
 });
 
+it.each([
+  [{ RoleArn: `arn:aws:iam::${THEIRS}:role/work` }, [THEIRS]],
+  [{ "RoleArn.$": "$.role" }, []],
+  [undefined, [OURS]],
+])("a definition's function with Credentials %j is in %j", async (Credentials, accounts) => {
+  const { aws, client } = await setUp("", "--json");
+  const Resource = "arn:aws:states:::lambda:invoke";
+  const Work = {
+    Type: "Task",
+    Resource,
+    Parameters: { FunctionName: "pay" },
+    Credentials,
+    End: true,
+  };
+  aws.sfn.store.addMachine("orders", { definition: { StartAt: "Work", States: { Work } } });
+  const text = await client.text("get_state_machine_definition", { state_machine_arn: "orders" });
+  const functions = JSON.parse(text).clues.filter((clue) => JSON.stringify(clue).includes("pay"));
+  expect(functions.map(({ account }) => account)).toEqual(accounts);
+});
+
 describe("a tool given another account's resource", () => {
+  it("takes a profile's account from its role_arn, before that of its sign-in", async () => {
+    const role = (name: string) =>
+      `${profile(name).replace(THEIRS, OURS)}role_arn=arn:aws:iam::${THEIRS}:role/${name}\n`;
+    const { client } = await setUp(role("reader") + role("admin"));
+    const text = await client.error("diagnose_ecs_service", { service: SERVICE });
+    expect(text).toContain(NEEDED);
+    expect(text).toMatch(/reader.*admin|admin.*reader/);
+  });
+
   it("refuses a namesake that a link's bare name would find", async () => {
     const { client, aws } = await setUp();
     const task_definition = `${CONSOLE}/ecs/v2/task-definitions/web/1`;

@@ -22,12 +22,14 @@ export class Aws {
     this.#host = host;
   }
 
-  /** For a call that names no ARN or link. Its region is never guessed. */
+  /** For a call that names no account. The region is that of `regionsNamed`, if any, and never guessed. */
   client<Operation extends string>(
     service: AwsService<Operation>,
     given: Partial<AwsTarget>,
+    regionsNamed: readonly (string | undefined)[] = [],
   ): Promise<AwsClient<Operation>> {
-    return this.#signedClient(service, given);
+    const places = regionsNamed.map((region) => ({ region }));
+    return this.#signedClient(service, given, places);
   }
 
   /**

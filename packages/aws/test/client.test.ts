@@ -26,6 +26,15 @@ it("sends only the operations that a service lists", async () => {
   expect(standIn.calls().map(({ operation }) => operation)).toEqual(["DescribeLogGroups"]);
 });
 
+it("reads the region that a call's ARNs name, before its argument", async () => {
+  const { aws } = await setUp();
+  const client = await aws.client(cloudWatchLogs, { region: "us-west-2" }, [
+    undefined,
+    "eu-west-1",
+  ]);
+  expect(client.target.region).toBe("eu-west-1");
+});
+
 it("keeps one client, and so one quota, for each region", async () => {
   const { aws } = await setUp();
   const first = await aws.client(cloudWatchLogs, {});

@@ -48,6 +48,13 @@ it("pairs a call's start and finish in a private file, while the server runs", a
   expect([folder, path].map((each) => statSync(each).mode & 0o777)).toEqual([0o700, 0o600]);
 });
 
+it("counts the distinct values that the caller saw masked", async () => {
+  const { client, finishes } = await setUp();
+  await client.text("echo", { text: "password=hunter2 pwd=hunter2 secret=k7Qx9ZpL2mW" });
+  await client.text("echo", { text: "hi" });
+  expect((await finishes(2)).map((each) => each.masked_values)).toEqual([2, undefined]);
+});
+
 it("writes nothing when it is off", async () => {
   const { folder, client } = await setUp({ env: { FAULTLINE_DEBUG: "0" } });
   await client.text("echo", { text: "hi" });
