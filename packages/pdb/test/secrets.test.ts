@@ -54,17 +54,18 @@ raise KeyError
     );
   });
 
-  it.each(["-", ":", " "])(
-    "of the environment, with a %j, are masked under any name",
-    async (gap) => {
-      const cwd = project({
-        "main.py": `import os\nx = os.environ["JIRA_API_TOKEN"]\nprint(x)\nraise KeyError(x)\n`,
-      });
-      const env = { JIRA_API_TOKEN: `no-known-shape${gap}0123456789` };
-      const client = forTest(await connectToBin("pdb", { cwd, env }));
-      const text = await client.text("start_debug", { file_path: "main.py", stop_on_entry: false });
-      expect(text).toContain("x = '[masked:credential]'");
-      expect(text).not.toContain("no-known-shape");
-    },
-  );
+  it.each([
+    ["JIRA_API_TOKEN", "-"],
+    ["BOT_TOKEN", ":"],
+    ["DB_PASSWORD", " "],
+  ])("in the variable %s, with a %j, are masked under any name", async (name, gap) => {
+    const cwd = project({
+      "main.py": `import os\nx = os.environ["${name}"]\nprint(x)\nraise KeyError(x)\n`,
+    });
+    const env = { [name]: `no-known-shape${gap}0123456789` };
+    const client = forTest(await connectToBin("pdb", { cwd, env }));
+    const text = await client.text("start_debug", { file_path: "main.py", stop_on_entry: false });
+    expect(text).toContain("x = '[masked:credential]'");
+    expect(text).not.toContain("no-known-shape");
+  });
 });

@@ -28,6 +28,7 @@ import { renderTurns, type TraceTurn } from "./turns.ts";
 /** What a tool does. A server spreads it into `defineTool`, beside its own name and arguments. */
 interface SharedTool<Service, Args, Data> {
   effect: "read";
+  pasted?: readonly string[];
   run(args: Args, context: ToolContext<Service>): Promise<Data>;
   render(data: Data, args: Args): Blocks;
   evidence?(data: Data): Evidence;
