@@ -1,91 +1,59 @@
-/** Where an AWS resource lives. A name means another thing in every account and region. */
-export interface AwsPlace {
-  region?: string;
-  account?: string;
-}
+import type { Clues } from "./kinds/all.ts";
+import type { Arn } from "./parse/arn.ts";
+import type { ConsoleLink } from "./parse/console-link.ts";
 
-/** A Step Functions execution, Standard or Express. */
-export interface ExecutionClue {
-  kind: "execution";
-  arn: string;
-}
-
-export interface StateMachineClue {
-  kind: "state_machine";
-  arn: string;
-}
-
-export interface LogGroupClue extends AwsPlace {
-  kind: "log_group";
-  name: string;
-  /** Without a closing `:*`. */
-  arn?: string;
-}
-
-/** One Lambda invocation. A bare request id in text names neither function nor region. */
-export interface LambdaRequestClue extends AwsPlace {
-  kind: "lambda_request";
-  requestId: string;
-  functionName?: string;
-  logGroup?: string;
-  /** When it ran, as ISO 8601, which narrows the search. */
-  time?: string;
-}
-
-export interface LambdaFunctionClue extends AwsPlace {
-  kind: "lambda_function";
-  name: string;
-  /** When an alarm on it went off, as ISO 8601. A later failure did not set it off. */
-  before?: string;
-}
-
-export interface EcsTaskClue extends AwsPlace {
-  kind: "ecs_task";
-  taskId: string;
-  cluster?: string;
-}
-
-export interface EcsServiceClue extends AwsPlace {
-  kind: "ecs_service";
-  service: string;
-  cluster?: string;
-}
-
-/** An LLM trace. A link names its vendor; a bare `trace_id=…` does not. */
-export interface TraceClue {
-  kind: "trace";
-  id: string;
-  vendor?: "langsmith" | "langfuse";
-}
-
-export interface TicketClue {
-  kind: "ticket";
-  key: string;
-  /** From a link, with its port. On another Jira, the same key is another ticket. */
-  host?: string;
-}
-
-export interface ErrorClue {
-  kind: "error";
-  /** One short line that names the error, such as `KeyError: 'sku'`. */
-  signature: string;
-  /** The whole stack trace, where there is one. */
-  stackTrace?: string;
-}
+export type ClueKind = keyof Clues;
 
 /** A typed pointer from one source of evidence to another. */
-export type Clue =
-  | ExecutionClue
-  | StateMachineClue
-  | LogGroupClue
-  | LambdaRequestClue
-  | LambdaFunctionClue
-  | EcsTaskClue
-  | EcsServiceClue
-  | TraceClue
-  | TicketClue
-  | ErrorClue;
+export type Clue = Clues[ClueKind];
 
-export type ClueKind = Clue["kind"];
+export type ClueOf<Kind extends ClueKind> = Clues[Kind];
 
-export type ClueOf<Kind extends ClueKind> = Extract<Clue, { kind: Kind }>;
+export interface SearchedText {
+  /** As it was given. */
+  raw: string;
+  /** With JSON's escapes of line breaks and tabs undone. */
+  plain: string;
+  /** `plain` without links and ARNs, since what looks like an id inside one is part of its name. */
+  prose: string;
+}
+
+/** All that Faultline knows about one kind of clue. Finding must take time linear in the text. */
+export interface ClueKindDefinition<Own extends { kind: string } = Clue> {
+  kind: Own["kind"];
+  /** Names the clue in a few words. This is its identity: equal words mean the same thing. */
+  describe(clue: Own): string;
+  /** The package with a tool that follows it, to suggest when no such tool is on. */
+  followedBy?(clue: Own): string | undefined;
+
+  inLink?(url: URL): Own[];
+  inConsoleLink?(link: ConsoleLink): Own[];
+  inArn?(arn: Arn, text: string): Own[];
+  inText?(text: SearchedText): Own[];
+  /** A form too loose to look for in a text, but clear when it is the whole query, as `pay-12` is. */
+  asWholeQuery?(query: string): Own | undefined;
+  /** What a query implies beside the clues that were found in it. */
+  impliedByQuery?(query: string, found: readonly Clue[]): Own[];
+
+  /**
+   * How `investigate` uses it, if not by simply following it.
+   * - `offer`: one that a result only names, such as another ticket, is suggested and not followed.
+   * - `search`: following it searches for precedents, and cannot find the cause.
+   * - `look_up`: it is a bare word, so each server is asked what it has that matches.
+   */
+  use?: "offer" | "search" | "look_up";
+  /** It is where things run, such as a function, so its latest failure may be another incident. */
+  isResource?: boolean;
+  /** Log lines carry one for each request, so of several in a pasted text none is sure. */
+  isPerRequest?: boolean;
+  /** It has `region` and `account`, and takes those of where it was found when it names none. */
+  hasAwsPlace?: boolean;
+  /** Fills in what clues found beside it show, such as the function of a bare request id. */
+  refine?(clue: Own, siblings: readonly Clue[]): Own;
+  /** Whether this run belongs to that resource, as an execution does to its state machine. */
+  belongsTo?(clue: Own, resource: Clue): boolean;
+  /** What is missing, when too little is known to follow it. */
+  whyIncomplete?(clue: Own): string | undefined;
+  /** What it says about when the incident happened, as ISO 8601. */
+  window?(clue: Own): { start?: string; end?: string; onset?: string };
+}

@@ -1,8 +1,4 @@
-export { type Arn, parseArn } from "./arn.ts";
-export { type ConsoleLink, parseConsoleLink } from "./aws-links.ts";
-export { arnIn, awsPlace, foundIn } from "./aws-place.ts";
 export type * from "./clue.ts";
-export { describeClue, isPlace, packageFor, uniqueClues } from "./describe.ts";
 export {
   type Frame,
   type ParsedError,
@@ -24,5 +20,18 @@ export {
   RecordJoiner,
 } from "./errors/log-records.ts";
 export { shortenError, shortenMessage } from "./errors/shorten.ts";
-export { findClues } from "./find.ts";
-export { UUID } from "./text.ts";
+export { findClues, findCluesInQuery } from "./find.ts";
+export type * from "./kinds/all.ts";
+export { type Arn, type AwsPlace, arnIn, awsPlace, parseArn } from "./parse/arn.ts";
+export { type ConsoleLink, parseConsoleLink } from "./parse/console-link.ts";
+export { UUID } from "./parse/text.ts";
+export {
+  describeClue,
+  foundIn,
+  isPlace,
+  kindOf,
+  packageFor,
+  refineClues,
+  uniqueClues,
+  withClueKinds,
+} from "./registry.ts";

@@ -1,4 +1,4 @@
-import type { ErrorClue } from "../clue.ts";
+import type { ErrorClue } from "../kinds/error.ts";
 import { type Line, type ParsedError, type Thrown, toParsedError } from "./error.ts";
 import { errorsInJson } from "./json.ts";
 import { endOfTraceback, pythonTraceAt } from "./python.ts";

@@ -1,4 +1,4 @@
-import { type Clue, uniqueClues } from "@faultline-mcp/clues";
+import { type Clue, uniqueClues, withClueKinds } from "@faultline-mcp/clues";
 import type { Call } from "../call/call.ts";
 import { type CallOptions, withDeadline } from "../call/deadline.ts";
 import type { Outcome } from "../call-log/call-log.ts";
@@ -53,7 +53,10 @@ export async function executeThen<Answer extends Outcome>(
 ): Promise<Answer> {
   const work = async (log?: Call["log"]): Promise<Answer> => {
     try {
-      return answer(await runEntry(toolbox, toolbox.find(name), input, options, log));
+      const kinds = toolbox.instances.flatMap(({ server }) => server.clueKinds ?? []);
+      return await withClueKinds(kinds, async () =>
+        answer(await runEntry(toolbox, toolbox.find(name), input, options, log)),
+      );
     } catch (error) {
       options.signal?.throwIfAborted();
       throw redactedError(toolbox, error);

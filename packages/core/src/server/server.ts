@@ -1,5 +1,7 @@
+import type { ClueKindDefinition, IdClue, NameClue } from "@faultline-mcp/clues";
 import { commonSettings, selectionSettings } from "../settings/common.ts";
 import type { Settings, SettingValues } from "../settings/setting.ts";
+import type { Lead } from "../tool/evidence.ts";
 import type { Tool, ToolContext } from "../tool/tool.ts";
 import type { Commands } from "./command.ts";
 import type { Toolbox } from "./toolbox.ts";
@@ -45,6 +47,8 @@ export interface Server<
   builtIn?: boolean;
   /** Arguments that its tools take over from the call that led to them, such as `profile`. */
   carriedArguments?: readonly string[];
+  /** Kinds of clue of its own. They are then found in the text of every tool in the process. */
+  clueKinds?: readonly ClueKindDefinition[];
   tools: Tools;
   /** Further commands of its bin, by name. */
   commands?: Commands;
@@ -52,6 +56,8 @@ export interface Server<
   connect(settings: SettingValues<Declared>, host: ServerHost): Service | Promise<Service>;
   /** Makes one cheap request for `doctor`, and says what it reached. */
   check?(context: ToolContext<Service>): Promise<string>;
+  /** What it has that matches a bare name or id, for `investigate`. It must only read. */
+  lookUp?(clue: NameClue | IdClue, context: ToolContext<Service>): Promise<Lead[]>;
   close?(service: Service): void | Promise<void>;
 }
 

@@ -16,3 +16,15 @@ export function percentDecode(text: string): string {
     return text;
   }
 }
+
+/** Matches `label: value`, `label=value` and `"label":"value"`, also with escaped quotes. */
+export function labelled(label: string, value: string): RegExp {
+  return new RegExp(String.raw`(?<![\w-])${label}[\\"'\x60*:= \t]{1,24}(${value})(?![\w-])`, "gi");
+}
+
+/** The groups of a pattern that matches all of the text, in any case and with any spacing. */
+export function matchWhole(text: string, pattern: string): (string | undefined)[] {
+  return (
+    new RegExp(`^${pattern.replaceAll(" ", String.raw`\s+`)}$`, "i").exec(text)?.slice(1) ?? []
+  );
+}

@@ -1,5 +1,21 @@
-import { awsPlace } from "./aws-place.ts";
-import type { Clue } from "./clue.ts";
+import type { ClueKindDefinition } from "../clue.ts";
+import {
+  type Arn,
+  type AwsPlace,
+  awsPlace,
+  formatAwsPlace,
+  isName,
+  parseArn,
+} from "../parse/arn.ts";
+import { consoleService } from "../parse/console-link.ts";
+import { matchWhole } from "../parse/text.ts";
+
+export interface LambdaFunctionClue extends AwsPlace {
+  kind: "lambda_function";
+  name: string;
+  /** When an alarm on it went off, as ISO 8601. A later failure did not set it off. */
+  before?: string;
+}
 
 const LAMBDA_NAMESPACE = /\bAWS\\?\/Lambda\b/;
 /** The dimension, as SNS (in either order), EventBridge and the alarm's email write it. */
@@ -16,8 +32,35 @@ const ALARM_ACCOUNT = /(?:"AWSAccountId"|"account"|AWS Account):\s{0,40}"?(\d{12
 const REGION = /(?:"region":\s{0,40}"|[?&]region=)([a-z]{2,4}(?:-[a-z]{1,16}){1,3}-\d)/;
 const CHANGED_AT = /(?:"StateChangeTime"|"time"|- Timestamp):\s{0,40}"?([^"\n]{10,60})/;
 
+export const lambdaFunctionKind: ClueKindDefinition<LambdaFunctionClue> = {
+  kind: "lambda_function",
+  describe: (clue) => `Lambda function ${clue.name}${formatAwsPlace(clue)}`,
+  followedBy: () => "@faultline-mcp/aws-logs",
+  isResource: true,
+  hasAwsPlace: true,
+  inArn,
+  inConsoleLink(link) {
+    const [, name] = /\/functions\/([\w:-]+)/.exec(link.route) ?? [];
+    if (consoleService(link) !== "lambda" || !name) return [];
+    const arn = parseArn(name);
+    return arn ? inArn(arn) : [{ kind: "lambda_function", name, ...link.place }];
+  },
+  inText: ({ plain }) => inAlarm(plain),
+  asWholeQuery(query) {
+    const [name] = matchWhole(query, String.raw`(?:lambda function|lambda) ([\w-]+)`);
+    return name ? { kind: "lambda_function", name } : undefined;
+  },
+  window: ({ before }) => (before ? { end: before } : {}),
+};
+
+function inArn(arn: Arn): LambdaFunctionClue[] {
+  const [type, name] = arn.resource.split(":");
+  const isFunction = arn.service === "lambda" && type === "function" && isName(name);
+  return isFunction ? [{ kind: "lambda_function", name, ...awsPlace(arn) }] : [];
+}
+
 /** The functions that a CloudWatch alarm watches, with the time at which it changed state. */
-export function findAlarmedFunctions(given: string): Clue[] {
+function inAlarm(given: string): LambdaFunctionClue[] {
   if (!LAMBDA_NAMESPACE.test(given) || !/alarm/i.test(given)) return [];
   // SNS wraps the alarm's JSON in a string.
   const text = given.replaceAll('\\"', '"');

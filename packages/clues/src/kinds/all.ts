@@ -1,0 +1,60 @@
+import type { ClueKindDefinition } from "../clue.ts";
+import { type EcsServiceClue, ecsServiceKind } from "./ecs-service.ts";
+import { type EcsTaskClue, ecsTaskKind } from "./ecs-task.ts";
+import { type ErrorClue, errorKind } from "./error.ts";
+import { type ExecutionClue, executionKind } from "./execution.ts";
+import { type IdClue, idKind } from "./id.ts";
+import { type LambdaFunctionClue, lambdaFunctionKind } from "./lambda-function.ts";
+import { type LambdaRequestClue, lambdaRequestKind } from "./lambda-request.ts";
+import { type LogGroupClue, logGroupKind } from "./log-group.ts";
+import { type NameClue, nameKind } from "./name.ts";
+import { type StateMachineClue, stateMachineKind } from "./state-machine.ts";
+import { type TicketClue, ticketKind } from "./ticket.ts";
+import { type TraceClue, traceKind } from "./trace.ts";
+
+export type {
+  EcsServiceClue,
+  EcsTaskClue,
+  ErrorClue,
+  ExecutionClue,
+  IdClue,
+  LambdaFunctionClue,
+  LambdaRequestClue,
+  LogGroupClue,
+  NameClue,
+  StateMachineClue,
+  TicketClue,
+  TraceClue,
+};
+
+/** The type of each kind. A server with a kind of its own adds to this by declaration merging. */
+export interface Clues {
+  execution: ExecutionClue;
+  state_machine: StateMachineClue;
+  lambda_function: LambdaFunctionClue;
+  lambda_request: LambdaRequestClue;
+  ecs_service: EcsServiceClue;
+  ecs_task: EcsTaskClue;
+  trace: TraceClue;
+  log_group: LogGroupClue;
+  ticket: TicketClue;
+  error: ErrorClue;
+  id: IdClue;
+  name: NameClue;
+}
+
+/** Clues that are found in plain text come out in this order. */
+export const BUILT_IN_KINDS: readonly ClueKindDefinition[] = [
+  executionKind,
+  stateMachineKind,
+  lambdaFunctionKind,
+  lambdaRequestKind,
+  ecsServiceKind,
+  ecsTaskKind,
+  traceKind,
+  logGroupKind,
+  ticketKind,
+  errorKind,
+  idKind,
+  nameKind,
+];
