@@ -73,10 +73,10 @@ async function likelyDuplicates(
   text: string,
 ): Promise<NoteSummary[]> {
   const draft = await parseNote(id, text);
-  const account = (isBug(draft) && sectionText(draft.sections, "symptom")) || draft.body;
+  const description = (isBug(draft) && sectionText(draft.sections, "symptom")) || draft.body;
   const isComparable = (note: Note): boolean => note.id !== id && isBug(note) === isBug(draft);
-  // Two people seldom give one bug the same title, so the account is also tried without it.
-  const similar = [`${draft.title}\n${account}`, account]
+  // Two people seldom give one bug the same title, so the description is also tried without it.
+  const similar = [`${draft.title}\n${description}`, description]
     .flatMap((query) => base.search(query, isComparable))
     .filter(({ fit }) => fit >= LEAST_DUPLICATE_FIT)
     .map(({ item }) => item);

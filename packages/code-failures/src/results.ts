@@ -28,13 +28,13 @@ export function propertiesLine(note: NoteSummary, first: Record<string, string> 
   return paragraph(present.map(([label, value]) => `${label}: ${value}`).join(" · "));
 }
 
-/** Part of a note. It is fenced when its headings or an open fence would blur the hits after it. */
+/** Part of a note, fenced if its headings or an unclosed fence could be mistaken for the result's. */
 export function excerpt(id: string, text: string | undefined, maxChars?: number): Block {
   const ownText = escapeStructure(text ?? "", isReservedHeading) === text;
   return quote(text, { ownText, maxChars, whole: readWhole({ id }) });
 }
 
-/** A ticket stays worth opening. The requests and tasks in an old note belong to an old incident. */
+/** Only tickets are followed from a note: its request and task ids belong to an old incident. */
 export function ticketsIn(texts: readonly (string | undefined)[]): Clue[] {
   return findClues(texts.join("\n")).filter(({ kind }) => kind === "ticket");
 }

@@ -1,10 +1,40 @@
 import { again, type Blocks, type Continuation, countOf, paragraph } from "@faultline-mcp/core";
+import { limitArgument, offsetArgument, takePage } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { describeFilters, type Filters, filterInput, offsetInput, passes } from "./filters.ts";
 import type { KnowledgeBase } from "./knowledge-base.ts";
-import type { Note } from "./notes/note.ts";
+import { type Note, normalTag, SEVERITIES } from "./notes/note.ts";
 import { type NoteSummary, skippedNotice, summaryOf } from "./results.ts";
 import type { Confidence } from "./search/confidence.ts";
+
+export const filterInput = {
+  library: z.string().optional().describe("Only notes on this library"),
+  tag: z.string().optional().describe("Only notes with this tag"),
+};
+
+export const severityFilter = z.enum(SEVERITIES).optional();
+
+interface Filters {
+  type?: string;
+  library?: string;
+  tag?: string;
+  severity?: string;
+}
+
+export function passesFilters(note: Note, { type, library, tag, severity }: Filters): boolean {
+  return (
+    (!type || note.type === normalTag(type)) &&
+    (!library || (note.library?.split(/,\s*/).includes(normalTag(library)) ?? false)) &&
+    (!tag || note.tags.includes(normalTag(tag))) &&
+    (!severity || note.severity === severity)
+  );
+}
+
+/** ` with library pg and tag sql`, or nothing. */
+export function describeFilters({ type, library, tag, severity }: Filters): string {
+  const given = Object.entries({ type, library, tag, severity }).filter(([, value]) => value);
+  const words = given.map(([name, value]) => `${name} ${JSON.stringify(value)}`);
+  return words.length > 0 ? ` with ${words.join(" and ")}` : "";
+}
 
 export interface Hit extends NoteSummary {
   confidence: Confidence;
@@ -29,9 +59,9 @@ interface SearchArguments extends Filters {
 
 export const searchInput = {
   query: z.string().trim().min(1).describe("Words, an error message or a whole stack trace"),
-  maxResults: z.int().min(1).max(10).default(3),
+  maxResults: limitArgument({ byDefault: 3, max: 10 }),
   ...filterInput,
-  offset: offsetInput,
+  offset: offsetArgument(10_000_000),
 };
 
 /** What the three search tools share. `details` adds the parts of a note that a tool shows. */
@@ -42,13 +72,13 @@ export async function search<Details extends object>(
   details: (note: Note) => Details,
 ): Promise<NoteSearch<Hit & Details>> {
   await base.refresh();
-  const accept = (note: Note): boolean => isWanted(note) && passes(note, args);
-  const matches = base.search(args.query, accept).slice(args.offset, args.offset + args.maxResults);
+  const accept = (note: Note): boolean => isWanted(note) && passesFilters(note, args);
+  const page = takePage(base.search(args.query, accept), { ...args, limit: args.maxResults });
   return {
     root: base.root,
     searched: base.notes.filter(accept).length,
     skipped_files: base.skipped.length,
-    results: matches.map(({ item, confidence, fit }) => ({
+    results: page.items.map(({ item, confidence, fit }) => ({
       ...summaryOf(item),
       confidence,
       score: Number(fit.toFixed(2)),
@@ -58,7 +88,7 @@ export async function search<Details extends object>(
 }
 
 /** The opening of a search result: what was found, or where nothing was. */
-export function finding(
+export function searchSummary(
   { root, searched, skipped_files, results }: NoteSearch,
   args: SearchArguments,
   noun: string,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { countOf, defineServer } from "@faultline-mcp/core";
 import { expandHome, isFolder } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { walk } from "./folder/scan.ts";
+import { listNoteFiles } from "./folder/read.ts";
 import { KnowledgeBase } from "./knowledge-base.ts";
 import { fileBug } from "./tools/file-bug.ts";
 import { fileReference } from "./tools/file-reference.ts";
@@ -47,7 +47,7 @@ export const codeFailuresServer = defineServer({
       isNamed: Boolean(brainPath),
       holdsCredential: (text) => host.holdsCredential(text),
     });
-    // This only gets ahead of the first call, which refreshes again and reports any failure.
+    // Starts indexing early. The first call refreshes again, and reports any failure.
     base.refresh().catch(() => undefined);
     return base;
   },
@@ -64,7 +64,7 @@ export const codeFailuresServer = defineServer({
   close: (base) => base.close(),
 });
 
-/** An empty `./code_failures` is where a project's notes will go, unless it would hide others. */
+/** `./code_failures` if it exists, unless it is empty and the home folder has notes. */
 function defaultRoot(): string {
   const inHome = join(homedir(), ".faultline", FOLDER_NAME);
   if (!isFolder(FOLDER_NAME)) return inHome;
@@ -73,7 +73,7 @@ function defaultRoot(): string {
 
 function isEmpty(folder: string): boolean {
   try {
-    return walk(folder).next().done === true;
+    return listNoteFiles(folder).next().done === true;
   } catch {
     // It may hold notes. If it is chosen, the first call says why it cannot be read.
     return false;

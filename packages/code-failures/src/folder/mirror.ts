@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { readNoteFile, walk } from "./scan.ts";
+import { listNoteFiles, readNoteFile } from "./read.ts";
 import type { Watcher } from "./watcher.ts";
 
 /** Up to this many files, checking each one before a call is quick, and works on any file system. */
@@ -8,7 +8,7 @@ export const MOST_FILES_UNWATCHED = 500;
 const RESCAN_AFTER_MS = 60_000;
 const LONGEST_BLOCK_MS = 10;
 
-/** What keeps a copy of the folder's notes. */
+/** The copy of the folder's notes in memory. */
 export interface Replica {
   set(id: string, text: string): Promise<void>;
   delete(id: string): void;
@@ -72,7 +72,7 @@ export class Mirror {
     }
   }
 
-  /** A watcher reports a change under the target's name alone. */
+  /** Links are checked on every call, since a watcher reports only the file that they point to. */
   #links(): string[] {
     const links: string[] = [];
     this.#files.forEach(({ isLink }, id) => {
@@ -84,7 +84,7 @@ export class Mirror {
   async #scan(): Promise<void> {
     const folders = new Set<string>();
     const missing = new Set(this.#files.keys());
-    for (const { id, problem } of walk(this.#root, (folder) => folders.add(folder))) {
+    for (const { id, problem } of listNoteFiles(this.#root, (folder) => folders.add(folder))) {
       missing.delete(id);
       if (problem) this.#skip(id, problem);
       else await this.#update(id);

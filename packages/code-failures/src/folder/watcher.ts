@@ -2,7 +2,7 @@ import { basename, join, posix, relative, resolve, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isFolder, isRecord } from "@faultline-mcp/core/internal";
 import { type FSWatcher, watch } from "chokidar";
-import { isNoteName } from "./scan.ts";
+import { isNoteName } from "./read.ts";
 
 /** Collects the notes that change in a fixed set of folders. It never keeps the process alive. */
 export class Watcher {

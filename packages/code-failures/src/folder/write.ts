@@ -2,14 +2,13 @@ import { mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { FaultlineError } from "@faultline-mcp/core";
 import { createFile, errorCode, replaceFile } from "@faultline-mcp/core/internal";
-import { targetInside } from "./links.ts";
-import { MAX_NOTE_BYTES, readNoteFile } from "./scan.ts";
+import { MAX_NOTE_BYTES, readNoteFile, targetInside } from "./read.ts";
 
 export interface NoteWrite {
   id: string;
-  /** The note, if its name is free. */
+  /** What to write if no note has this id yet. */
   text: string;
-  /** Makes the note from the one that has its name. Without this, a taken name is refused. */
+  /** Makes the new text from the existing note's. Without this, an id in use is refused. */
   revise?: (older: string) => Promise<string>;
 }
 
@@ -50,7 +49,7 @@ function checkSize(text: string): void {
   );
 }
 
-/** What cannot be read cannot be kept, so it is not replaced. That includes a link out of the root. */
+/** A note that cannot be read is never replaced, since its text would be lost. */
 async function readOlder(root: string, id: string): Promise<string> {
   const reading = await readNoteFile(root, id, undefined);
   if (reading.state === "read") return reading.text;

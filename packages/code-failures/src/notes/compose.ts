@@ -31,7 +31,7 @@ export async function composeBug(bug: BugDraft): Promise<string> {
   const title = bugTitle(bug);
   const frontMatter = await writeFrontMatter({
     type: "bug",
-    title: fitsHeading(title) ? undefined : title,
+    title: survivesAsHeading(title) ? undefined : title,
     library: singleSpaced(bug.library),
     versions_affected: singleSpaced(bug.versionsAffected ?? "unknown"),
     status: "confirmed",
@@ -60,7 +60,7 @@ export async function reviseBug(older: string, bug: BugDraft): Promise<string> {
   const title = bugTitle(bug);
   const frontMatter = await reviseFrontMatter(source, {
     type: "bug",
-    title: fitsHeading(title) && !properties.has("title") ? undefined : title,
+    title: survivesAsHeading(title) && !properties.has("title") ? undefined : title,
     library: singleSpaced(bug.library),
     versions_affected: bug.versionsAffected && singleSpaced(bug.versionsAffected),
     severity: bug.severity,
@@ -78,7 +78,7 @@ export async function reviseBug(older: string, bug: BugDraft): Promise<string> {
       "The older note's headings or an unclosed code fence would break up the new text. Nothing was written. Edit the file, or choose another name.",
     );
   }
-  return joinLike(older, frontMatter, revised);
+  return withLineEndsOf(older, frontMatter, revised);
 }
 
 /** A reference's content is its whole body, so it is the front matter that is kept. */
@@ -92,11 +92,11 @@ export async function reviseReference(older: string, reference: ReferenceDraft):
     topic: title,
     ...updatedAndTags(reference),
   });
-  return joinLike(older, frontMatter, `${asBlock(reference.content)}\n`);
+  return withLineEndsOf(older, frontMatter, `${asBlock(reference.content)}\n`);
 }
 
 /** Keeps the older note's line ends, so that a diff shows only what changed. */
-function joinLike(older: string, frontMatter: string, body: string): string {
+function withLineEndsOf(older: string, frontMatter: string, body: string): string {
   const text = `${frontMatter}\n${body}`;
   return /^[^\n]*\r\n/.test(older) ? text.replaceAll("\n", "\r\n") : text;
 }
@@ -105,8 +105,8 @@ function bugTitle({ title }: Draft): string {
   return singleSpaced(title).replace(/^bug:\s*/i, "");
 }
 
-/** A heading drops a `#` at its end. */
-function fitsHeading(title: string): boolean {
+/** Markdown drops a `#` at the end of a heading, so such a title also goes in the front matter. */
+function survivesAsHeading(title: string): boolean {
   return !/(?:^|\s)#+$/.test(title);
 }
 

@@ -79,7 +79,7 @@ export function reviseSections(body: string, newTitle: string, texts: SectionTex
     const text = name && texts[name];
     if (!heading || !text) return { name, text: joinLines(lines) };
     const written = writeSection(name, heading.level, text);
-    return { name, text: `${written}\n\n${joinLines(beyondSection(lines, heading.level))}` };
+    return { name, text: `${written}\n\n${joinLines(linesAfterSection(lines, heading.level))}` };
   });
   const level = parts.find(({ name }) => name)?.heading?.level ?? 2;
   let next = blocks.length;
@@ -100,7 +100,7 @@ function writeSection(name: SectionName, level: number, text: string): string {
 }
 
 /** An `# Appendix` after `## Fix` is read with the Fix, but is not replaced with it. */
-function beyondSection(lines: MarkdownLine[], level: number): MarkdownLine[] {
+function linesAfterSection(lines: MarkdownLine[], level: number): MarkdownLine[] {
   // In a section's first line, `# set the option` is a comment in unfenced code.
   const first = lines.findIndex(({ text }, index) => index > 0 && text.trim() !== "");
   const end = lines.findIndex(
@@ -114,7 +114,7 @@ function joinLines(lines: readonly MarkdownLine[]): string {
 }
 
 function splitAtHeadings(body: string): { title?: MarkdownLine; parts: Part[] } {
-  const lines = withHashHeadings(markdownLines(body));
+  const lines = labelsAsHeadings(markdownLines(body));
   const headings = lines.map(headingOf);
   const titleAt = titleLine(headings);
   headings[titleAt] = undefined;
@@ -137,7 +137,7 @@ function splitAtHeadings(body: string): { title?: MarkdownLine; parts: Part[] } 
   return { title: lines[titleAt], parts };
 }
 
-/** A heading may hold the finding itself, as `Fix: raise the timeout` does, so it is kept as text. */
+/** In a heading such as `Fix: raise the timeout`, the words after the label become text. */
 function sectionOf(name: SectionName | undefined, heading: string, text: string): Section {
   if (!name) return text === "" ? { heading: "", text: heading } : { heading, text };
   if (isBareName(heading)) return { name, heading: SECTION_TITLES[name], text };
@@ -189,7 +189,7 @@ function templateLevels(headings: readonly (Heading | undefined)[]): Map<Section
 }
 
 /** In a note without `#` sections, underlined headings and lines such as `**Fix**` serve. */
-function withHashHeadings(lines: MarkdownLine[]): MarkdownLine[] {
+function labelsAsHeadings(lines: MarkdownLine[]): MarkdownLine[] {
   if (lines.some((line) => isBareName(headingOf(line)?.text ?? ""))) return lines;
   const firstAt = lines.findIndex(({ text }) => text.trim() !== "");
   const levels = lines.map(({ text, isCode }, index) => {

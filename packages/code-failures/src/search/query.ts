@@ -1,12 +1,11 @@
 import { type Line, linesOf } from "./lines.ts";
-import { isStockTerm } from "./stock-terms.ts";
-import { addTerms, dampen } from "./terms.ts";
+import { addTerms, dampen, isGenericTerm } from "./terms.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 export interface QueryTerm {
   weight: number;
   rarity: number;
-  isStock: boolean;
+  isGeneric: boolean;
   /** Whether it looks like an error code: `23505`, `TS2345`. */
   isCode: boolean;
   /** Whether it is in the error message or, failing that, in the first line. */
@@ -14,7 +13,7 @@ export interface QueryTerm {
   /** Whether the error is about it: a quoted name or file, or the code in `exit code 137`. */
   isSubject: boolean;
   /** Whether it is in the first line, the error message or the frame that failed. */
-  inCore: boolean;
+  isNearFailure: boolean;
   /** The terms of the index that count as this one. Empty when no note has it. */
   spellings: Spelling[];
 }
@@ -27,7 +26,7 @@ interface Spelling {
 
 const FIRST_LINE_BOOST = 3;
 const NEAR_LIKENESS = 0.7;
-/** A longer query is pasted, not typed: a word that no note has is new there, not misspelt. */
+/** Spelling is corrected only up to this many terms. A longer query was pasted, so has no typos. */
 const MOST_TYPED_TERMS = 16;
 const LEAST_MESSAGE_WORDS = 5;
 
@@ -44,7 +43,7 @@ export function parseQuery(text: string, vocabulary: Vocabulary, totalNotes: num
   const headline = addTerms(new Map(), headlines.map(withoutErrorClass));
   const subjects = addTerms(new Map(), headlines.slice(0, 1).map(subjectsOf));
   const failedFrame = lines.find(({ kind, weight }) => kind === "frame" && weight >= 1);
-  const core = addTerms(new Map(), [
+  const nearFailure = addTerms(new Map(), [
     ...summary,
     ...headlines,
     ...(failedFrame ? [failedFrame] : []),
@@ -58,11 +57,11 @@ export function parseQuery(text: string, vocabulary: Vocabulary, totalNotes: num
     return {
       weight: dampen(weight),
       rarity: vocabulary.rarity(likeliest, totalNotes),
-      isStock: isStockTerm(likeliest),
+      isGeneric: isGenericTerm(likeliest),
       isCode: /\d{3}/.test(term),
       inHeadline: headline.has(term),
       isSubject: subjects.has(term),
-      inCore: core.has(term),
+      isNearFailure: nearFailure.has(term),
       spellings: spellings.flatMap((spelling) => {
         const slot = vocabulary.slotOf(spelling);
         return slot === undefined ? [] : { slot, likeness: isKnown ? 1 : NEAR_LIKENESS };

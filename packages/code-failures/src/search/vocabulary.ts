@@ -1,9 +1,9 @@
 import { distance } from "fastest-levenshtein";
-import { isStockTerm } from "./stock-terms.ts";
+import { isGenericTerm } from "./terms.ts";
 
-/** Rarity is counted as if the notes stood among this many others, so that it holds for a few. */
-const IMAGINED_NOTES = 50;
-const IMAGINED_NOTES_WITH_STOCK_TERM = 15;
+/** Added to the real counts. Without them, every word of a three-note base would look common. */
+const ASSUMED_NOTES = 50;
+const ASSUMED_NOTES_WITH_GENERIC_TERM = 15;
 const MAX_NEAR_TERMS = 5;
 
 interface Entry {
@@ -48,9 +48,9 @@ export class Vocabulary {
 
   /** The inverse document frequency. */
   rarity(term: string, totalNotes: number): number {
-    const imagined = isStockTerm(term) ? IMAGINED_NOTES_WITH_STOCK_TERM : 0;
-    const holders = (this.#entries.get(term)?.noteCount ?? 0) + imagined;
-    return Math.log((totalNotes + IMAGINED_NOTES) / (holders + 2));
+    const assumed = isGenericTerm(term) ? ASSUMED_NOTES_WITH_GENERIC_TERM : 0;
+    const holders = (this.#entries.get(term)?.noteCount ?? 0) + assumed;
+    return Math.log((totalNotes + ASSUMED_NOTES) / (holders + 2));
   }
 
   rarityBySlot(totalNotes: number): Float32Array {
@@ -59,7 +59,7 @@ export class Vocabulary {
 
   /** The commonest terms that `typed` is the start or a misspelling of. Codes must be exact. */
   near(typed: string): string[] {
-    if (typed.length < 3 || /\d/.test(typed) || isStockTerm(typed)) return [];
+    if (typed.length < 3 || /\d/.test(typed) || isGenericTerm(typed)) return [];
     const found: Entry[] = [];
     for (const entry of this.#entries.values()) {
       if (entry.term.startsWith(typed) || isMisspelling(typed, entry.term)) found.push(entry);

@@ -6,8 +6,8 @@ import {
   passage,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { offsetInput } from "../filters.ts";
 import type { KnowledgeBase } from "../knowledge-base.ts";
 import { isBug, type Note } from "../notes/note.ts";
 import { type NoteSummary, propertiesLine, summaryOf, ticketsIn } from "../results.ts";
@@ -23,7 +23,7 @@ export const getDocument = defineTool({
   effect: "read",
   input: {
     id: z.string().trim().min(1).describe("The note's file, such as bugs/pg-pool-leak.md"),
-    offset: offsetInput,
+    offset: offsetArgument(10_000_000),
   },
   async run({ id }, { service }: ToolContext<KnowledgeBase>): Promise<NoteDocument> {
     await service.refresh();

@@ -1,5 +1,4 @@
 import {
-  again,
   bullets,
   countOf,
   defineTool,
@@ -8,11 +7,12 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import { continueByOffset, offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { describeFilters, filterInput, offsetInput, passes, severityFilter } from "../filters.ts";
 import type { SkippedFile } from "../folder/mirror.ts";
 import type { KnowledgeBase } from "../knowledge-base.ts";
 import { type NoteSummary, noteColumns, summaryOf } from "../results.ts";
+import { describeFilters, filterInput, passesFilters, severityFilter } from "../searching.ts";
 
 export interface DocumentList {
   root: string;
@@ -31,11 +31,11 @@ export const listDocuments = defineTool({
     type: z.string().optional().describe("Such as bug or research"),
     ...filterInput,
     severity: severityFilter,
-    offset: offsetInput,
+    offset: offsetArgument(10_000_000),
   },
   async run(args, { service }: ToolContext<KnowledgeBase>): Promise<DocumentList> {
     await service.refresh();
-    const notes = service.notes.filter((note) => passes(note, args)).sort(byTypeAndId);
+    const notes = service.notes.filter((note) => passesFilters(note, args)).sort(byTypeAndId);
     return {
       root: service.root,
       total: notes.length,
@@ -50,14 +50,14 @@ export const listDocuments = defineTool({
     table(documents, {
       noun: "notes",
       columns: noteColumns,
-      resume: (_note, index) => again({ offset: args.offset + index }),
+      ...continueByOffset(args.offset),
     }),
     section(
       "Not indexed",
       bullets(skipped, {
         noun: "files",
         line: ({ file, reason }) => `${file}: ${reason}`,
-        resume: (_file, index) => again({ offset: Math.max(args.offset, total) + index }),
+        ...continueByOffset(Math.max(args.offset, total)),
       }),
     ),
   ],

@@ -1,9 +1,16 @@
 import { defineTool, type ToolContext, table } from "@faultline-mcp/core";
-import * as z from "zod";
-import { severityFilter } from "../filters.ts";
+import { limitArgument } from "@faultline-mcp/core/internal";
 import type { KnowledgeBase } from "../knowledge-base.ts";
 import { noteColumns, readWhole } from "../results.ts";
-import { finding, type Hit, isWeak, resumeSearch, search, searchInput } from "../searching.ts";
+import {
+  type Hit,
+  isWeak,
+  resumeSearch,
+  search,
+  searchInput,
+  searchSummary,
+  severityFilter,
+} from "../searching.ts";
 
 export const searchAllKnowledge = defineTool({
   name: "search_all_knowledge",
@@ -12,7 +19,7 @@ export const searchAllKnowledge = defineTool({
   effect: "read",
   input: {
     ...searchInput,
-    maxResults: z.int().min(1).max(20).default(5),
+    maxResults: limitArgument({ byDefault: 5, max: 20 }),
     severity: severityFilter,
   },
   run: (args, { service }: ToolContext<KnowledgeBase>) =>
@@ -23,7 +30,7 @@ export const searchAllKnowledge = defineTool({
       () => ({}),
     ),
   render: (data, args) => [
-    finding(data, args, "note"),
+    searchSummary(data, args, "note"),
     table<Hit>(data.results, {
       noun: "notes",
       columns: { Confidence: (hit) => `${hit.confidence} (${hit.score})`, ...noteColumns },

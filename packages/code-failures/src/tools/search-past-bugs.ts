@@ -1,18 +1,30 @@
 import {
+  abbreviate,
   type Blocks,
   cards,
+  code,
   defineTool,
+  type Evidence,
+  type Finding,
   heading,
   section,
   type ToolContext,
 } from "@faultline-mcp/core";
-import { evidenceInPastBugs } from "../evidence.ts";
-import { severityFilter } from "../filters.ts";
+import { keyLines } from "@faultline-mcp/core/internal";
 import type { KnowledgeBase } from "../knowledge-base.ts";
 import { isBug, type Note, sectionText } from "../notes/note.ts";
 import { SECTION_TITLES } from "../notes/sections.ts";
-import { excerpt, propertiesLine, readWhole, ticketsIn } from "../results.ts";
-import { finding, type Hit, isWeak, resumeSearch, search, searchInput } from "../searching.ts";
+import { describeSkipped, excerpt, propertiesLine, readWhole, ticketsIn } from "../results.ts";
+import {
+  type Hit,
+  isWeak,
+  type NoteSearch,
+  resumeSearch,
+  search,
+  searchInput,
+  searchSummary,
+  severityFilter,
+} from "../searching.ts";
 
 export interface BugHit extends Hit {
   symptom?: string;
@@ -24,6 +36,7 @@ export interface BugHit extends Hit {
 }
 
 const SHOWN_SECTIONS = ["symptom", "rootCause", "fix", "prevention"] as const;
+const TITLE_CHARS = 120;
 const SECTION_CHARS = 3000;
 const WEAK_SECTION_CHARS = 400;
 
@@ -36,13 +49,10 @@ export const searchPastBugs = defineTool({
   follows: { error: ({ signature, stackTrace }) => ({ query: stackTrace ?? signature }) },
   run: (args, { service }: ToolContext<KnowledgeBase>) => search(service, args, isBug, detailsOf),
   render: (data, args) => [
-    finding(data, args, "past bug"),
+    searchSummary(data, args, "past bug"),
     cards(data.results, { noun: "bugs", card, resume: resumeSearch(args), whole: readWhole }),
   ],
-  evidence: (found) => ({
-    ...evidenceInPastBugs(found),
-    mentions: ticketsIn(found.results.filter((hit) => !isWeak(hit)).flatMap(textsOf)),
-  }),
+  evidence,
   found: ({ results }) => results,
 });
 
@@ -75,4 +85,27 @@ function textsOf(hit: BugHit): (string | undefined)[] {
     ...SHOWN_SECTIONS.map((name) => hit[name]),
     ...hit.other_sections.map(({ text }) => text),
   ];
+}
+
+function evidence({ results, skipped_files }: NoteSearch<BugHit>): Evidence {
+  const close = results.filter((hit) => !isWeak(hit));
+  return {
+    findings: close.map(pastFix),
+    gaps: skipped_files > 0 ? [`In the knowledge base, ${describeSkipped(skipped_files)}`] : [],
+    mentions: ticketsIn(close.flatMap(textsOf)),
+  };
+}
+
+function pastFix({ id, title, confidence, symptom, rootCause, fix }: BugHit): Finding {
+  return {
+    role: "precedent",
+    kind: "past_fix",
+    summary: `${code(abbreviate(title, TITLE_CHARS))} (note ${code(id)})`,
+    guess: `matched by similar text, with ${confidence} confidence`,
+    lines: keyLines([rootCause && `Root cause: ${rootCause}`, fix && `Fix: ${fix}`]),
+    leads: ticketsIn([title, symptom, rootCause, fix]).map((clue) => ({
+      clue,
+      why: "named in the note",
+    })),
+  };
 }

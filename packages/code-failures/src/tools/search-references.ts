@@ -2,7 +2,14 @@ import { type Blocks, cards, defineTool, heading, type ToolContext } from "@faul
 import type { KnowledgeBase } from "../knowledge-base.ts";
 import { isBug } from "../notes/note.ts";
 import { excerpt, propertiesLine, readWhole, ticketsIn } from "../results.ts";
-import { finding, type Hit, isWeak, resumeSearch, search, searchInput } from "../searching.ts";
+import {
+  type Hit,
+  isWeak,
+  resumeSearch,
+  search,
+  searchInput,
+  searchSummary,
+} from "../searching.ts";
 
 export interface ReferenceHit extends Hit {
   content: string;
@@ -25,7 +32,7 @@ export const searchReferences = defineTool({
       ({ body }) => ({ content: body }),
     ),
   render: (data, args) => [
-    finding(data, args, "reference"),
+    searchSummary(data, args, "reference"),
     cards(data.results, { noun: "references", card, resume: resumeSearch(args), whole: readWhole }),
   ],
   clues: ({ results }) =>

@@ -1,8 +1,7 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join, posix } from "node:path";
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, join, posix, relative, sep } from "node:path";
 import { formatNumber } from "@faultline-mcp/core";
 import { decodeText, errorCode, isFolder } from "@faultline-mcp/core/internal";
-import { targetInside } from "./links.ts";
 
 // These calls are synchronous because that is several times faster over thousands of small
 // files. The caller yields to the event loop between files.
@@ -23,8 +22,8 @@ export function isNoteName(name: string): boolean {
   return /\.md$/i.test(name);
 }
 
-/** Lists the notes under a folder, and what might hold notes but cannot be read. */
-export function walk(root: string, onFolder?: (id: string) => void): Generator<Found> {
+/** Lists the notes under a folder, and each subfolder that cannot be read. */
+export function listNoteFiles(root: string, onFolder?: (id: string) => void): Generator<Found> {
   const followed = new Set<string>();
 
   function* list(folder: string): Generator<Found> {
@@ -66,7 +65,7 @@ type Reading =
   | { state: "read"; text: string; stamp?: string; isLink: boolean }
   | { state: "skipped"; problem: string };
 
-/** Reads a note, unless it still has the stamp that an earlier reading gave. */
+/** Reads a note, unless its stamp (inode, size and times) shows that it has not changed. */
 export async function readNoteFile(
   root: string,
   id: string,
@@ -105,4 +104,14 @@ export async function readNoteFile(
 
 function unreadable(error: unknown): string {
   return `cannot be read (${errorCode(error) ?? String(error)})`;
+}
+
+/**
+ * Where a path really leads, or undefined if that is outside the root. A link in a cloned
+ * repository could otherwise reach any file of this machine.
+ */
+export function targetInside(root: string, path: string): string | undefined {
+  const target = realpathSync.native(path);
+  const route = relative(realpathSync.native(root), target);
+  return route.split(sep)[0] === ".." || isAbsolute(route) ? undefined : target;
 }
