@@ -4,6 +4,7 @@ import {
   connect,
   describeBinOnNewestNode,
   describeFaults,
+  describeReplies,
   describeStopping,
   forTest,
   REPOSITORY,
@@ -15,6 +16,7 @@ import { servers } from "../src/servers.ts";
 import { openFixture } from "./fixture.ts";
 
 describeFaults(faultlineServer, { open: openFixture, among: servers });
+describeReplies(faultlineServer, { open: openFixture, among: servers });
 describeStopping("faultline", openFixture);
 describeBinOnNewestNode(faultlineServer, openFixture);
 

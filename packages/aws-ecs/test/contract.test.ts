@@ -1,4 +1,4 @@
-import { connectToBin, describeContract, forTest } from "@faultline-mcp/testkit";
+import { connectToBin, describeContract, describeReplies, forTest } from "@faultline-mcp/testkit";
 import { expect, it } from "vitest";
 import { awsEcsServer, createAwsEcs } from "../src/index.ts";
 import { openFixture } from "./fixture.ts";
@@ -9,6 +9,8 @@ describeContract(awsEcsServer, {
   serviceName: "ECS",
   open: openFixture,
 });
+
+describeReplies(awsEcsServer, { open: () => openFixture(20) });
 
 it("gives the same diagnosis from source, the built bin and the library", async () => {
   const { aws, store, addTask, client } = await setUp();

@@ -1,4 +1,4 @@
-import { describeContract } from "@faultline-mcp/testkit";
+import { describeContract, describeReplies } from "@faultline-mcp/testkit";
 import { awsLogsServer } from "../src/index.ts";
 import { openFixture } from "./fixture.ts";
 
@@ -6,3 +6,5 @@ describeContract(awsLogsServer, {
   serviceName: "CloudWatch Logs",
   open: openFixture,
 });
+
+describeReplies(awsLogsServer, { open: () => openFixture(20) });

@@ -1,4 +1,4 @@
-import { describeContract } from "@faultline-mcp/testkit";
+import { describeContract, describeReplies } from "@faultline-mcp/testkit";
 import { awsSfnServer } from "../src/index.ts";
 import { openFixture } from "./fixture.ts";
 
@@ -6,3 +6,5 @@ describeContract(awsSfnServer, {
   serviceName: "Step Functions",
   open: openFixture,
 });
+
+describeReplies(awsSfnServer, { open: () => openFixture(20) });

@@ -1,3 +1,4 @@
+import { FULL } from "@faultline-mcp/testkit";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { describeClue, findClues, parseArn } from "../src/index.ts";
@@ -176,7 +177,7 @@ describe("findClues", () => {
     "panic: ",
     "Error: ",
     "1:",
-  ])("gets through half a megabyte of %j", (unit) => {
+  ])("gets through half a megabyte of %j", FULL, (unit) => {
     const run = unit.repeat(500_000 / unit.length);
     for (const start of ["", `${CONSOLE}/cloudwatch/home#`, "Error: x\n  at "]) {
       expect(findClues(`${start}${run}!`).length).toBeLessThan(3);

@@ -1,3 +1,4 @@
+import { FULL } from "@faultline-mcp/testkit";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { findPatterns } from "../src/index.ts";
@@ -77,6 +78,7 @@ it("covers every line once, and keeps equal lines together", () => {
 
 it.each(["a", "a.", "a-", "1 ", "/", "ab:", "k= ", "a b "])(
   "gets through a megabyte of %j",
+  FULL,
   (piece) => {
     const line = piece.repeat(1_000_000 / piece.length);
     expect(findPatterns([line, `${line} x`, line])[0].indexes).toEqual(

@@ -1,4 +1,4 @@
-import { connect, forTest } from "@faultline-mcp/testkit";
+import { connect, FULL, forTest } from "@faultline-mcp/testkit";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { finishMasks, MaskNumbers } from "../src/redact/marker.ts";
@@ -99,6 +99,7 @@ it("hides a configured secret in any text and spelling", () => {
 
 it.each(["password=", 'secret="', "://a:", "eyJaaaaaaaa-", pem("BEGIN"), "\x1b]", "bearer  ", "a"])(
   "gets through megabytes of %j",
+  FULL,
   (piece) => {
     expect(redactor().text(`${piece.repeat(2_000_000 / piece.length)}\n.`)).toMatch(/\.$/);
   },

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: placeholders are the subject
-import { connect, forTest } from "@faultline-mcp/testkit";
+import { connect, FULL, forTest } from "@faultline-mcp/testkit";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { finishMasks, MaskNumbers } from "../src/redact/marker.ts";
@@ -244,7 +244,7 @@ it.each([
   "pwd='is a ",
   "cookie: a=",
   "pwd=)",
-])("gets through a megabyte of %j", (piece) => {
+])("gets through a megabyte of %j", FULL, (piece) => {
   expect(redactor.text(`pwd ${piece.repeat(1_000_000 / piece.length)}\n\n.`)).toMatch(/\.$/);
 });
 

@@ -23,7 +23,7 @@ it("creates a file only where there is none", async () => {
 
 it("leaves the older file whole when the write fails part-way", () => {
   const { folder, page } = withPage();
-  const core = pathToFileURL(join(import.meta.dirname, "../dist/lib/index.js"));
+  const core = pathToFileURL(join(import.meta.dirname, "../dist/lib/internal.js"));
   const script = `import { replaceFile } from "${core}";
     await replaceFile(process.argv[1], "x".repeat(100_000));`;
   const limited = ["-c", 'ulimit -f 8; exec "$@"', "sh", process.execPath, "--input-type=module"];

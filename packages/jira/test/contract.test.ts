@@ -1,12 +1,18 @@
-import { describeContract } from "@faultline-mcp/testkit";
+import { describeContract, describeReplies } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
 import { jiraServer } from "../src/index.ts";
 import { openFixture } from "./fixture.ts";
 import { KINDS, setUp } from "./support.ts";
 
 describe.each(KINDS)("on %s", (kind) => {
-  describeContract(jiraServer, { serviceName: "Jira", open: () => openFixture(kind) });
+  describeContract(jiraServer, {
+    serviceName: "Jira",
+    isVariant: kind !== "cloud",
+    open: () => openFixture(kind),
+  });
 });
+
+describeReplies(jiraServer, { open: () => openFixture("cloud", 20) });
 
 it("leaves room for the other servers in the umbrella's tool list", async () => {
   const { text } = await setUp();

@@ -1,4 +1,4 @@
-import { describeContract } from "@faultline-mcp/testkit";
+import { describeContract, describeReplies } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
 import { langfuseServer } from "../src/index.ts";
 import { openFixture } from "./fixture.ts";
@@ -8,9 +8,12 @@ describe.each(VERSIONS)("on %s", (version) => {
   describeContract(langfuseServer, {
     serviceName: "Langfuse",
     nestedTools: ["get_metrics"],
+    isVariant: version !== "v4",
     open: () => openFixture(version),
   });
 });
+
+describeReplies(langfuseServer, { open: () => openFixture("v4", 20) });
 
 it("leaves room for the other servers in the umbrella's tool list", async () => {
   const { text } = await setUp();

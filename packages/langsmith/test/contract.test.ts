@@ -1,4 +1,4 @@
-import { describeContract } from "@faultline-mcp/testkit";
+import { describeContract, describeReplies } from "@faultline-mcp/testkit";
 import { langSmithServer } from "../src/index.ts";
 import { openFixture } from "./fixture.ts";
 
@@ -6,3 +6,5 @@ describeContract(langSmithServer, {
   serviceName: "LangSmith",
   open: () => openFixture("v2"),
 });
+
+describeReplies(langSmithServer, { open: () => openFixture("v2", 20) });

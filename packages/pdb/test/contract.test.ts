@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { describeContract, tempFolder } from "@faultline-mcp/testkit";
+import { describeContract, describeReplies, tempFolder } from "@faultline-mcp/testkit";
 import { pdbServer } from "../src/index.ts";
 import { writeFiles } from "./workspace.ts";
 
@@ -26,33 +26,42 @@ function eachLine(): () => Record<string, unknown> {
 }
 
 // The tools are called in the order they are listed, on sessions that stay open in between.
-describeContract(pdbServer, {
-  serviceName: "Python debugger",
-  async open() {
-    const folder = tempFolder();
-    writeFiles(folder.path, { "main.py": PROGRAM, "listening.py": LISTENING });
-    const remote = spawn("python3", [join(folder.path, "listening.py")]);
-    const port = Number((await once(remote.stdout, "data"))[0]);
-    const examples = {
-      start_debug: { file_path: join(folder.path, "main.py"), breakpoints: ["2"] },
-      send_pdb_command: { command: "n" },
-      examine_variable: { variable_name: "order", include_attrs: true },
-      set_breakpoint: eachLine(),
-      list_breakpoints: {},
-      clear_breakpoint: eachLine(),
-      get_debug_status: {},
-      pause_debug: {},
-      send_program_input: { text: "yes" },
-      restart_debug: {},
-      connect_remote_debug: { host: "127.0.0.1", port, timeout: 5 },
-      end_debug: {},
-    };
-    return {
-      examples,
-      close() {
-        remote.kill();
-        folder.close();
-      },
-    };
-  },
+async function open() {
+  const folder = tempFolder();
+  writeFiles(folder.path, { "main.py": PROGRAM, "listening.py": LISTENING });
+  const remote = spawn("python3", [join(folder.path, "listening.py")]);
+  const port = Number((await once(remote.stdout, "data"))[0]);
+  const examples = {
+    start_debug: { file_path: join(folder.path, "main.py"), breakpoints: ["2"] },
+    send_pdb_command: { command: "n" },
+    examine_variable: { variable_name: "order", include_attrs: true },
+    set_breakpoint: eachLine(),
+    list_breakpoints: {},
+    clear_breakpoint: eachLine(),
+    get_debug_status: {},
+    pause_debug: {},
+    send_program_input: { text: "yes" },
+    restart_debug: {},
+    connect_remote_debug: { host: "127.0.0.1", port, timeout: 5 },
+    end_debug: {},
+  };
+  return {
+    examples,
+    close() {
+      remote.kill();
+      folder.close();
+    },
+  };
+}
+
+describeContract(pdbServer, { serviceName: "Python debugger", open });
+describeReplies(pdbServer, {
+  open,
+  unsteady: [
+    [/Python \d[\d.]*(?: \([^)]*\))?/g, "Python <version>"],
+    [/\bpid \d+/g, "pid <pid>"],
+    [/<(socket\.socket|_io\.TextIOWrapper) .*>/g, "<$1>"],
+    [/(?: {2}\S*threading\.py.*\n)+/g, "  <threading's frames>\n"],
+    [/Thread-1 \(serve\)/g, "Thread-1"],
+  ],
 });

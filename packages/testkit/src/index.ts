@@ -5,6 +5,7 @@ export { chromiumMissing, launchChromium } from "./chromium.ts";
 export { connect, connectToBin, TestClient } from "./client.ts";
 export { CondaEnvironment, INSTALL_TIMEOUT_MS } from "./conda.ts";
 export { describeContract, type Fixture } from "./contract/contract.ts";
+export { describeReplies } from "./contract/replies.ts";
 export { schemaProblems } from "./contract/schema-rules.ts";
 export { describeBinOnNewestNode } from "./contract/smoke.ts";
 export { REPOSITORY, SEALED_ENV, tempFolder } from "./environment.ts";

@@ -4,6 +4,7 @@ import { type Launch, runBuiltBin } from "../bin.ts";
 import { connect, type TestClient } from "../client.ts";
 import { forSuite, forTest } from "../lifetime.ts";
 import type { StandIn } from "../stand-in.ts";
+import { FULL } from "../suites.ts";
 import { itAnswersCalls, itGivesEvidence, SMALL_BUDGET } from "./calls.ts";
 import { itListsTools } from "./listing.ts";
 import { describeBinOnNewestNode } from "./smoke.ts";
@@ -26,12 +27,14 @@ export interface Contract {
   serviceName: string;
   /** Tools whose arguments must nest, to stay compatible. */
   nestedTools?: string[];
+  /** Another API of the same service, which only the full run checks. */
+  isVariant?: boolean;
   open(): Fixture | Promise<Fixture>;
 }
 
 /** Checks the contract of docs/contract.md for every tool of a server. */
 export function describeContract(server: Server, contract: Contract): void {
-  describe(`${server.name} keeps the contract`, () => {
+  describe(`${server.name} keeps the contract`, contract.isVariant ? FULL : {}, () => {
     const fixture = forSuite(contract.open);
     const connectWith = (...flags: string[]): Promise<TestClient> =>
       connect(server, { args: [...(fixture().args ?? []), ...flags], env: fixture().env });

@@ -1,6 +1,7 @@
 import type { Server } from "@faultline-mcp/core";
+import { countOf } from "@faultline-mcp/core";
 import { mapConcurrently } from "@faultline-mcp/core/internal";
-import { describe, it, type TestFunction } from "vitest";
+import { describe, it, type TestFunction, type TestOptions } from "vitest";
 import { forSuite } from "../lifetime.ts";
 import { FULL } from "../suites.ts";
 import { dropped, nulled } from "./replies.ts";
@@ -31,22 +32,26 @@ const IN_JSON: Applicability = { only: "json" };
 const TRIALS_AT_ONCE = 10;
 const TIMEOUT_MS = 180_000;
 
-/** Takes every tool of a remote server through every fault, with its contract's example call. */
+/**
+ * Takes every tool of a remote server through every fault, with its contract's example call.
+ * A server's tools share one client, so the quick run takes only the first tool on the main API.
+ */
 export function describeFaults(server: Server, suite: FaultSuite): void {
   const tools = server.tools.map(({ name }) => name);
-  describeFaultsOf(server, tools.slice(0, 1), suite, "quick");
-  if (tools.length > 1) describeFaultsOf(server, tools.slice(1), suite, "full");
+  const quick = suite.isVariant || suite.among ? 0 : 1;
+  describeFaultsOf(server, tools.slice(0, quick), suite, {});
+  describeFaultsOf(server, tools.slice(quick), suite, FULL);
 }
 
-/** A server's tools share one client, so the quick run takes only the first through the faults. */
 function describeFaultsOf(
   server: Server,
   tools: string[],
   { open, among = [server], spared, isVariant = false }: FaultSuite,
-  run: "quick" | "full",
+  options: TestOptions,
 ): void {
-  const name = `${server.name}'s ${run === "quick" ? "first tool" : "other tools"} under faults`;
-  describe(name, { timeout: TIMEOUT_MS, ...(run === "full" && FULL) }, () => {
+  if (tools.length === 0) return;
+  const name = `${server.name} under faults (${countOf(tools.length, "tool")} from ${tools[0]})`;
+  describe(name, { timeout: TIMEOUT_MS, ...options }, () => {
     const rig = forSuite(() => openRig(among, tools, open));
     const everyTool =
       (applicability: Applicability, attempt: FaultTest): TestFunction =>
