@@ -1,7 +1,7 @@
 import { Aws, awsSettings } from "@faultline-mcp/aws";
 import { elasticContainerService } from "@faultline-mcp/aws/internal";
 import { defineServer } from "@faultline-mcp/core";
-import { arnPages } from "./read/lists.ts";
+import { arnPages } from "./client/replies.ts";
 import { diagnoseEcsService } from "./tools/diagnose-ecs-service.ts";
 import { getEcsTask } from "./tools/get-ecs-task.ts";
 import { getEcsTaskDefinition } from "./tools/get-ecs-task-definition.ts";

@@ -2,16 +2,15 @@ import { createLibrary, type Library, type LibraryOptions } from "@faultline-mcp
 import { awsSfnServer } from "./server.ts";
 
 export type { ExecutionDetails } from "./details/overview.ts";
-export type { ExecutionValue } from "./details/value.ts";
-export type { StateVisits } from "./details/visits.ts";
+export type { ExecutionValue, StateVisits } from "./details/visits.ts";
 export type { StepFunctionDiagnosis } from "./diagnosis/result.ts";
-export type { ExecutionSearch } from "./search/render.ts";
 export type {
   StateMachineDescription,
   StateMachinePart,
 } from "./tools/get-state-machine-definition.ts";
 export type { StateMachineList } from "./tools/list-state-machines.ts";
 export type { ExecutionList } from "./tools/list-step-function-executions.ts";
+export type { ExecutionSearch } from "./tools/search-step-function-executions.ts";
 export { awsSfnServer };
 
 export function createAwsSfn(

@@ -1,6 +1,7 @@
 import { Aws, awsSettings } from "@faultline-mcp/aws";
 import { defineServer } from "@faultline-mcp/core";
-import { connectTo, machinePages } from "./api/index.ts";
+import { connectTo } from "./client/connection.ts";
+import { machinePages } from "./client/machines.ts";
 import { diagnoseStepFunction } from "./tools/diagnose-step-function.ts";
 import { getStateMachineDefinition } from "./tools/get-state-machine-definition.ts";
 import { getStepFunctionExecutionDetails } from "./tools/get-step-function-execution-details.ts";

@@ -1,10 +1,10 @@
 import { FaultlineError } from "@faultline-mcp/core";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { executionLink, parseTarget } from "../src/api/names.ts";
-import { mermaidOf } from "../src/definition/mermaid.ts";
+import { executionLink, parseTarget } from "../src/client/names.ts";
+import { callsIn } from "../src/definition/describe.ts";
+import { toMermaid } from "../src/definition/mermaid.ts";
 import { parseDefinition } from "../src/definition/parse.ts";
-import { callsIn } from "../src/definition/resources.ts";
 
 const name = fc.stringMatching(/^[A-Za-z0-9][\w-]{0,30}[A-Za-z0-9]$/);
 const place = fc.constantFrom(
@@ -70,7 +70,7 @@ it("draws a state whatever its name and fields hold", () => {
       const flow = parseDefinition(JSON.stringify({ States: { [state]: body } }));
       if (!flow) throw new Error("The definition was not read");
       expect(callsIn(flow)).toHaveLength(Number(typeof body.Resource === "string"));
-      expect(mermaidOf(flow).match(/"/g)).toHaveLength(2);
+      expect(toMermaid(flow).match(/"/g)).toHaveLength(2);
     }),
   );
 });

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { pathOf, replay, toHistoryEvent } from "../src/history/index.ts";
+import { toHistoryEvent } from "../src/history/event.ts";
+import { replay } from "../src/history/replay.ts";
+import { pathOf } from "../src/history/visit.ts";
 import { generateHistory, type WireEvent } from "./generated-history.ts";
 
 function replayWire(events: WireEvent[]) {

@@ -3,8 +3,7 @@
 export { causeInReason } from "./ecs/causes.ts";
 export { readTaskDefinition } from "./ecs/definition.ts";
 export { evidenceInEcsTask, gapsInLog, showStop } from "./ecs/evidence.ts";
-export { cluesInContainerLog } from "./ecs/explain.ts";
-export { renderContainerLog, renderStopReason } from "./ecs/render.ts";
+export { cluesInContainerLog, renderContainerLog, renderStopReason } from "./ecs/explain.ts";
 export { elasticContainerService } from "./ecs/service.ts";
 export { classifyStop, describeStop } from "./ecs/stop.ts";
 export { ECS_TASK_ID, ecsName } from "./ecs/task.ts";

@@ -3,7 +3,7 @@ import { causeInReason } from "@faultline-mcp/aws/internal";
 import { formatTime } from "@faultline-mcp/core";
 import { groupByPattern, HOUR } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
-import type { Service } from "../read/services.ts";
+import type { Service } from "../client/services.ts";
 
 export interface ServiceEvent {
   time: number;
@@ -30,7 +30,7 @@ const SETTLED = /has reached a steady state|deployment completed/;
 const NO_CAPACITY = /no container instance met|reached the limit|insufficient|capacity/i;
 
 /** Newest first. ECS repeats a lasting problem only every six hours, so age does not close one. */
-export function eventsOf({ events }: Service): ServiceEvent[] {
+export function serviceEvents({ events }: Service): ServiceEvent[] {
   const newestFirst = events.toSorted((a, b) => b.createdAt.getTime() - a.createdAt.getTime());
   const settled = newestFirst.findIndex(({ message }) => SETTLED.test(message));
   return newestFirst.map(({ createdAt, message }, index) => {
@@ -50,7 +50,10 @@ function withoutNames(message: string): string {
 }
 
 /** The run of problems that ended in a rollback, however long ago. Its tasks may have expired. */
-export function problemsBehind(events: ServiceEvent[], rolledBackAt?: string): ServiceEvent[] {
+export function problemsBeforeRollback(
+  events: ServiceEvent[],
+  rolledBackAt?: string,
+): ServiceEvent[] {
   const end = rolledBackAt ? Date.parse(rolledBackAt) : Number.POSITIVE_INFINITY;
   const first = events.findIndex(({ isProblem, time }) => isProblem && time <= end);
   const earlier = first === -1 ? [] : events.slice(first);
@@ -96,7 +99,7 @@ export function foldEvents(events: ServiceEvent[]): EcsEventGroup[] {
 
 /** Tasks started in the last hour that the scheduler did not stop, and yet are gone. */
 export function lostTasks(service: Service, now: number): number {
-  const recent = eventsOf(service).filter(({ time }) => time >= now - HOUR);
+  const recent = serviceEvents(service).filter(({ time }) => time >= now - HOUR);
   const total = (pattern: RegExp): number =>
     sumBy(recent, ({ message }) => Number(pattern.exec(message)?.[1] ?? 0));
   const kept = total(/has started (\d+) tasks/) - total(/stopped (\d+) (?:running|pending) tasks/);

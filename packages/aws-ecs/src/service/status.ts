@@ -1,7 +1,9 @@
-import { HOUR, MINUTE } from "@faultline-mcp/core/internal";
-import { deploymentsOf, primaryOf, type Service } from "../read/services.ts";
-import { eventsOf } from "./events.ts";
-import type { EcsRollback } from "./rollback.ts";
+import type { EcsTask } from "@faultline-mcp/aws";
+import { formatTime } from "@faultline-mcp/core";
+import { HOUR, MINUTE, SECOND } from "@faultline-mcp/core/internal";
+import type { PastDeployment } from "../client/history.ts";
+import { activeDeployments, primaryDeployment, type Service } from "../client/services.ts";
+import { type ServiceEvent, serviceEvents } from "./events.ts";
 
 /** The worst first. */
 export const STATUSES = [
@@ -19,7 +21,7 @@ export const STATUSES = [
 
 export type EcsServiceStatus = (typeof STATUSES)[number];
 
-export interface Signs {
+interface Signs {
   rollback: EcsRollback | undefined;
   /** Tasks of the current deployment have failed lately. */
   hasFailures: boolean;
@@ -28,10 +30,10 @@ export interface Signs {
   now: number;
 }
 
-export function statusOf(service: Service, signs: Signs): EcsServiceStatus {
+export function serviceStatus(service: Service, signs: Signs): EcsServiceStatus {
   const { rollback, hasFailures } = signs;
   if (service.status !== "ACTIVE") return "deleted";
-  const primary = primaryOf(service);
+  const primary = primaryDeployment(service);
   if (primary?.rollout_state === "FAILED" || rollback?.state === "failed") return "failing";
   const isShort = service.runningCount < service.desiredCount;
   if (rollback?.state === "in_progress") return "rolled_back";
@@ -46,15 +48,18 @@ export function statusOf(service: Service, signs: Signs): EcsServiceStatus {
 }
 
 export function isMidDeployment(service: Service): boolean {
-  return primaryOf(service)?.rollout_state === "IN_PROGRESS" || deploymentsOf(service).length > 1;
+  return (
+    primaryDeployment(service)?.rollout_state === "IN_PROGRESS" ||
+    activeDeployments(service).length > 1
+  );
 }
 
 /** A large rollout may take hours, but each of its steps raises an event. */
 function hasStalled(service: Service, now: number): boolean {
-  const primary = primaryOf(service);
+  const primary = primaryDeployment(service);
   // Task sets wait for their controller or for a person, as long as those like.
   if (service.taskSets.length > 0 || !primary?.created_at) return false;
-  const steps = eventsOf(service).map(({ time }) => time);
+  const steps = serviceEvents(service).map(({ time }) => time);
   const lastStep = Math.max(Date.parse(primary.created_at), ...steps);
   const bakeTime = (service.deploymentConfiguration?.bakeTimeInMinutes ?? 0) * MINUTE;
   return now - lastStep > HOUR + bakeTime;
@@ -62,16 +67,73 @@ function hasStalled(service: Service, now: number): boolean {
 
 /** What went wrong before the current deployment, or its rollback, is not held against it. */
 function hasOpenProblem(service: Service, rollback: EcsRollback | undefined): boolean {
-  const since = rollback?.time ?? primaryOf(service)?.created_at;
+  const since = rollback?.time ?? primaryDeployment(service)?.created_at;
   const start = since ? Date.parse(since) : 0;
-  return eventsOf(service).some(({ isOpen, time }) => isOpen && time > start);
+  return serviceEvents(service).some(({ isOpen, time }) => isOpen && time > start);
 }
 
 export function isRolloutFailing(service: Service): boolean {
-  const primary = primaryOf(service);
+  const primary = primaryDeployment(service);
   return primary?.rollout_state === "IN_PROGRESS" && primary.failed_tasks > 0;
 }
 
 export function needsAttention(status: EcsServiceStatus): boolean {
   return STATUSES.indexOf(status) < STATUSES.indexOf("deploying");
+}
+
+/** The undoing of the latest deployment. */
+export interface EcsRollback {
+  state: "in_progress" | "completed" | "failed";
+  /** The revision that failed. Absent when nothing that could be read still names it. */
+  from?: string;
+  time?: string;
+  reason?: string;
+}
+
+const STATES = new Map<string | undefined, EcsRollback["state"]>([
+  ["ROLLBACK_REQUESTED", "in_progress"],
+  ["ROLLBACK_IN_PROGRESS", "in_progress"],
+  ["ROLLBACK_SUCCESSFUL", "completed"],
+  ["ROLLBACK_FAILED", "failed"],
+  ["IN_PROGRESS", "in_progress"],
+  ["FAILED", "failed"],
+]);
+
+/** Looks in the history, the deployments, the events and the tasks, since each expires separately. */
+export function findRollback(
+  service: Service,
+  [latest]: PastDeployment[] = [],
+  stopped: EcsTask[] = [],
+): EcsRollback | undefined {
+  const primary = primaryDeployment(service);
+  const events = serviceEvents(service);
+  const recorded = latest?.status.startsWith("ROLLBACK_") ? latest : undefined;
+  const announced = events.find((event) => isCurrentRollback(event, service));
+  if (!recorded && !announced && !/rolling back/.test(primary?.rollout_reason ?? ""))
+    return undefined;
+  const failed = service.deployments.find(
+    (one) => one !== primary && one.rollout_state === "FAILED",
+  );
+  return {
+    state: STATES.get(recorded?.status ?? primary?.rollout_state) ?? "completed",
+    from: recorded?.task_definition ?? failed?.task_definition ?? failedRevision(events, stopped),
+    time: announced ? formatTime(announced.time) : recorded?.time,
+    reason: recorded?.reason ?? failed?.rollout_reason,
+  };
+}
+
+/** False once someone has deployed again since the rollback. */
+function isCurrentRollback({ message, time }: ServiceEvent, service: Service): boolean {
+  const [, target] = /rolling back to deployment (ecs-svc\/\d+)/.exec(message) ?? [];
+  const primary = primaryDeployment(service);
+  if (!target || !primary) return false;
+  const isMadeByIt = Math.abs(Date.parse(primary.created_at ?? "") - time) < 10 * SECOND;
+  return target === primary.id || isMadeByIt;
+}
+
+function failedRevision(events: ServiceEvent[], stopped: EcsTask[]): string | undefined {
+  const [id] = events.flatMap(
+    ({ message }) => /\(deployment (ecs-svc\/\d+)\) deployment failed/.exec(message)?.[1] ?? [],
+  );
+  return stopped.find(({ started_by }) => id && started_by === id)?.task_definition;
 }

@@ -7,10 +7,10 @@ import {
 import { type Clue, uniqueClues } from "@faultline-mcp/clues";
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
-import { diagnoseService } from "../diagnose/diagnose.ts";
-import { evidenceInService } from "../diagnose/evidence.ts";
-import { renderDiagnosis } from "../diagnose/render.ts";
-import type { EcsServiceDiagnosis } from "../diagnose/result.ts";
+import { diagnoseService } from "../diagnosis/diagnose.ts";
+import { evidenceInService } from "../diagnosis/evidence.ts";
+import { renderDiagnosis } from "../diagnosis/render.ts";
+import type { EcsServiceDiagnosis } from "../diagnosis/result.ts";
 import { argumentsFor, parseService } from "../names.ts";
 
 export const diagnoseEcsService = defineTool({

@@ -7,9 +7,7 @@ import {
 } from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
 import {
-  again,
   type Blocks,
-  type Continuation,
   code,
   countOf,
   defineTool,
@@ -19,14 +17,16 @@ import {
   quotedLines,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { continueByOffset, offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import {
   describeChange,
   type EcsChange,
+  type EcsSetting,
   findChanges,
+  maskedSettings,
   previousRevision,
-} from "../definition/changes.ts";
-import { type EcsSetting, maskedSettings } from "../definition/settings.ts";
+} from "../definition.ts";
 import { parseDefinition } from "../names.ts";
 
 /** It has `settings`, or else `compared_to` and `changes`. Either list starts at the offset. */
@@ -55,7 +55,7 @@ export const getEcsTaskDefinition = defineTool({
       .string()
       .optional()
       .describe('Show only changes since "previous", a revision number or another definition.'),
-    offset: z.int().min(0).max(100_000).default(0),
+    offset: offsetArgument(100_000),
     ...targetInput,
   },
 
@@ -112,7 +112,7 @@ function baselineName(given: string, definition: TaskDefinition): string {
 
 function renderDefinition(result: EcsTaskDefinitionResult, offset: number): Blocks {
   const { settings = [], changes = [], compared_to: baseline, total } = result;
-  const resume = (_item: unknown, index: number): Continuation => again({ offset: offset + index });
+  const { resume } = continueByOffset(offset);
   const content = baseline
     ? `${total === 0 ? "no changes" : countOf(total, "change")} since ${code(baseline)}`
     : countOf(total, "setting");

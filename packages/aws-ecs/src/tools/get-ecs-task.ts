@@ -26,8 +26,8 @@ import {
   table,
 } from "@faultline-mcp/core";
 import * as z from "zod";
+import { locateTask } from "../client/locate.ts";
 import { argumentsFor, parseTask } from "../names.ts";
-import { locateTask } from "../read/locate.ts";
 
 export interface EcsTaskResult extends AwsTarget, EcsTaskReport {}
 

@@ -2,7 +2,6 @@ import { type Aws, type AwsTarget, type EcsClient, targetInput } from "@faultlin
 import { describeTarget, ecsName, elasticContainerService } from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
 import {
-  again,
   type Call,
   code,
   countOf,
@@ -11,31 +10,37 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import {
+  continueByOffset,
+  limitArgument,
+  offsetArgument,
+  takePage,
+} from "@faultline-mcp/core/internal";
 import { chunk } from "es-toolkit";
 import * as z from "zod";
-import { parseCluster } from "../names.ts";
 import {
   describeClusters,
   type EcsUnreadCluster,
   readClusters,
-  refuseUnread,
   renderUnread,
-} from "../read/clusters.ts";
-import { listArns } from "../read/lists.ts";
+  throwIfInconclusive,
+} from "../client/clusters.ts";
+import { listArns } from "../client/replies.ts";
 import {
-  definitionOf,
+  currentRevision,
   describeServices,
   SERVICES_PER_BATCH,
   type Service,
-} from "../read/services.ts";
+} from "../client/services.ts";
+import { parseCluster } from "../names.ts";
 import { lostTasks } from "../service/events.ts";
-import { findRollback } from "../service/rollback.ts";
 import {
   type EcsServiceStatus,
+  findRollback,
   isRolloutFailing,
   needsAttention,
   STATUSES,
-  statusOf,
+  serviceStatus,
 } from "../service/status.ts";
 
 export interface EcsServiceSummary {
@@ -68,8 +73,8 @@ export const listEcsServices = defineTool({
   input: {
     cluster: z.string().optional().describe("Name, ARN or console link. Default: all."),
     name_contains: z.string().optional(),
-    limit: z.int().min(1).max(1000).default(50),
-    offset: z.int().min(0).max(100_000).default(0),
+    limit: limitArgument({ byDefault: 50, max: 1000 }),
+    offset: offsetArgument(100_000),
     ...targetInput,
   },
 
@@ -79,11 +84,11 @@ export const listEcsServices = defineTool({
     const search = await readClusters(ecs, context, cluster, (name) =>
       readServices(ecs, context, name, args.name_contains),
     );
-    refuseUnread(search);
+    throwIfInconclusive(search);
     const all = search.found
       .map((service) => summarise(service, context.startedAt))
       .sort(worstFirst);
-    const end = args.offset + args.limit;
+    const { items: services, next_offset } = takePage(all, args);
     return {
       ...ecs.target,
       clusters: search.clusters.filter(
@@ -91,8 +96,8 @@ export const listEcsServices = defineTool({
       ),
       total: all.length,
       needing_attention: all.filter(({ status }) => needsAttention(status)).length,
-      services: all.slice(args.offset, end),
-      next_offset: end < all.length ? end : null,
+      services,
+      next_offset,
       unread_clusters: search.unread,
     };
   },
@@ -110,8 +115,7 @@ export const listEcsServices = defineTool({
         Pending: ({ pending }) => pending || "",
         "Task definition": ({ task_definition }) => task_definition,
       },
-      resume: (_service, index) => again({ offset: offset + index }),
-      more: list.next_offset !== null && again({ offset: list.next_offset }),
+      ...continueByOffset(offset, list.next_offset),
     }),
   ],
 
@@ -150,11 +154,11 @@ function summarise(service: Service, now: number): EcsServiceSummary {
   return {
     service: service.serviceName,
     cluster: ecsName(service.clusterArn),
-    status: statusOf(service, { rollback, hasFailures, now }),
+    status: serviceStatus(service, { rollback, hasFailures, now }),
     desired: service.desiredCount,
     running: service.runningCount,
     pending: service.pendingCount,
-    task_definition: definitionOf(service),
+    task_definition: currentRevision(service),
   };
 }
 

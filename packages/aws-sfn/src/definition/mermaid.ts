@@ -1,29 +1,29 @@
-import { type Flow, recordsIn, type State, textOf, walkStates } from "./parse.ts";
+import { asString, type Flow, recordsIn, type State, walkStates } from "./parse.ts";
 
 /** A Mermaid flowchart, with a subgraph for each Map and Parallel. */
-export function mermaidOf(flow: Flow): string {
+export function toMermaid(flow: Flow): string {
   const ids = new Map([...walkStates(flow)].map(({ state }, index) => [state, `s${index}`]));
   const first = flow.states.find(({ name }) => name === flow.startAt);
   const start = first ? [`start((Start)) --> ${ids.get(first)}`] : [];
-  return ["flowchart TD", ...indent([...linesOf(flow, ids), ...start])].join("\n");
+  return ["flowchart TD", ...indent([...drawFlow(flow, ids), ...start])].join("\n");
 }
 
-function linesOf({ states }: Flow, ids: Map<State, string>): string[] {
+function drawFlow({ states }: Flow, ids: Map<State, string>): string[] {
   const idByName = new Map(states.map((state) => [state.name, ids.get(state)]));
   const edges = states.flatMap((state) =>
     transitionsOf(state).flatMap(([arrow, next]) => {
-      const to = idByName.get(textOf(next) ?? "");
+      const to = idByName.get(asString(next) ?? "");
       return to ? [`${ids.get(state)} ${arrow} ${to}`] : [];
     }),
   );
-  return [...states.flatMap((state) => nodeOf(state, ids)), ...edges];
+  return [...states.flatMap((state) => drawState(state, ids)), ...edges];
 }
 
-function nodeOf(state: State, ids: Map<State, string>): string[] {
+function drawState(state: State, ids: Map<State, string>): string[] {
   const node = (open: string, close: string): string =>
     `${ids.get(state)}${open}${label(`${state.name} (${state.type})`)}${close}`;
   if (state.flows.length > 0) {
-    const inside = state.flows.flatMap((flow) => linesOf(flow, ids));
+    const inside = state.flows.flatMap((flow) => drawFlow(flow, ids));
     return [`subgraph ${node("[", "]")}`, ...indent(inside), "end"];
   }
   if (state.type === "Choice") return [node("{", "}")];

@@ -30,7 +30,7 @@ export interface State {
 }
 
 /** A state, and the Map and Parallel states around it, outermost first. */
-export interface PlacedState {
+export interface NestedState {
   state: State;
   parents: { state: State /** Which of its flows. */; branch: number }[];
 }
@@ -40,14 +40,14 @@ const DEFAULT_MAX_ATTEMPTS = 3;
 /** Reads the Amazon States Language, passing over what is malformed. Undefined without States. */
 export function parseDefinition(text: string | undefined): Flow | undefined {
   const json = text === undefined ? undefined : parseJson(text);
-  return isRecord(json) && isRecord(json.States) ? flowOf(json) : undefined;
+  return isRecord(json) && isRecord(json.States) ? parseFlow(json) : undefined;
 }
 
 /** Every state, each before those inside it. */
 export function* walkStates(
   flow: Flow,
-  parents: PlacedState["parents"] = [],
-): Generator<PlacedState, void> {
+  parents: NestedState["parents"] = [],
+): Generator<NestedState, void> {
   for (const state of flow.states) {
     yield { state, parents };
     for (const [branch, inner] of state.flows.entries()) {
@@ -56,31 +56,31 @@ export function* walkStates(
   }
 }
 
-function flowOf({ StartAt, States }: Record<string, unknown>): Flow {
+function parseFlow({ StartAt, States }: Record<string, unknown>): Flow {
   const states = Object.entries(isRecord(States) ? States : {}).flatMap(([name, fields]) =>
-    isRecord(fields) ? [stateOf(name, fields)] : [],
+    isRecord(fields) ? [parseState(name, fields)] : [],
   );
-  return { startAt: textOf(StartAt), states };
+  return { startAt: asString(StartAt), states };
 }
 
-function stateOf(name: string, fields: Record<string, unknown>): State {
+function parseState(name: string, fields: Record<string, unknown>): State {
   const parameters = fields.Parameters ?? fields.Arguments;
   return {
     name,
-    type: textOf(fields.Type) ?? "Unknown",
-    resource: textOf(fields.Resource),
+    type: asString(fields.Type) ?? "Unknown",
+    resource: asString(fields.Resource),
     parameters: isRecord(parameters) ? parameters : {},
-    retry: recordsIn(fields.Retry).map(handlerOf),
-    catch: recordsIn(fields.Catch).map(handlerOf),
-    flows: recordsIn(fields.Branches ?? [fields.ItemProcessor ?? fields.Iterator]).map(flowOf),
+    retry: recordsIn(fields.Retry).map(parseHandler),
+    catch: recordsIn(fields.Catch).map(parseHandler),
+    flows: recordsIn(fields.Branches ?? [fields.ItemProcessor ?? fields.Iterator]).map(parseFlow),
     fields,
   };
 }
 
-function handlerOf({ ErrorEquals, Next, MaxAttempts }: Record<string, unknown>): Handler {
+function parseHandler({ ErrorEquals, Next, MaxAttempts }: Record<string, unknown>): Handler {
   return {
     errorEquals: Array.isArray(ErrorEquals) ? ErrorEquals.map(String) : [],
-    next: textOf(Next),
+    next: asString(Next),
     maxAttempts: typeof MaxAttempts === "number" ? MaxAttempts : DEFAULT_MAX_ATTEMPTS,
   };
 }
@@ -89,6 +89,6 @@ export function recordsIn(value: unknown): Record<string, unknown>[] {
   return Array.isArray(value) ? value.filter(isRecord) : [];
 }
 
-export function textOf(value: unknown): string | undefined {
+export function asString(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }

@@ -16,20 +16,25 @@ import {
   section,
   table,
 } from "@faultline-mcp/core";
-import {
-  type Connection,
-  type ExecutionRef,
-  machineOfExecution,
-  readExecution,
-} from "../api/index.ts";
+import { continueByOffset } from "@faultline-mcp/core/internal";
+import type { Connection } from "../client/connection.ts";
+import type { Execution } from "../client/executions.ts";
+import { machineOfExecution } from "../client/machines.ts";
+import { type ExecutionRef, executionLink } from "../client/names.ts";
+import { type ExecutionRecord, readExecution } from "../client/record.ts";
 import {
   describeDefinition,
   quoteDefinition,
   type StateMachineDefinition,
 } from "../definition/describe.ts";
-import { durationOf } from "../listing/window.ts";
-import { type ExecutionData, executionData, replayOf } from "./result.ts";
-import { placeOf, type TimelineEntry, timelineOf } from "./timeline.ts";
+import { formatRunTime } from "../execution-window.ts";
+import { replayRecord } from "../history/replay.ts";
+import type { Visit } from "../history/visit.ts";
+import { buildTimeline, formatVisitPath, type TimelineEntry } from "./timeline.ts";
+
+const SHORT_VALUE = 1500;
+const STATES_HINT = "Where states is cut, call again with state_name to page through its visits.";
+const ERRORS_SHOWN = 3;
 
 export interface WithDefinition {
   /** The definition that the execution ran. For an Express execution, today's. */
@@ -51,9 +56,6 @@ export interface ExecutionDetails extends ExecutionData, WithDefinition, AwsTarg
   note?: string;
 }
 
-const SHORT_VALUE = 1500;
-const STATES_HINT = "Where states is cut, call again with state_name to page through its visits.";
-
 export async function readOverview(
   connection: Connection,
   ref: ExecutionRef,
@@ -64,7 +66,7 @@ export async function readOverview(
     readExecution(connection, ref),
     include_definition ? readDefinition(connection, ref) : {},
   ]);
-  const replayed = replayOf(record);
+  const replayed = replayRecord(record);
   const { visits, ending } = replayed;
   const mapRuns = visits.flatMap(({ attempts }) =>
     attempts.flatMap((each) => each.mapRunArn ?? []),
@@ -74,9 +76,9 @@ export async function readOverview(
     ...target,
     states_hint: STATES_HINT,
     event_count: record.events.length,
-    ended_in: ending?.visit && placeOf(ending.visit),
+    ended_in: ending?.visit && formatVisitPath(ending.visit),
     map_run_arns: [...new Set(mapRuns)],
-    timeline: timelineOf(replayed).slice(offset),
+    timeline: buildTimeline(replayed).slice(offset),
     note: record.log?.note,
     ...definition,
   };
@@ -121,7 +123,7 @@ function renderFields(details: ExecutionDetails): Blocks {
   return fields({
     Error: details.error && code(details.error),
     Started: details.startDate,
-    Took: durationOf(details),
+    Took: formatRunTime(details),
     Redriven: details.redriveCount ? countOf(details.redriveCount, "time") : undefined,
     "Map Run": otherRuns.length > 0 ? `${firstRun}, and ${otherRuns.length} more` : firstRun,
     "Child of": details.mapRunArn,
@@ -140,31 +142,29 @@ function renderTimeline({ timeline, startDate }: ExecutionDetails, offset: numbe
         `+${formatDuration(Math.max(0, Date.parse(at) - Date.parse(startDate)))}`,
       State: ({ inside, state }) => [...inside, state].join(" > "),
       Type: ({ type }) => type,
-      Outcome: outcomeOf,
-      Took: spanOf,
+      Outcome: formatOutcomes,
+      Took: formatDurations,
       Retries: ({ retries }) => retries || undefined,
-      Errors: errorsOf,
+      Errors: formatErrors,
     },
-    resume: (_entry, index) => again({ offset: offset + index }),
+    ...continueByOffset(offset),
   });
 }
 
-function outcomeOf({ visits, outcomes }: TimelineEntry): string {
+function formatOutcomes({ visits, outcomes }: TimelineEntry): string {
   return Object.entries(outcomes)
     .map(([outcome, count]) => (visits === 1 ? outcome : `${formatNumber(count)} ${outcome}`))
     .join(", ");
 }
 
-function spanOf({ shortest_ms, longest_ms }: TimelineEntry): string {
+function formatDurations({ shortest_ms, longest_ms }: TimelineEntry): string {
   const ends = [shortest_ms, longest_ms].flatMap((ms) =>
     ms === undefined ? [] : formatDuration(ms),
   );
   return [...new Set(ends)].join(" to ");
 }
 
-const ERRORS_SHOWN = 3;
-
-function errorsOf({ errors, inside, visits }: TimelineEntry): string {
+function formatErrors({ errors, inside, visits }: TimelineEntry): string {
   const shown = errors.slice(0, ERRORS_SHOWN).map(({ error, count, first_at }) => {
     const where = inside.length > 0 && visits > 1 ? ` (first in ${first_at})` : "";
     return `${error}${count > 1 ? ` x${count}` : ""}${where}`;
@@ -180,4 +180,32 @@ function renderDefinition(details: WithDefinition, isCurrent: boolean): Blocks {
     failure && failed("the definition", failure),
     machine && section(title, quoteDefinition(machine, again({ field: "definition" }))),
   ];
+}
+
+export interface ExecutionData extends Execution {
+  link: string;
+  /** By name, the input and output of every visit, in the order of entry. */
+  states: Record<string, { inputs: string[]; outputs: string[] }>;
+  /** Why the history is missing or stops short. */
+  history_failure?: Failure;
+}
+
+export function executionData(
+  { execution, historyFailure }: ExecutionRecord,
+  visits: readonly Visit[],
+  region: string,
+): ExecutionData {
+  const states = new Map<string, ExecutionData["states"][string]>();
+  for (const { name, input, output } of visits) {
+    const state = states.get(name) ?? { inputs: [], outputs: [] };
+    states.set(name, state);
+    if (input !== undefined) state.inputs.push(input);
+    if (output !== undefined) state.outputs.push(output);
+  }
+  return {
+    ...execution,
+    link: executionLink(execution.arn, region),
+    states: Object.fromEntries(states),
+    history_failure: historyFailure,
+  };
 }

@@ -1,5 +1,6 @@
 import { formatTime } from "@faultline-mcp/core";
-import { formatPath, pathOf, type Replay, type Visit } from "../history/index.ts";
+import type { Replay } from "../history/replay.ts";
+import { formatPath, pathOf, type Visit } from "../history/visit.ts";
 
 /** Every visit to one state, folded: a Map's iterations, and the turns of a loop. */
 export interface TimelineEntry {
@@ -21,7 +22,7 @@ export interface TimelineEntry {
 }
 
 /** One entry a state, in the order of first entry, each Map or Parallel before what is inside it. */
-export function timelineOf({ visits }: Replay): TimelineEntry[] {
+export function buildTimeline({ visits }: Replay): TimelineEntry[] {
   const byPath = new Map<string, TimelineEntry>();
   const inside = new Map<TimelineEntry | undefined, TimelineEntry[]>();
   const entryOf = new Map<Visit | undefined, TimelineEntry>();
@@ -62,7 +63,7 @@ function addVisit(entry: TimelineEntry, visit: Visit): void {
     if (error === undefined) continue;
     const known = entry.errors.find((each) => each.error === error);
     if (known) known.count += 1;
-    else entry.errors.push({ error, count: 1, first_at: placeOf(visit) });
+    else entry.errors.push({ error, count: 1, first_at: formatVisitPath(visit) });
   }
 }
 
@@ -72,6 +73,6 @@ export function durationMs({ enteredAt, endedAt }: Visit): number | undefined {
 }
 
 /** `Orders[4] > Charge`. */
-export function placeOf(visit: Visit): string {
+export function formatVisitPath(visit: Visit): string {
   return formatPath(pathOf(visit), visit.name);
 }

@@ -12,16 +12,23 @@ import {
   formatDuration,
   formatTime,
   paragraph,
+  passage,
   quote,
 } from "@faultline-mcp/core";
-import { toError } from "@faultline-mcp/core/internal";
-import type { ExecutionRecord } from "../api/index.ts";
-import { failureOf, originOf, type Visit } from "../history/index.ts";
-import { replayOf } from "./result.ts";
-import { durationMs, placeOf } from "./timeline.ts";
+import { continueByOffset, takePage, toError } from "@faultline-mcp/core/internal";
+import type { Connection } from "../client/connection.ts";
+import { machineOfExecution } from "../client/machines.ts";
+import type { ExecutionRef } from "../client/names.ts";
+import { type ExecutionRecord, readExecution } from "../client/record.ts";
+import { replayRecord } from "../history/replay.ts";
+import { innermostFailed, lastFailure, type Visit } from "../history/visit.ts";
+import { durationMs, formatVisitPath } from "./timeline.ts";
+
+const VISITS_PER_PAGE = 20;
+const SHORT_VALUE = 2000;
 
 /** One stay in a state, with its values whole. */
-export interface StateVisit {
+interface StateVisit {
   /** Of the event that entered the state. */
   event_id: number;
   path: string;
@@ -49,20 +56,17 @@ export interface StateVisits {
   next_offset?: number;
 }
 
-export interface VisitChoice {
+interface VisitChoice {
   state_name?: string;
   event_id?: number;
 }
 
-export const VISIT_FIELDS = ["input", "parameters", "output", "variables", "cause"] as const;
-
-const VISITS_PER_PAGE = 20;
-const SHORT_VALUE = 2000;
+const VISIT_FIELDS = ["input", "parameters", "output", "variables", "cause"] as const;
 
 /** The visits that the arguments name, of which there is at least one. */
-export function chooseVisits(record: ExecutionRecord, choice: VisitChoice): [Visit, ...Visit[]] {
+function chooseVisits(record: ExecutionRecord, choice: VisitChoice): [Visit, ...Visit[]] {
   const { state_name: name, event_id: id } = choice;
-  const { visits } = replayOf(record);
+  const { visits } = replayRecord(record);
   const [first, ...rest] = visits.filter(
     (visit) => (name ?? visit.name) === visit.name && (id ?? visit.enteredId) === visit.enteredId,
   );
@@ -84,12 +88,12 @@ export function chooseVisits(record: ExecutionRecord, choice: VisitChoice): [Vis
   );
 }
 
-export function toStateVisit(visit: Visit): StateVisit {
+function toStateVisit(visit: Visit): StateVisit {
   const start = visit.attempts.at(-1)?.start;
-  const failure = failureOf(originOf(visit));
+  const failure = lastFailure(innermostFailed(visit));
   return {
     event_id: visit.enteredId,
-    path: placeOf(visit),
+    path: formatVisitPath(visit),
     outcome: visit.outcome,
     entered: visit.enteredAt === undefined ? undefined : formatTime(visit.enteredAt),
     duration_ms: durationMs(visit),
@@ -109,15 +113,15 @@ export function listVisits(
   offset: number,
 ): StateVisits {
   const all = chooseVisits(record, choice);
-  const end = offset + VISITS_PER_PAGE;
+  const page = takePage(all, { offset, limit: VISITS_PER_PAGE });
   return {
     arn: record.execution.arn,
     state: all[0].name,
     total: all.length,
-    visits: all.slice(offset, end).map(toStateVisit),
+    visits: page.items.map(toStateVisit),
     note: record.log?.note,
     history_failure: record.historyFailure,
-    next_offset: end < all.length ? end : undefined,
+    next_offset: page.next_offset ?? undefined,
   };
 }
 
@@ -129,8 +133,7 @@ export function renderVisits(list: StateVisits, offset: number): Blocks {
     cards(list.visits, {
       noun: "visits",
       card: renderVisit,
-      resume: (_visit, index) => again({ offset: offset + index }),
-      more: list.next_offset !== undefined && again({ offset: list.next_offset }),
+      ...continueByOffset(offset, list.next_offset),
     }),
   ];
 }
@@ -152,5 +155,82 @@ function renderVisit(visit: StateVisit): Blocks {
       if (field !== "input" && value === visit.input) return paragraph(`${field}: same as input`);
       return [paragraph(`${field}:`), quote(value, { maxChars: SHORT_VALUE, whole: whole(field) })];
     }),
+  ];
+}
+
+export const FIELDS = [...VISIT_FIELDS, "definition"] as const;
+
+type Field = (typeof FIELDS)[number];
+
+/** One value of an execution or of a state, whole. */
+export interface ExecutionValue {
+  arn: string;
+  field: Field;
+  /** Of the state. Absent for the execution's own value. */
+  path?: string;
+  event_id?: number;
+  /** How many visits the state had, of which this is one. */
+  visits?: number;
+  /** Null when none was recorded. */
+  value: string | null;
+  note?: string;
+}
+
+export async function readValue(
+  connection: Connection,
+  ref: ExecutionRef,
+  field: Field,
+  choice: VisitChoice,
+): Promise<ExecutionValue> {
+  const { arn } = ref;
+  if (field === "definition") {
+    const { definition = null, isCurrent } = await machineOfExecution(connection, ref);
+    const note = isCurrent
+      ? "This is today's: AWS keeps none for an Express execution."
+      : undefined;
+    return { arn, field, value: definition, note };
+  }
+  if (choice.state_name !== undefined || choice.event_id !== undefined) {
+    return valueOfState(await readExecution(connection, ref), field, choice);
+  }
+  if (field === "parameters" || field === "variables") {
+    throw new FaultlineError("invalid_input", `Only a state has ${field}. Give state_name too.`);
+  }
+  const { execution, log } = await readExecution(connection, ref);
+  return { arn, field, value: execution[field] ?? null, note: log?.note };
+}
+
+/** Of several visits, the last that failed is the one most often wanted, or else the last. */
+function valueOfState(
+  record: ExecutionRecord,
+  field: (typeof VISIT_FIELDS)[number],
+  choice: VisitChoice,
+): ExecutionValue {
+  const all = chooseVisits(record, choice);
+  const lastFailed = all.filter(({ outcome }) => outcome === "failed").at(-1);
+  const visit = toStateVisit(lastFailed ?? all.at(-1) ?? all[0]);
+  const value = visit[field] ?? null;
+  const { historyFailure: failure } = record;
+  if (failure && value === null) throw toError(failure);
+  return {
+    arn: record.execution.arn,
+    field,
+    path: visit.path,
+    event_id: visit.event_id,
+    visits: all.length,
+    value,
+    note: failure ? `The history was read only in part. ${failure.message}` : record.log?.note,
+  };
+}
+
+export function renderValue(data: ExecutionValue, offset: number): Blocks {
+  const { field, path, event_id, visits = 1, value } = data;
+  const among = visits > 1 ? `, one of ${visits} visits` : "";
+  const owner = path ? `${code(path)} (event_id ${event_id}${among})` : code(data.arn);
+  return [
+    paragraph(value ? `The ${field} of ${owner}:` : `No ${field} was recorded for ${owner}.`),
+    data.note && paragraph(data.note),
+    // The event id keeps later pages on this visit while the execution runs on.
+    value && passage(value, { offset, resume: (next) => again({ event_id, offset: next }) }),
   ];
 }

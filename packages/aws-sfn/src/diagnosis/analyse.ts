@@ -1,16 +1,34 @@
-import { STATUS_AFTER } from "../api/express-log.ts";
-import { type ExecutionRecord, historyEventsOf } from "../api/index.ts";
-import type { Flow } from "../definition/index.ts";
-import { originOf, type Replay, replay, stateNamedIn, type Visit } from "../history/index.ts";
-import { describeLead, findLead, foldCaught } from "./caught.ts";
-import { explainHandling } from "./handling.ts";
-import type { ExecutionDiagnosis, RedriveState, StateFailure } from "./result.ts";
-import { type Background, evidenceOf, statesByName, toStateFailure } from "./state-facts.ts";
-import { foldWaiting } from "./waiting.ts";
+import { formatTime } from "@faultline-mcp/core";
+import { groupBy } from "@faultline-mcp/core/internal";
+import { STATUS_AFTER } from "../client/express-log.ts";
+import type { ExecutionRecord } from "../client/record.ts";
+import { asString, type Flow, type Handler, type State } from "../definition/parse.ts";
+import { stateNamedIn } from "../history/event.ts";
+import { type Replay, replayRecord } from "../history/replay.ts";
+import { innermostFailed, lineage, type StateAttempt, type Visit } from "../history/visit.ts";
+import { findCatchBeforeFail, foldCaught, toLeadingError } from "./caught.ts";
+import { jsonFields } from "./cause.ts";
+import type {
+  ExecutionDiagnosis,
+  RedriveState,
+  StateFailure,
+  StateHandling,
+  WaitingState,
+} from "./result.ts";
+import {
+  attemptsSinceRedrive,
+  type MachineContext,
+  numberedPath,
+  stateEvidence,
+  statesByName,
+  toStateFailure,
+} from "./state-facts.ts";
+
+const CAN_HANDLE = ["Task", "Map", "Parallel"];
 
 export const FAILED_STATUSES = ["FAILED", "TIMED_OUT", "ABORTED"] as const;
 
-export interface Analysis {
+interface Analysis {
   diagnosis: ExecutionDiagnosis;
   /** The visit whose failure is worth following down. */
   subject: Visit | undefined;
@@ -19,9 +37,9 @@ export interface Analysis {
 /** All that one execution's own record tells. */
 export function analyse(record: ExecutionRecord, flow: Flow | undefined, now: number): Analysis {
   const { execution, historyFailure } = record;
-  const history = replay(historyEventsOf(record.events));
+  const history = replayRecord(record);
   const { ending, redriven } = history;
-  const background = { states: statesByName(flow), redrivenAfter: redriven.at(-1)?.event.id ?? 0 };
+  const context = { states: statesByName(flow), redrivenAfter: redriven.at(-1)?.event.id ?? 0 };
   // The history is read last, so it knows of an end that the description does not.
   const status = (ending && STATUS_AFTER[ending.event.type]) ?? execution.status;
   const reported = {
@@ -29,9 +47,9 @@ export function analyse(record: ExecutionRecord, flow: Flow | undefined, now: nu
     cause: ending?.event.cause ?? execution.cause,
   };
   const hasFailed = status === "PENDING_REDRIVE" || FAILED_STATUSES.some((each) => each === status);
-  const failure = hasFailed ? toStateFailure(ending?.visit, reported, background) : null;
+  const failure = hasFailed ? toStateFailure(ending?.visit, reported, context) : null;
   const failed = status === "FAILED" ? ending?.visit : undefined;
-  const lead = findLead(failed);
+  const lead = findCatchBeforeFail(failed);
   const others = history.visits.filter((visit) => visit !== lead?.catcher);
   const diagnosis: ExecutionDiagnosis = {
     kind: "execution",
@@ -41,16 +59,16 @@ export function analyse(record: ExecutionRecord, flow: Flow | undefined, now: nu
     failure: failure && withNamedState(failure),
     started_at: execution.startDate,
     stopped_at: execution.stopDate,
-    failed_state: ending?.visit && evidenceOf(ending.visit, reported, background),
-    handling: failed && flow && explainHandling(failed, reported.error ?? null, background),
-    led_by: lead && describeLead(lead, background),
-    caught: foldCaught(others, background),
-    waiting: historyFailure ? [] : waitingIn(history, status, now, background),
-    redrive: redriveOf(record, history),
+    failed_state: ending?.visit && stateEvidence(ending.visit, reported, context),
+    handling: failed && flow && explainHandling(failed, reported.error ?? null, context),
+    led_by: lead && toLeadingError(lead, context),
+    caught: foldCaught(others, context),
+    waiting: historyFailure ? [] : waitingIn(history, status, now, context),
+    redrive: redriveState(record, history),
     note: record.log?.note,
     history_failure: historyFailure,
   };
-  return { diagnosis, subject: lead ? originOf(lead.catcher) : failed };
+  return { diagnosis, subject: lead ? innermostFailed(lead.catcher) : failed };
 }
 
 /** Without a history, a cause can still name its state. */
@@ -62,13 +80,16 @@ function waitingIn(
   { ending, running }: Replay,
   status: string,
   now: number,
-  background: Background,
+  context: MachineContext,
 ): ExecutionDiagnosis["waiting"] {
-  if (ending) return foldWaiting(ending.interrupted, ending.event.time, background);
-  return status === "RUNNING" ? foldWaiting(running, now, background) : [];
+  if (ending) return foldWaiting(ending.interrupted, ending.event.time, context);
+  return status === "RUNNING" ? foldWaiting(running, now, context) : [];
 }
 
-function redriveOf({ execution }: ExecutionRecord, { redriven }: Replay): RedriveState | undefined {
+function redriveState(
+  { execution }: ExecutionRecord,
+  { redriven }: Replay,
+): RedriveState | undefined {
   const { redriveStatus: status, redriveStatusReason: reason, redriveCount = 0 } = execution;
   const count = Math.max(redriveCount, redriven.length);
   const undone = redriven.at(-1);
@@ -77,4 +98,96 @@ function redriveOf({ execution }: ExecutionRecord, { redriven }: Replay): Redriv
     error: undone.event.error ?? null,
   };
   return status || count > 0 ? { status, reason, count, previous } : undefined;
+}
+
+/** `until` is now, or when the execution was stopped. */
+function foldWaiting(
+  visits: Visit[],
+  until: number | undefined,
+  context: MachineContext,
+): WaitingState[] {
+  return groupBy(visits, (visit) => JSON.stringify([visit.name, waitsFor(visit)])).map((group) => {
+    const [visit] = group;
+    const attempt = visit.attempts.at(-1);
+    const since = attempt?.last.time ?? visit.enteredAt;
+    const waited = since === undefined || until === undefined ? -1 : until - since;
+    return {
+      state: visit.name,
+      path: numberedPath(visit, context),
+      waits_for: waitsFor(visit),
+      since: since === undefined ? undefined : formatTime(since),
+      waited_ms: waited < 0 ? undefined : waited,
+      arn: attempt && (attempt.mapRunArn ?? childStartedBy(attempt)),
+      count: group.length,
+    };
+  });
+}
+
+export function childStartedBy({ start, submitted }: StateAttempt): string | undefined {
+  if (start.resourceType !== "states") return undefined;
+  return asString(jsonFields(submitted?.output).ExecutionArn);
+}
+
+function waitsFor({ type, attempts }: Visit): string {
+  const attempt = attempts.at(-1);
+  if (type === "Wait") return "its timer";
+  if (!attempt || attempt.succeeded) return "its next step";
+  const { start, last, failure, submitted, mapRunArn } = attempt;
+  if (failure) return `a retry after ${failure.error ?? "an unnamed error"}`;
+  if (mapRunArn) return "its Map Run";
+  if (type !== "Task") return "its next step";
+  if (last.type === "ActivityScheduled") return "a worker to take the activity";
+  if (last.type === "ActivityStarted") return "the activity's worker to answer";
+  if (submitted && start.resource?.endsWith(".waitForTaskToken")) {
+    return "its task token to come back (SendTaskSuccess or SendTaskFailure)";
+  }
+  if (childStartedBy(attempt)) return "its child execution";
+  const service = start.resourceType ?? (start.type.startsWith("Lambda") ? "lambda" : "the task");
+  return submitted ? `its ${service} job to end` : `${service} to answer`;
+}
+
+/** Why an error passed each state that could have had a Retry or a Catch for it. */
+function explainHandling(
+  visit: Visit,
+  error: string | null,
+  context: MachineContext,
+): StateHandling[] {
+  return [...lineage(visit)].flatMap((each) => {
+    const state = context.states.get(each.name)?.state;
+    if (!state || !CAN_HANDLE.includes(state.type)) return [];
+    return handlingIn(state, error, attemptsSinceRedrive(each, context).length);
+  });
+}
+
+function handlingIn(state: State, error: string | null, attempts: number): StateHandling {
+  const matches = (handler: Handler): boolean =>
+    handler.errorEquals.some((name) => covers(name, error));
+  const missed = (handlers: Handler[]): "none" | "no_match" =>
+    handlers.length === 0 ? "none" : "no_match";
+  const retrier = state.retry.find(matches);
+  const retried = retrier && (attempts > retrier.maxAttempts ? "exhausted" : "listed");
+  return {
+    state: state.name,
+    retry: retried ?? missed(state.retry),
+    retry_errors: state.retry.flatMap(({ errorEquals }) => errorEquals),
+    max_attempts: retrier?.maxAttempts,
+    catch: state.catch.some(matches) ? "listed" : missed(state.catch),
+    catch_errors: state.catch.flatMap(({ errorEquals }) => errorEquals),
+  };
+}
+
+function covers(name: string, error: string | null): boolean {
+  if (error === "States.Runtime") return false;
+  switch (name) {
+    case error:
+      return true;
+    case "States.ALL":
+      return error !== "States.DataLimitExceeded";
+    case "States.TaskFailed":
+      return error === "States.Permissions" || !error?.startsWith("States.");
+    case "States.Timeout":
+      return error === "States.HeartbeatTimeout";
+    default:
+      return false;
+  }
 }

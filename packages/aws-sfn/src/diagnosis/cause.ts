@@ -1,34 +1,34 @@
-import { isRecord, parseRecord } from "@faultline-mcp/core/internal";
-import { recordsIn, textOf } from "../definition/parse.ts";
+import { isRecord, parseRecord, UUID } from "@faultline-mcp/core/internal";
+import { asString, recordsIn } from "../definition/parse.ts";
 
 /** Where ECS, Batch, Glue, SageMaker and others put the reason, in a job that is the whole cause. */
 const REASON_FIELDS = ["StoppedReason", "StatusReason", "ErrorMessage", "FailureReason"];
-const REQUEST_ID = /RequestId: ([\da-f-]{36})|([\da-f-]{36}) Task timed out/;
+const REQUEST_ID = new RegExp(`RequestId: (${UUID})|(${UUID}) Task timed out`);
 
 /** The fields of a cause, an output or a task's parameters; none unless it is a JSON object. */
-export function fieldsOf(text: string | null | undefined): Record<string, unknown> {
+export function jsonFields(text: string | null | undefined): Record<string, unknown> {
   return parseRecord(text?.trimStart() ?? "") ?? {};
 }
 
 /** The readable part of a JSON cause. Undefined for one that is best read as it is. */
 export function decodeCause(cause: string | null | undefined): string | undefined {
-  const fields = fieldsOf(cause);
+  const fields = jsonFields(cause);
   if ("errorMessage" in fields || "errorType" in fields) return decodeException(fields);
   if ("ExecutionArn" in fields || "Cause" in fields) {
     // Each level of nesting doubles the escapes, so this cannot go deep.
-    const inner = textOf(fields.Cause);
-    const error = textOf(fields.Error) ?? textOf(fields.Status);
+    const inner = asString(fields.Cause);
+    const error = asString(fields.Error) ?? asString(fields.Status);
     const text = decodeCause(inner) ?? inner;
     return error && text?.startsWith(`${error}:`) ? text : joined([error, text], ": ");
   }
-  return REASON_FIELDS.map((name) => textOf(fields[name])).find(Boolean);
+  return REASON_FIELDS.map((name) => asString(fields[name])).find(Boolean);
 }
 
 function decodeException(fields: Record<string, unknown>): string | undefined {
-  const headline = joined([textOf(fields.errorType), textOf(fields.errorMessage)], ": ");
+  const headline = joined([asString(fields.errorType), asString(fields.errorMessage)], ": ");
   const trace = fields.stackTrace ?? fields.trace ?? fields.stack;
   const frames = (Array.isArray(trace) ? trace : [trace ?? ""])
-    .map((frame) => (textOf(frame) ?? JSON.stringify(frame)).trimEnd())
+    .map((frame) => (asString(frame) ?? JSON.stringify(frame)).trimEnd())
     .filter((frame) => frame !== headline);
   return joined([headline, ...frames], "\n");
 }
@@ -39,16 +39,16 @@ function joined(parts: (string | undefined)[], separator: string): string | unde
 
 /** Python's runtime gives the id a field; a timeout or a crash has it in the message. */
 export function lambdaRequestIn(cause: string | undefined): string | undefined {
-  const fields = fieldsOf(cause);
-  const [, labelled, timedOut] = REQUEST_ID.exec(textOf(fields.errorMessage) ?? "") ?? [];
-  return textOf(fields.requestId) || (labelled ?? timedOut);
+  const fields = jsonFields(cause);
+  const [, labelled, timedOut] = REQUEST_ID.exec(asString(fields.errorMessage) ?? "") ?? [];
+  return asString(fields.requestId) || (labelled ?? timedOut);
 }
 
 /** The cause as it was sent, but for the values of a stopped ECS task's environment overrides. */
 export function withoutEnvironment(cause: string): string {
   if (!cause.includes("ContainerOverrides")) return cause;
-  const fields = fieldsOf(cause);
-  const inner = textOf(fields.Cause);
+  const fields = jsonFields(cause);
+  const inner = asString(fields.Cause);
   const cleaned = inner && withoutEnvironment(inner);
   if (cleaned !== inner) return JSON.stringify({ ...fields, Cause: cleaned });
   const overrides = isRecord(fields.Overrides) ? fields.Overrides.ContainerOverrides : [];

@@ -11,7 +11,7 @@ import {
   uniqueClues,
 } from "@faultline-mcp/clues";
 import { decodeCause } from "./cause.ts";
-import { shortName } from "./lambda.ts";
+import { shortFunctionName } from "./lambda.ts";
 import type {
   ExecutionDiagnosis,
   FailureSurvey,
@@ -29,7 +29,7 @@ export function cluesInDiagnosis(diagnosis: StepFunctionDiagnosis): Clue[] {
 
 function inExecution(execution: ExecutionDiagnosis): Clue[] {
   const { below = {}, led_by, failure, waiting } = execution;
-  // An error was written where the task ran, and its names mean what they mean there.
+  // A name in an error, such as a log group's, belongs to the account and region where the task ran.
   const place =
     below.lambda ??
     below.ecs?.task ??
@@ -62,7 +62,7 @@ function inSurvey({ groups }: FailureSurvey, example: ExecutionDiagnosis | undef
 }
 
 function inFailure(failure: StateFailure, place: AwsPlace): Clue[] {
-  const error = errorOf(failure);
+  const error = toErrorClue(failure);
   const text = decodeCause(failure.cause) ?? failure.cause ?? "";
   const mentioned = findClues(text)
     .filter(({ kind }) => kind !== "error")
@@ -70,7 +70,7 @@ function inFailure(failure: StateFailure, place: AwsPlace): Clue[] {
   return error ? [error, ...mentioned] : mentioned;
 }
 
-export function errorOf({ error, cause }: StateFailure): ErrorClue | undefined {
+export function toErrorClue({ error, cause }: StateFailure): ErrorClue | undefined {
   const decoded = decodeCause(cause);
   const [firstLine] = (decoded ?? cause ?? "").split("\n");
   const signature = decoded ? firstLine : [error, firstLine].filter(Boolean).join(": ");
@@ -90,7 +90,7 @@ function inEcsTask({
 /** A guessed request is not passed on, since whoever follows it would take it for a fact. */
 function inLambda(lambda: LambdaEvidence): Clue[] {
   const { request_id: requestId, match, region, account, time } = lambda;
-  const name = shortName(lambda);
+  const name = shortFunctionName(lambda);
   return requestId && match !== "time"
     ? [{ kind: "lambda_request", requestId, functionName: name, region, account, time }]
     : [{ kind: "lambda_function", name, region, account }];

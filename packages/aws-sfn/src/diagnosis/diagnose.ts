@@ -1,29 +1,33 @@
 import { explainEcsTask, parseStoppedTask } from "@faultline-mcp/aws";
-import { attempt, code, formatTime } from "@faultline-mcp/core";
-import { toError } from "@faultline-mcp/core/internal";
-import {
-  type Connection,
-  connectTo,
-  describeMapRun,
-  type ExecutionRef,
-  machineOfExecution,
-  parseExecutionArn,
-  readExecution,
-} from "../api/index.ts";
-import { parseDefinition, textOf } from "../definition/parse.ts";
-import type { StateAttempt } from "../history/index.ts";
-import { analyse } from "./analyse.ts";
-import { fieldsOf } from "./cause.ts";
+import { attempt, code, FaultlineError, formatTime } from "@faultline-mcp/core";
+import { groupBy, mapConcurrently, toError } from "@faultline-mcp/core/internal";
+import { type Connection, connectTo } from "../client/connection.ts";
+import { describeMapRun } from "../client/executions.ts";
+import { compareLatestFirst, type ExecutionSummary, listExecutions } from "../client/listing.ts";
+import { machineOfExecution } from "../client/machines.ts";
+import { type ExecutionRef, parseExecutionArn } from "../client/names.ts";
+import { readExecution } from "../client/record.ts";
+import { asString, parseDefinition } from "../definition/parse.ts";
+import type { StateAttempt } from "../history/visit.ts";
+import { analyse, childStartedBy, FAILED_STATUSES } from "./analyse.ts";
+import { decodeCause, jsonFields } from "./cause.ts";
 import { followLambda } from "./lambda.ts";
-import type { ExecutionDiagnosis, MachineDiagnosis, MapRunDiagnosis, StepDown } from "./result.ts";
-import { surveyFailures } from "./survey.ts";
-import { childStartedBy } from "./waiting.ts";
+import type {
+  ExecutionDiagnosis,
+  FailureGroup,
+  FailureSurvey,
+  MachineDiagnosis,
+  MapRunDiagnosis,
+  StepDown,
+} from "./result.ts";
 
 const MAX_DEPTH = 5;
 const EXECUTIONS_EXAMINED = 50;
 const CHILDREN_EXAMINED = 20;
 const ECS_LINES = 12;
 const TODAYS_DEFINITION = "Retry and Catch are read from today's definition, which may differ.";
+/** Each holds a whole history in memory while it is read. */
+const READ_AT_ONCE = 8;
 
 /** `above` holds the ARNs of the executions that led here. */
 export async function diagnoseExecution(
@@ -58,7 +62,7 @@ async function stepDown(
     return { map_run: await diagnoseMapRun(connection, mapRunArn, above) };
   }
   if (start.resourceType === "states") {
-    const arn = childStartedBy(failed) ?? textOf(fieldsOf(failure?.cause).ExecutionArn);
+    const arn = childStartedBy(failed) ?? asString(jsonFields(failure?.cause).ExecutionArn);
     return arn === undefined ? undefined : followChild(connection, arn, above);
   }
   const task = parseStoppedTask(failure?.cause ?? "");
@@ -128,4 +132,79 @@ export async function diagnoseMachine(
   const failure = survey.listing_failure ?? survey.unread[0]?.failure;
   if (failure && survey.examined === 0) throw toError(failure);
   return { kind: "state_machine", arn, since: formatTime(since), ...survey };
+}
+
+interface SurveyQuery {
+  /** Of a state machine or a Map Run. */
+  arn: string;
+  since?: number;
+  limit: number;
+  statuses?: (typeof FAILED_STATUSES)[number][];
+}
+
+/** Reads the latest executions that did not succeed, and groups them by state and error. */
+async function surveyFailures(
+  connection: Connection,
+  { statuses = [...FAILED_STATUSES], ...query }: SurveyQuery,
+): Promise<FailureSurvey> {
+  const attempts = await Promise.all(
+    statuses.map((status) => attempt(() => listExecutions(connection, { ...query, status }))),
+  );
+  const listings = attempts.flatMap((each) => (each.ok ? [each.value] : []));
+  const listed = listings.flatMap(({ executions }) => executions).sort(compareLatestFirst);
+  const unread: FailureSurvey["unread"] = [];
+  const read = await mapConcurrently(
+    listed.slice(0, query.limit),
+    READ_AT_ONCE,
+    async (summary) => {
+      const ending = await attempt(() => readEnding(connection, summary));
+      if (!ending.ok) unread.push({ arn: summary.arn, failure: ending.failure });
+      return (ending.ok && ending.value) || [];
+    },
+  );
+  const endings = read.flat();
+  return {
+    groups: groupEndings(endings),
+    examined: endings.length,
+    has_more: listed.length > query.limit || listings.some(({ next }) => next),
+    unread,
+    listing_failure: attempts.map((each) => (each.ok ? each.value : each).failure).find(Boolean),
+    note: listings[0]?.note,
+  };
+}
+
+/** Undefined for an execution that has been redriven since it was listed. */
+async function readEnding(
+  connection: Connection,
+  { arn, startDate, stopDate }: ExecutionSummary,
+): Promise<FailureGroup | undefined> {
+  const ref = parseExecutionArn(arn);
+  if (!ref) throw new FaultlineError("upstream", `${connection.sfn.source} sent a malformed ARN.`);
+  const time = stopDate ?? startDate;
+  const startedAt = time === undefined ? undefined : Date.parse(time);
+  const record = await readExecution(connection, { ...ref, startedAt });
+  const { failure, status, led_by } = analyse(
+    record,
+    undefined,
+    connection.call.startedAt,
+  ).diagnosis;
+  if (record.historyFailure && !failure?.error) throw toError(record.historyFailure);
+  if (!failure) return undefined;
+  return {
+    ...failure,
+    status,
+    decoded_cause: decodeCause(failure.cause),
+    after: led_by && { state: led_by.state, error: led_by.error },
+    count: 1,
+    last_at: time,
+    latest_arn: arn,
+  };
+}
+
+function groupEndings(latestFirst: FailureGroup[]): FailureGroup[] {
+  return groupBy(latestFirst, ({ status, state, error, after }) =>
+    JSON.stringify([status, state, error, after]),
+  )
+    .map((group) => ({ ...group[0], count: group.length, first_at: group.at(-1)?.last_at }))
+    .sort((a, b) => b.count - a.count);
 }

@@ -8,6 +8,7 @@ import {
   type FailureFinding,
   type Finding,
   type HealthyFinding,
+  type Lead,
 } from "@faultline-mcp/core";
 import {
   errorKeyLines,
@@ -16,23 +17,26 @@ import {
   keyLines,
   toSummaryLine,
 } from "@faultline-mcp/core/internal";
-import { errorOf } from "./clues.ts";
-import { executionLead, gapsInSurvey, groupLines, inMachine } from "./evidence-survey.ts";
-import { shortName } from "./lambda.ts";
-import { failedChildOf } from "./render.ts";
+import { toErrorClue } from "./clues.ts";
+import { shortFunctionName } from "./lambda.ts";
+import { describeGroup, failedChildOf } from "./render.ts";
 import { describeLambdaOutcome, describeMissingLines } from "./render-state.ts";
 import type {
   ExecutionDiagnosis,
+  FailureSurvey,
   LambdaEvidence,
+  MachineDiagnosis,
   MapRunDiagnosis,
   StateFailure,
   StepFunctionDiagnosis,
 } from "./result.ts";
-import { describeEnd, describeWait, errorName, place } from "./wording.ts";
+import { describeEnd, describeState, describeWait, errorName } from "./wording.ts";
 
 const MOST_LISTED = 3;
 /** Says only that Lambda named no error, so whatever its log shows says more. */
 const NO_ERROR_KNOWN = "Lambda.Unknown";
+const MOST_GROUPS = 3;
+
 const NOTHING: Evidence = { findings: [] };
 
 export function evidenceInDiagnosis(diagnosis: StepFunctionDiagnosis): Evidence {
@@ -54,22 +58,22 @@ function inExecution(execution: ExecutionDiagnosis): Evidence {
     return { findings: [{ role: "healthy", summary, time, lines, leads }], gaps };
   }
   const own: Evidence = { findings: [{ summary, time, ...showFailure(failure) }], gaps };
-  if (!led_by) return above(own, beneath(execution));
+  if (!led_by) return joinLevels(own, evidenceBelow(execution));
   const caught: Finding = {
-    summary: `${place(led_by)} failed with ${errorName(led_by.error)}, which was caught.`,
+    summary: `${describeState(led_by)} failed with ${errorName(led_by.error)}, which was caught.`,
     ...showFailure(led_by),
   };
   const between = led_by.states_between;
   const guess =
     between > 0 ? `caught ${countOf(between, "state")} before the Fail state` : undefined;
-  const lead = above({ findings: [caught] }, beneath(execution));
-  return above(own, reached(lead, { via: "by its Catch", guess }));
+  const lead = joinLevels({ findings: [caught] }, evidenceBelow(execution));
+  return joinLevels(own, markReached(lead, { via: "by its Catch", guess }));
 }
 
 function showFailure(
   failure: StateFailure,
 ): Pick<FailureFinding | HealthyFinding, "role" | "error" | "lines" | "leads"> {
-  const error = errorOf(failure);
+  const error = toErrorClue(failure);
   const traces = findClues(failure.cause ?? "").filter(({ kind }) => kind === "trace");
   const guess = traces.length > 1 ? "one of several that the error names" : undefined;
   return {
@@ -83,8 +87,11 @@ function showFailure(
   };
 }
 
-/** Joins two levels. An error that is surely told again beneath is neither shown nor sought twice. */
-function above(outer: Evidence, inner: Evidence): Evidence {
+/**
+ * Joins two levels, such as a state and its Lambda invocation. When the inner one shows the error
+ * as a fact, the outer one drops its own lines and its search for that error.
+ */
+function joinLevels(outer: Evidence, inner: Evidence): Evidence {
   const isRetold = (inner.findings ?? []).some(({ error, guess }) => error && !guess);
   const findings = (outer.findings ?? []).map((finding) => {
     const leads = finding.leads?.filter(({ clue }) => clue.kind !== "error");
@@ -99,8 +106,8 @@ function above(outer: Evidence, inner: Evidence): Evidence {
   };
 }
 
-/** Says how a level was reached. All that lies beneath a guess is one too. */
-function reached(level: Evidence, link: Pick<Finding, "about" | "via" | "guess">): Evidence {
+/** Says how a level was reached. If that was a guess, such as by time, all its findings are guesses. */
+function markReached(level: Evidence, link: Pick<Finding, "about" | "via" | "guess">): Evidence {
   const findings = (level.findings ?? []).map((finding, index) => ({
     ...(index === 0 && link),
     ...finding,
@@ -109,7 +116,7 @@ function reached(level: Evidence, link: Pick<Finding, "about" | "via" | "guess">
   return { ...level, findings };
 }
 
-function beneath(parent: ExecutionDiagnosis): Evidence {
+function evidenceBelow(parent: ExecutionDiagnosis): Evidence {
   return notingProfile(parent.below?.read_in, inStepDown(parent));
 }
 
@@ -121,7 +128,7 @@ function inStepDown(parent: ExecutionDiagnosis): Evidence {
   if (child_arn) return { findings: [], gaps: [`The child ${code(child_arn)} was not read.`] };
   const doubt = "the parent's error does not show that this failed it";
   const guess = failedChildOf(parent) || (map_run && !map_run.example) ? undefined : doubt;
-  if (map_run) return reached(inMapRun(map_run), { via: "by its Map Run", guess });
+  if (map_run) return markReached(inMapRun(map_run), { via: "by its Map Run", guess });
   return child ? inChild(child, "as its child execution", guess) : NOTHING;
 }
 
@@ -131,7 +138,7 @@ function inEcsTask(report: EcsTaskReport): Evidence {
   const about = taskId
     ? ({ kind: "ecs_task", taskId, cluster, region, account } as const)
     : undefined;
-  const level = reached(evidenceInEcsTask(report), { about, via: "by its task id" });
+  const level = markReached(evidenceInEcsTask(report), { about, via: "by its task id" });
   if (!about || task_definition) return level;
   const closer = { clue: about, why: "for its log" };
   return {
@@ -145,7 +152,11 @@ function inEcsTask(report: EcsTaskReport): Evidence {
 /** An aborted child is the effect of a failure, not its cause. */
 function inChild(child: ExecutionDiagnosis, via: string, guess?: string): Evidence {
   if (!child.failure || child.status === "ABORTED") return NOTHING;
-  return reached(inExecution(child), { about: { kind: "execution", arn: child.arn }, via, guess });
+  return markReached(inExecution(child), {
+    about: { kind: "execution", arn: child.arn },
+    via,
+    guess,
+  });
 }
 
 function inLambda(lambda: LambdaEvidence): Evidence {
@@ -153,12 +164,12 @@ function inLambda(lambda: LambdaEvidence): Evidence {
   if (match === "none") return { findings: [], gaps: [describeMissingLines(lambda)] };
   if (!match || !requestId) return NOTHING;
   const { outcome = "unknown", lines, earlier_clues: earlier, overlapping } = lambda;
-  const name = shortName(lambda);
+  const name = shortFunctionName(lambda);
   const summary = `The log of invocation ${requestId} of ${code(name)} shows ${describeLambdaOutcome(outcome)}.`;
   const shown = showInvocation({ outcome, requestId, lines, earlier });
   if (!shown) return { findings: [], gaps: [summary] };
   const others = overlapping ? `, and ${countOf(overlapping, "other")} ran then too` : "";
-  return reached(
+  return markReached(
     { findings: [{ ...shown, summary, time }] },
     {
       about: { kind: "lambda_request", requestId, functionName: name, region, account, time },
@@ -179,5 +190,47 @@ function inMapRun(run: MapRunDiagnosis): Evidence {
   const leads = example ? [] : executionLead(groups[0]?.latest_arn, "a failed child");
   const finding: Finding = { role: "failure", summary, lines: groupLines(run), leads };
   const via = groups.length > 1 ? "as a child with its most common failure" : "as a failed child";
-  return above({ findings: [finding], gaps }, example ? inChild(example, via) : NOTHING);
+  return joinLevels({ findings: [finding], gaps }, example ? inChild(example, via) : NOTHING);
+}
+
+function inMachine(machine: MachineDiagnosis): Evidence {
+  const { arn, since, examined, has_more, groups } = machine;
+  const gaps = gapsInSurvey(machine);
+  const name = code(arn.replace(/^.*:stateMachine:/, ""));
+  const [latest] = groups.toSorted((a, b) => (b.last_at ?? "").localeCompare(a.last_at ?? ""));
+  if (!latest) {
+    const summary = `No failed execution of ${name} was found since ${since}.`;
+    return { findings: [{ role: "healthy", summary }], gaps };
+  }
+  const count = `${has_more ? "At least " : ""}${countOf(examined, "execution")}`;
+  const guess = "recent failures of the state machine, not matched by execution";
+  const [largest = latest] = groups;
+  const finding: Finding = {
+    role: "failure",
+    summary: `${count} of ${name} did not succeed since ${since}.`,
+    guess,
+    lines: groupLines(machine),
+    time: latest.last_at,
+    leads: [
+      ...executionLead(largest.latest_arn, "the latest with its most common failure", guess),
+      ...(latest === largest ? [] : executionLead(latest.latest_arn, "its latest failure", guess)),
+    ],
+  };
+  return { findings: [finding], gaps };
+}
+
+function executionLead(arn: string | undefined, why: string, guess?: string): Lead[] {
+  const clues = findClues(arn ?? "").filter(({ kind }) => kind === "execution");
+  return clues.map((clue) => ({ clue, why, guess }));
+}
+
+function groupLines({ groups }: FailureSurvey): string[] {
+  return keyLines(groups.slice(0, MOST_GROUPS).map((group) => toSummaryLine(describeGroup(group))));
+}
+
+function gapsInSurvey({ listing_failure, unread }: FailureSurvey): string[] {
+  return [
+    ...gapFrom("the whole list of executions", listing_failure),
+    ...gapFrom(countOf(unread.length, "failed execution"), unread[0]?.failure),
+  ];
 }

@@ -3,10 +3,11 @@ import { idsInLines, ownLines } from "@faultline-mcp/aws/internal";
 import { awsPlace, parseArn, uniqueClues } from "@faultline-mcp/clues";
 import { attempt, code, formatTime } from "@faultline-mcp/core";
 import { isRecord } from "@faultline-mcp/core/internal";
-import type { Connection } from "../api/index.ts";
-import { textOf } from "../definition/parse.ts";
-import type { HistoryEvent, StateAttempt } from "../history/index.ts";
-import { fieldsOf, lambdaRequestIn } from "./cause.ts";
+import type { Connection } from "../client/connection.ts";
+import { asString } from "../definition/parse.ts";
+import type { HistoryEvent } from "../history/event.ts";
+import type { StateAttempt } from "../history/visit.ts";
+import { jsonFields, lambdaRequestIn } from "./cause.ts";
 import type { LambdaEvidence, StepDown } from "./result.ts";
 
 const LAST_LINES = 8;
@@ -54,7 +55,7 @@ function accountOfFunction(name: string): string | undefined {
 }
 
 /** What a clue calls the function: its name, with any alias, but not its ARN. */
-export function shortName({ function_name: name }: LambdaEvidence): string {
+export function shortFunctionName({ function_name: name }: LambdaEvidence): string {
   return name.replace(/^(?:.*:)?function:/, "");
 }
 
@@ -66,13 +67,13 @@ function functionCalledBy({
 }: HistoryEvent): string | undefined {
   if (type === "LambdaFunctionScheduled") return resource;
   const invokes = resourceType?.endsWith("lambda") && /^invoke(?:\.|$)/.test(resource ?? "");
-  return invokes ? textOf(fieldsOf(parameters).FunctionName) : undefined;
+  return invokes ? asString(jsonFields(parameters).FunctionName) : undefined;
 }
 
 /** With a task token, the function has answered long before the task fails. */
 function requestAnsweredBy(submitted: HistoryEvent | undefined): string | undefined {
-  const metadata = fieldsOf(submitted?.output).SdkResponseMetadata;
-  return isRecord(metadata) ? textOf(metadata.RequestId) : undefined;
+  const metadata = jsonFields(submitted?.output).SdkResponseMetadata;
+  return isRecord(metadata) ? asString(metadata.RequestId) : undefined;
 }
 
 function evidenceIn(reading: LambdaReading): Partial<LambdaEvidence> {

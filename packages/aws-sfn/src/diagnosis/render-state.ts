@@ -9,7 +9,7 @@ import {
   quote,
 } from "@faultline-mcp/core";
 import type { ExecutionDiagnosis, LambdaEvidence, StateEvidence, StateFailure } from "./result.ts";
-import { describeHandling, names } from "./wording.ts";
+import { describeHandling, errorNames } from "./wording.ts";
 
 const CAUSE_CHARS = 800;
 const PAYLOAD_CHARS = 400;
@@ -55,7 +55,7 @@ export function renderState(
 function renderFacts(evidence: StateEvidence): Blocks {
   const { type, resource, location, attempts, other_errors, previous_state, retried } = evidence;
   const { timeout_seconds: timeout, heartbeat_seconds: heartbeat } = evidence;
-  const others = other_errors.length > 0 ? ` (also failed with ${names(other_errors)})` : "";
+  const others = other_errors.length > 0 ? ` (also failed with ${errorNames(other_errors)})` : "";
   return fields({
     State: [
       type === "Unknown" ? "failed before its entry was recorded" : type,

@@ -8,27 +8,33 @@ import {
   failed,
   fields,
   formatDuration,
+  formatNumber,
   heading,
   paragraph,
+  partial,
   section,
 } from "@faultline-mcp/core";
+import { nameInArn } from "../client/executions.ts";
 import { LOG_CHARS, renderHandling, renderLambda, renderState } from "./render-state.ts";
-import { renderMachine, renderMapRun } from "./render-survey.ts";
 import type {
   ExecutionDiagnosis,
+  FailureGroup,
+  FailureSurvey,
   LeadingError,
+  MachineDiagnosis,
   MapRunDiagnosis,
   StepDown,
   StepFunctionDiagnosis,
 } from "./result.ts";
 import {
+  causeExcerpt,
   describeCaught,
   describeEnd,
   describeRedrive,
+  describeState,
   describeWait,
   errorName,
-  gist,
-  place,
+  errorNames,
 } from "./wording.ts";
 
 const LIST_CHARS = 900;
@@ -43,7 +49,7 @@ export function renderDiagnosis(diagnosis: StepFunctionDiagnosis): Blocks {
   ];
 }
 
-/** The finding comes first, however far down it lies. What only may have led there is no finding. */
+/** The root cause, such as a grandchild's error, for the top of the reply. It stops at a guess. */
 function renderDeepest(top: ExecutionDiagnosis): Blocks {
   let deepest = top;
   while (!deepest.led_by?.states_between) {
@@ -56,11 +62,12 @@ function renderDeepest(top: ExecutionDiagnosis): Blocks {
   const stop = lead === led_by ? below?.ecs?.stop : undefined;
   const cause = lead ?? failure;
   if (!cause || (deepest === top && !lead && !stop)) return [];
-  const where = place(cause) + (deepest === top ? "" : ` of the child ${code(deepest.name)}`);
+  const where =
+    describeState(cause) + (deepest === top ? "" : ` of the child ${code(deepest.name)}`);
   const { decoded_cause } = lead?.evidence ?? failed_state ?? {};
   const told = stop
     ? `the ECS task in ${where} stopped because ${describeStop(stop)}.`
-    : `${errorName(cause.error)} in ${where}${gist({ ...cause, decoded_cause })}`;
+    : `${errorName(cause.error)} in ${where}${causeExcerpt({ ...cause, decoded_cause })}`;
   return paragraph(`**Deepest cause:** ${told}`);
 }
 
@@ -114,7 +121,7 @@ function renderLead(arn: string, lead: LeadingError, hasDeeper: boolean): Blocks
       : `${catcher} took it, and the Fail state came ${countOf(between, "state")} later`;
   return [
     heading(between === 0 ? "What led there" : "What may have led there"),
-    paragraph(`${place(lead)} failed with ${errorName(lead.error)}; ${route}.`),
+    paragraph(`${describeState(lead)} failed with ${errorName(lead.error)}; ${route}.`),
     renderState(arn, lead, lead.evidence, hasDeeper),
   ];
 }
@@ -141,4 +148,74 @@ function renderChild(title: string, child: ExecutionDiagnosis): Blocks {
     paragraph(`${code(child.arn)} ${describeEnd(child)}.`),
     renderExecution(child),
   ]);
+}
+
+function renderMachine(machine: MachineDiagnosis): Blocks {
+  const { arn, since, examined, groups, has_more } = machine;
+  const ended = "failed, timed out or was aborted";
+  if (examined === 0) {
+    return [
+      paragraph(`No execution of ${code(arn)} ${ended} since ${since}.`),
+      renderGroups(machine),
+    ];
+  }
+  const count = countOf(examined, "execution");
+  const found = has_more ? `The latest ${count} (there may be more)` : count;
+  const ways = countOf(groups.length, "way");
+  return [
+    paragraph(`${found} of ${code(arn)} since ${since} **did not succeed**, in ${ways}:`),
+    renderGroups(machine),
+  ];
+}
+
+function renderMapRun(run: MapRunDiagnosis): Blocks {
+  const { items, status, examined, has_more, counts_failure, listing_failure, unread } = run;
+  const counts = Object.entries(items ?? {})
+    .filter(([name, count]) => count || name === "total")
+    .map(([name, count = 0]) => `${formatNumber(count)} ${name.replace("_", " ")}`);
+  const tolerated = [
+    run.tolerated_count,
+    run.tolerated_percentage && `${run.tolerated_percentage}%`,
+  ];
+  const tolerance = tolerated.filter(Boolean).join(" or ") || "none";
+  const isNone = examined === 0 && !listing_failure && unread.length === 0;
+  const children = countOf(examined, "failed child", "failed children");
+  return [
+    status &&
+      paragraph(
+        `The Map Run is ${status}.${
+          items ? ` Items: ${counts.join(", ")}. Failures tolerated: ${tolerance}.` : ""
+        }`,
+      ),
+    counts_failure && failed("the Map Run's counts", counts_failure),
+    isNone && paragraph("It lists no child that failed or timed out."),
+    examined > 0 &&
+      paragraph(has_more ? `The latest ${children} (there may be more):` : `${children}:`),
+    renderGroups(run),
+  ];
+}
+
+function renderGroups({ groups, unread, listing_failure, note }: FailureSurvey): Blocks {
+  const [first] = unread;
+  const skipped = errorNames(unread.map(({ arn }) => nameInArn(arn)));
+  return [
+    bullets(groups, { noun: "groups", line: describeGroup }),
+    listing_failure && failed("the whole list of executions", listing_failure),
+    first &&
+      partial(
+        `${countOf(unread.length, "more execution")} could not be read (${skipped}): ${first.failure.message}`,
+      ),
+    note && paragraph(note),
+  ];
+}
+
+export function describeGroup(group: FailureGroup): string {
+  const { count, status, state, error, after, first_at: first, last_at: last } = group;
+  const what = status === "FAILED" ? errorName(error) : status;
+  const lead =
+    after &&
+    `, after ${errorName(after.error)} was caught in ${describeState({ ...after, path: [] })}`;
+  const times = first === last ? last : `${first} to ${last}`;
+  const latest = `latest ${code(nameInArn(group.latest_arn))}`;
+  return `**${count}×** ${what} in ${describeState({ state, path: [] })}${lead ?? ""} (${times ? `${times}; ` : ""}${latest})${causeExcerpt(group)}`;
 }

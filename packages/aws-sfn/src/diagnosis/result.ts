@@ -1,7 +1,7 @@
 import type { AwsTarget, EcsTaskReport, LambdaOutcome } from "@faultline-mcp/aws";
 import type { Clue } from "@faultline-mcp/clues";
 import type { Failure } from "@faultline-mcp/core";
-import type { PathStep } from "../history/index.ts";
+import type { PathStep } from "../history/visit.ts";
 
 export type StepFunctionDiagnosis = ExecutionDiagnosis | MachineDiagnosis | MapRunDiagnosis;
 

@@ -1,44 +1,38 @@
-import { type Flow, type PlacedState, walkStates } from "../definition/index.ts";
-import {
-  type HistoryEvent,
-  lineage,
-  type PathStep,
-  pathOf,
-  type StateAttempt,
-  type Visit,
-} from "../history/index.ts";
+import { type Flow, type NestedState, walkStates } from "../definition/parse.ts";
+import type { HistoryEvent } from "../history/event.ts";
+import { lineage, type PathStep, pathOf, type StateAttempt, type Visit } from "../history/visit.ts";
 import { decodeCause, withoutEnvironment } from "./cause.ts";
 import type { StateEvidence, StateFailure } from "./result.ts";
 
-/** What a visit is read against. */
-export interface Background {
+/** What the definition and the redrives add to a visit. */
+export interface MachineContext {
   /** By name, which is unique in a state machine. Empty without a definition. */
-  states: Map<string, PlacedState>;
+  states: Map<string, NestedState>;
   /** The id of the event that the last redrive undid, or 0. A redrive resets the retry counts. */
   redrivenAfter: number;
 }
 
 export type Reported = Pick<HistoryEvent, "error" | "cause">;
 
-export function statesByName(flow: Flow | undefined): Background["states"] {
+export function statesByName(flow: Flow | undefined): MachineContext["states"] {
   return new Map([...(flow ? walkStates(flow) : [])].map((placed) => [placed.state.name, placed]));
 }
 
 export function toStateFailure(
   visit: Visit | undefined,
   { error, cause }: Reported,
-  background: Background,
+  context: MachineContext,
 ): StateFailure {
   return {
     state: visit?.name ?? null,
     error: error ?? null,
     cause: cause === undefined ? null : withoutEnvironment(cause),
-    path: visit ? numberedPath(visit, background) : [],
+    path: visit ? numberedPath(visit, context) : [],
   };
 }
 
 /** Only the definition numbers a Parallel's branches. */
-export function numberedPath(visit: Visit, { states }: Background): PathStep[] {
+export function numberedPath(visit: Visit, { states }: MachineContext): PathStep[] {
   const parents = states.get(visit.name)?.parents ?? [];
   return pathOf(visit).map((step) => {
     const index = parents.find(({ state }) => state.name === step.state)?.branch;
@@ -46,23 +40,26 @@ export function numberedPath(visit: Visit, { states }: Background): PathStep[] {
   });
 }
 
-export function attemptsOf({ attempts }: Visit, { redrivenAfter }: Background): StateAttempt[] {
+export function attemptsSinceRedrive(
+  { attempts }: Visit,
+  { redrivenAfter }: MachineContext,
+): StateAttempt[] {
   const recent = attempts.filter(({ start }) => start.id > redrivenAfter);
   return recent.length > 0 ? recent : attempts.slice(-1);
 }
 
-export function evidenceOf(
+export function stateEvidence(
   visit: Visit,
   reported: Reported,
-  background: Background,
+  context: MachineContext,
 ): StateEvidence {
-  const attempts = attemptsOf(visit, background);
+  const attempts = attemptsSinceRedrive(visit, context);
   const { start, succeeded, failure } = attempts.at(-1) ?? {};
   const errors = new Set(attempts.flatMap((attempt) => attempt.failure?.error ?? []));
   const timedOut = failure?.type.endsWith("TimedOut");
   const { visits } = visit.scope;
   return {
-    type: visit.type === "Unknown" ? definedType(visit, background) : visit.type,
+    type: visit.type === "Unknown" ? definedType(visit, context) : visit.type,
     decoded_cause: decodeCause(reported.cause),
     entered_event_id: visit.enteredId,
     previous_state: visits[visits.lastIndexOf(visit) - 1]?.name,
@@ -75,12 +72,15 @@ export function evidenceOf(
     timeout_seconds: timedOut ? start?.timeoutInSeconds : undefined,
     heartbeat_seconds: timedOut ? start?.heartbeatInSeconds : undefined,
     retried: [...lineage(visit.scope.parent)]
-      .map((outer) => ({ state: outer.name, attempts: attemptsOf(outer, background).length }))
+      .map((outer) => ({
+        state: outer.name,
+        attempts: attemptsSinceRedrive(outer, context).length,
+      }))
       .filter((outer) => outer.attempts > 1),
   };
 }
 
-function definedType({ name, type }: Visit, { states }: Background): string {
+function definedType({ name, type }: Visit, { states }: MachineContext): string {
   return states.get(name)?.state.type ?? type;
 }
 

@@ -1,6 +1,6 @@
 import { abbreviate, code, countOf, formatDuration, formatNumber } from "@faultline-mcp/core";
 import { sumBy } from "es-toolkit";
-import { formatPath } from "../history/index.ts";
+import { formatPath } from "../history/visit.ts";
 import type {
   CaughtError,
   ExecutionDiagnosis,
@@ -11,7 +11,7 @@ import type {
 
 const MAX_NAMES = 6;
 
-export function place({ state, path }: Pick<StateFailure, "state" | "path">): string {
+export function describeState({ state, path }: Pick<StateFailure, "state" | "path">): string {
   return state === null ? "an unknown state" : code(formatPath(path, state));
 }
 
@@ -19,13 +19,13 @@ export function errorName(error: string | null): string {
   return error ? code(abbreviate(error, 120)) : "no error name";
 }
 
-export function names(list: readonly string[]): string {
+export function errorNames(list: readonly string[]): string {
   const more = list.length > MAX_NAMES ? ` and ${list.length - MAX_NAMES} more` : "";
   return list.slice(0, MAX_NAMES).map(errorName).join(", ") + more;
 }
 
 /** The start of a cause, to follow a sentence about its error. */
-export function gist(failure: StateFailure & { decoded_cause?: string }): string {
+export function causeExcerpt(failure: StateFailure & { decoded_cause?: string }): string {
   const [line] = (failure.decoded_cause ?? failure.cause ?? "").trim().split("\n");
   return line ? `: ${code(abbreviate(line, 140))}` : "";
 }
@@ -38,7 +38,7 @@ export function describeEnd({ status, failure, caught }: ExecutionDiagnosis): st
     if (status === "SUCCEEDED") return `**succeeded**${despite}`;
     return status === "RUNNING" ? `**is running**${despite}` : `has the status ${code(status)}`;
   }
-  const where = failure.state === null ? "" : ` in ${place(failure)}`;
+  const where = failure.state === null ? "" : ` in ${describeState(failure)}`;
   if (status === "TIMED_OUT") return `**timed out** as a whole${where}`;
   if (status !== "ABORTED") return `**failed**${where} with ${errorName(failure.error)}`;
   return `**was aborted**${where}${failure.error ? ` with ${errorName(failure.error)}` : ""}`;
@@ -51,13 +51,13 @@ export function describeHandling(handling: StateHandling): string {
   }
   const retry = {
     none: "no Retry",
-    no_match: `Retry covers only ${names(retry_errors)}`,
+    no_match: `Retry covers only ${errorNames(retry_errors)}`,
     exhausted: `Retry was used up (MaxAttempts ${max_attempts})`,
     listed: `Retry lists the error (MaxAttempts ${max_attempts}), yet was not used up`,
   }[handling.retry];
   const caught = {
     none: "no Catch",
-    no_match: `Catch covers only ${names(catch_errors)}`,
+    no_match: `Catch covers only ${errorNames(catch_errors)}`,
     listed:
       "Catch lists the error, yet the state did not exit: check its ResultPath, Output or Assign",
   }[handling.catch];
@@ -68,18 +68,18 @@ export function describeCaught(caught: CaughtError): string {
   const { count, attempts, state, caught_by, next } = caught;
   return [
     count > 1 ? `${formatNumber(count)} times, last in ` : "",
-    `${place(caught)}: ${errorName(caught.error)}`,
+    `${describeState(caught)}: ${errorName(caught.error)}`,
     attempts > 1 ? ` after ${attempts} attempts` : "",
     caught_by === state ? "" : `, caught by ${code(caught_by)}`,
     next ? `, went on to ${code(next)}` : "",
-    gist(caught),
+    causeExcerpt(caught),
   ].join("");
 }
 
 export function describeWait(wait: WaitingState): string {
   const { count, since, waited_ms: waited, arn } = wait;
   return [
-    place(wait),
+    describeState(wait),
     count > 1 ? ` and ${formatNumber(count - 1)} more like it` : "",
     `: for ${abbreviate(wait.waits_for, 160)}`,
     arn ? ` ${code(arn)}` : "",
@@ -92,7 +92,8 @@ export function describeRedrive({ redrive, failure }: ExecutionDiagnosis): strin
   if (!redrive) return undefined;
   const { status, reason, count, previous } = redrive;
   const undone =
-    previous && ` (last after ${errorName(previous.error)} in ${place({ ...previous, path: [] })})`;
+    previous &&
+    ` (last after ${errorName(previous.error)} in ${describeState({ ...previous, path: [] })})`;
   const possible: Record<string, string> = {
     REDRIVABLE: "possible",
     REDRIVABLE_BY_MAP_RUN: "possible through its parent",

@@ -1,5 +1,9 @@
+import { isRecord } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { count, spare, text } from "../api/fields.ts";
+import type { RecordedEvent } from "../client/executions.ts";
+import { count, lenient, payload, text } from "../client/fields.ts";
+
+const PAYLOADS = ["input", "output", "cause", "parameters"];
 
 const detailsSchema = z
   .object({
@@ -14,13 +18,13 @@ const detailsSchema = z
     resourceType: text,
     parameters: text,
     /** The role of a task with `Credentials`, which may be of another account. */
-    taskCredentials: spare(z.object({ roleArn: text })),
+    taskCredentials: lenient(z.object({ roleArn: text })),
     mapRunArn: text,
     index: count,
     length: count,
     timeoutInSeconds: count,
     heartbeatInSeconds: count,
-    assignedVariables: spare(z.record(z.string(), z.string())),
+    assignedVariables: lenient(z.record(z.string(), z.string())),
   })
   .partial()
   .catch({});
@@ -51,4 +55,23 @@ export function stateNamedIn(
 ): { name: string; enteredId: number } | undefined {
   const [, name, enteredId] = NAMED_STATE.exec(cause ?? "") ?? [];
   return name === undefined ? undefined : { name, enteredId: Number(enteredId) };
+}
+
+/** Flattens events for a replay. One without an id takes its place in the history as that. */
+export function toHistoryEvents(events: readonly RecordedEvent[]): HistoryEvent[] {
+  return events.map((event, index) => {
+    const { id = index + 1, previousEventId: previousId, type, timestamp: time } = event;
+    return toHistoryEvent({ id, previousId, type, time }, detailsOf(event));
+  });
+}
+
+function detailsOf(event: RecordedEvent): Record<string, unknown> {
+  const [, details] =
+    Object.entries(event).find(([key, value]) => key.endsWith("Details") && isRecord(value)) ?? [];
+  if (!isRecord(details)) return {};
+  const notText = PAYLOADS.filter((key) => key in details && typeof details[key] !== "string");
+  return {
+    ...details,
+    ...Object.fromEntries(notText.map((key) => [key, payload.parse(details[key])])),
+  };
 }

@@ -8,8 +8,11 @@ import {
   type VisitOutcome,
 } from "./visit.ts";
 
-/** Where an event happened. `opens` is set when a state that links to it begins something new. */
-export interface Place {
+/**
+ * The visit that an event belongs to. `opens` is set when the next state begins a new iteration,
+ * branch or redrive, as the state after `MapIterationStarted` does.
+ */
+export interface EventOwner {
   visit?: Visit | undefined;
   opens?: Scope | "branch" | "redrive";
   /** In a task whose entry is missing, as it is from an Express log of errors alone. */
@@ -37,7 +40,7 @@ export class Ledger {
   }
 
   /** The running state of this name or type: around the linked event, or else the latest. */
-  find(key: "name" | "type", value: string | undefined, from: Place): Visit | undefined {
+  find(key: "name" | "type", value: string | undefined, from: EventOwner): Visit | undefined {
     if (value === undefined) return undefined;
     for (const visit of lineage(from.visit)) {
       if (visit[key] === value && visit.outcome === "running") return visit;
@@ -50,7 +53,7 @@ export class Ledger {
   }
 
   /** The state that an event's cause or details blame, whatever the event links to. */
-  blamedBy(event: HistoryEvent, from: Place): Visit | undefined {
+  blamedBy(event: HistoryEvent, from: EventOwner): Visit | undefined {
     const named = stateNamedIn(event.cause);
     const name = event.state ?? named?.name;
     if (name === undefined) return undefined;
@@ -69,7 +72,7 @@ export class Ledger {
   }
 
   /** The scope of a state that is entered after the linked event. */
-  scopeAfter({ visit, opens }: Place): Scope {
+  scopeAfter({ visit, opens }: EventOwner): Scope {
     if (typeof opens === "object") return opens;
     if (opens !== "branch" || !visit) return visit?.scope ?? this.root;
     const branch: Scope = { parent: visit, visits: [] };
@@ -134,7 +137,10 @@ export function close(visit: Visit, outcome: VisitOutcome, event: HistoryEvent):
   abortAll(latestInside(visit), event);
 }
 
-/** Abort events link to the failure that caused them, so what was cut short is inferred. */
+/**
+ * When one branch fails, AWS links the others' abort events to that failure, not to their own
+ * states. So every state that still runs is taken to be aborted.
+ */
 export function abortAll(visits: Visit[], event: HistoryEvent): void {
   for (const visit of visits) {
     if (visit.outcome !== "running") continue;

@@ -5,14 +5,14 @@ import {
   clearFailure,
   close,
   currentAttempt,
+  type EventOwner,
   failOutwards,
   type Ledger,
-  type Place,
 } from "./ledger.ts";
-import { failureOf, latestInside, lineage, type Scope, type Visit } from "./visit.ts";
+import { lastFailure, latestInside, lineage, type Scope, type Visit } from "./visit.ts";
 
-/** Applies one event. `from` is the place of the event that it links to, `kind` a state's type. */
-type Step = (ledger: Ledger, event: HistoryEvent, from: Place, kind: string) => Place;
+/** Applies one event. `from` is the owner of the event that it links to, `kind` a state's type. */
+type Step = (ledger: Ledger, event: HistoryEvent, from: EventOwner, kind: string) => EventOwner;
 
 const enterState: Step = (ledger, event, from, kind) => {
   const name = event.name ?? "(unnamed)";
@@ -36,7 +36,7 @@ const exitState: Step = (ledger, event, from, kind) => {
 function exiting(
   ledger: Ledger,
   event: HistoryEvent,
-  from: Place,
+  from: EventOwner,
   kind: string,
 ): Visit | undefined {
   for (const visit of lineage(from.visit)) {
@@ -103,7 +103,7 @@ const failIteration: Step = (ledger, event, from) => {
 const advanceMapRun: Step = (ledger, event, from, kind) => {
   const visit = ledger.find("type", "Map", from);
   if (!visit) return from;
-  const retried = kind === "Started" && failureOf(visit) !== undefined;
+  const retried = kind === "Started" && lastFailure(visit) !== undefined;
   const attempt = retried ? beginAttempt(visit, event) : currentAttempt(visit, event);
   attempt.last = event;
   if (event.mapRunArn) attempt.mapRunArn = event.mapRunArn;
@@ -122,7 +122,7 @@ const advanceTask: Step = (ledger, event, from, kind) => {
   const redriven = from.opens === "redrive" ? ledger.resume(sameCall) : undefined;
   const visit = redriven ?? ledger.find("type", "Task", from);
   if (!visit) return { visit: from.visit, isNameless: true };
-  const begins = kind === "Scheduled" || (kind === "ScheduleFailed" && failureOf(visit));
+  const begins = kind === "Scheduled" || (kind === "ScheduleFailed" && lastFailure(visit));
   const attempt = begins ? beginAttempt(visit, event) : currentAttempt(visit, event);
   attempt.last = event;
   if (kind === "Submitted") attempt.submitted = event;
@@ -134,7 +134,7 @@ const advanceTask: Step = (ledger, event, from, kind) => {
 const failEvaluation: Step = (ledger, event, from) => {
   const visit = ledger.blamedBy(event, from) ?? from.visit;
   if (!visit) return from;
-  const retried = failureOf(visit)?.type === event.type;
+  const retried = lastFailure(visit)?.type === event.type;
   const attempt = retried ? beginAttempt(visit, event) : currentAttempt(visit, event);
   attempt.last = event;
   attempt.failure = event;
@@ -160,8 +160,8 @@ const STEPS: [RegExp, Step][] = [
   [/^ExecutionRedriven$/, redrive],
 ];
 
-/** An event that changes nothing, or is unknown, stands where the event it links to does. */
-export function applyEvent(ledger: Ledger, event: HistoryEvent, from: Place): Place {
+/** Any other event, such as `MapIterationSucceeded`, belongs to the visit of the event it links to. */
+export function applyEvent(ledger: Ledger, event: HistoryEvent, from: EventOwner): EventOwner {
   for (const [pattern, step] of STEPS) {
     const match = pattern.exec(event.type);
     if (match) return step(ledger, event, from, match[1] ?? "");

@@ -81,7 +81,7 @@ export function formatPath(path: readonly PathStep[], state: string): string {
 }
 
 /** The innermost state behind the failure of a visit's last attempt: itself, if none is inside. */
-export function originOf(visit: Visit): Visit {
+export function innermostFailed(visit: Visit): Visit {
   let origin = visit;
   for (let inner: Visit | undefined = visit; inner; inner = inner.attempts.at(-1)?.culprit) {
     origin = inner;
@@ -90,7 +90,7 @@ export function originOf(visit: Visit): Visit {
 }
 
 /** The event that failed a visit's last attempt, with its error and cause if it has them. */
-export function failureOf(visit: Visit): HistoryEvent | undefined {
+export function lastFailure(visit: Visit): HistoryEvent | undefined {
   return visit.attempts.at(-1)?.failure;
 }
 

@@ -1,16 +1,18 @@
 import { attempt, code, type Failure, FaultlineError } from "@faultline-mcp/core";
 import { mapConcurrently } from "@faultline-mcp/core/internal";
-import { type ExpressLog, expressLogOf } from "../api/express-log.ts";
+import type { Connection } from "../client/connection.ts";
+import { type ExpressLog, findExpressLog } from "../client/express-log.ts";
+import { type ExecutionSummary, lastActive } from "../client/listing.ts";
+import { parseExecutionArn } from "../client/names.ts";
+import { readExecution } from "../client/record.ts";
 import {
-  type Connection,
-  type ExecutionSummary,
-  parseExecutionArn,
-  readExecution,
-} from "../api/index.ts";
-import { lastActive } from "../api/summary.ts";
-import { readDefinition, type WithDefinition } from "../details/overview.ts";
-import { type ExecutionData, executionData, replayOf } from "../details/result.ts";
-import type { Visit } from "../history/index.ts";
+  type ExecutionData,
+  executionData,
+  readDefinition,
+  type WithDefinition,
+} from "../details/overview.ts";
+import { replayRecord } from "../history/replay.ts";
+import type { Visit } from "../history/visit.ts";
 import type { Filters, StateMatch } from "./filters.ts";
 
 export interface MatchingExecution extends ExecutionData, WithDefinition {
@@ -28,7 +30,7 @@ export interface Search {
   includeDefinition: boolean;
 }
 
-interface Finding {
+interface Examined {
   match?: MatchingExecution;
   unread?: UnreadExecution;
 }
@@ -55,14 +57,14 @@ export async function examineAll(
   };
 }
 
-/** Where the log holds too little to search, "no match" would be a guess. */
+/** The Express log that all these executions share. One that logs too little to search is refused. */
 async function sharedLog(
   { connection, filters }: Search,
   sample: ExecutionSummary | undefined,
 ): Promise<ExpressLog | undefined> {
   const ref = sample && parseExecutionArn(sample.arn);
   if (!ref?.isExpress || filters.isEmpty) return undefined;
-  const log = await expressLogOf(connection, ref.machineArn);
+  const log = await findExpressLog(connection, ref.machineArn);
   if (log.hasAllEvents && (log.hasData || !filters.readsData)) return log;
   throw new FaultlineError(
     "invalid_input",
@@ -75,15 +77,15 @@ async function examine(
   { connection, filters, includeDefinition }: Search,
   summary: ExecutionSummary,
   log: ExpressLog | undefined,
-): Promise<Finding> {
-  const unread = (failure: Failure): Finding => ({ unread: { ...summary, failure } });
+): Promise<Examined> {
+  const unread = (failure: Failure): Examined => ({ unread: { ...summary, failure } });
   const ref = parseExecutionArn(summary.arn);
   if (!ref) return unread({ kind: "upstream", message: `${code(summary.arn)} is malformed.` });
   const near = { ...ref, startedAt: lastActive(summary) };
   const read = await attempt(() => readExecution(connection, near, log));
   if (!read.ok) return unread(read.failure);
   const record = read.value;
-  const { visits } = replayOf(record);
+  const { visits } = replayRecord(record);
   const matches = filters.match(visits);
   if (!matches) {
     if (record.historyFailure) return unread(record.historyFailure);

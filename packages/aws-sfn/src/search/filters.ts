@@ -1,6 +1,6 @@
 import { SafeRegex } from "@faultline-mcp/core/internal";
-import { placeOf } from "../details/timeline.ts";
-import type { Visit } from "../history/index.ts";
+import { formatVisitPath } from "../details/timeline.ts";
+import type { Visit } from "../history/visit.ts";
 
 export interface Patterns {
   state_name?: string;
@@ -56,7 +56,7 @@ export class Filters {
       const [first] = found;
       if (!first) return undefined;
       const value = field === "state" ? undefined : first[field];
-      const place = { path: placeOf(first), event_id: first.enteredId };
+      const place = { path: formatVisitPath(first), event_id: first.enteredId };
       matches.push({ field, ...place, visits: found.length, value });
     }
     return matches;

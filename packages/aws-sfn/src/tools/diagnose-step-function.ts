@@ -1,14 +1,15 @@
 import { type Aws, type AwsTarget, targetInput } from "@faultline-mcp/aws";
 import { describeTarget, notingProfile } from "@faultline-mcp/aws/internal";
 import { defineTool, paragraph, type ToolContext } from "@faultline-mcp/core";
-import { HOUR } from "@faultline-mcp/core/internal";
+import { resolveWindow } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { type Resolved, resolveTarget } from "../api/index.ts";
+import { type Resolved, resolveTarget } from "../client/resolve.ts";
 import { cluesInDiagnosis } from "../diagnosis/clues.ts";
 import { diagnoseExecution, diagnoseMachine, diagnoseMapRun } from "../diagnosis/diagnose.ts";
 import { evidenceInDiagnosis } from "../diagnosis/evidence.ts";
 import { renderDiagnosis } from "../diagnosis/render.ts";
 import type { StepFunctionDiagnosis } from "../diagnosis/result.ts";
+import { DEFAULT_WINDOW, hoursBackInput } from "../execution-window.ts";
 
 type Result = StepFunctionDiagnosis & AwsTarget;
 
@@ -25,7 +26,7 @@ export const diagnoseStepFunction = defineTool({
       .describe(
         "ARN or console link of an execution, Map Run or state machine, or a machine's name.",
       ),
-    hours_back: z.number().min(0).default(168).describe("For a state machine."),
+    hours_back: hoursBackInput.describe("For a state machine."),
     ...targetInput,
   },
   follows: {
@@ -35,7 +36,7 @@ export const diagnoseStepFunction = defineTool({
 
   async run(args, context: ToolContext<Aws>): Promise<Result> {
     const resolved = await resolveTarget(context, args, args.target);
-    const since = Math.max(0, Math.round(context.startedAt - args.hours_back * HOUR));
+    const since = resolveWindow(context, args, DEFAULT_WINDOW).start;
     return { ...(await diagnose(resolved, since)), ...resolved.connection.sfn.target };
   },
 

@@ -15,19 +15,19 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import { offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { describeMachine } from "../api/index.ts";
-import { logGroupArnOf } from "../api/machines.ts";
-import { resolveMachine } from "../api/resolve.ts";
+import { describeMachine, logGroupArnOf } from "../client/machines.ts";
+import { resolveMachine } from "../client/resolve.ts";
 import {
   definitionText,
   describeDefinition,
   quoteDefinition,
   type StateMachineDefinition,
 } from "../definition/describe.ts";
-import { parseDefinition } from "../definition/index.ts";
-import { mermaidOf } from "../definition/mermaid.ts";
-import { machineInput } from "../listing/window.ts";
+import { toMermaid } from "../definition/mermaid.ts";
+import { parseDefinition } from "../definition/parse.ts";
+import { machineInput } from "../execution-window.ts";
 
 export interface StateMachineDescription extends StateMachineDefinition, AwsTarget {
   mermaid?: string;
@@ -51,7 +51,7 @@ export const getStateMachineDefinition = defineTool({
     state_machine_arn: machineInput,
     include_graph: z.boolean().default(false).describe("Add a Mermaid graph."),
     part: z.enum(PARTS).optional().describe("Read only this, from offset."),
-    offset: z.int().min(0).max(100_000_000).default(0),
+    offset: offsetArgument(),
     ...targetInput,
   },
 
@@ -65,8 +65,8 @@ export const getStateMachineDefinition = defineTool({
     const wantsGraph = args.include_graph || part === "graph";
     const flow = wantsGraph ? parseDefinition(machine.definition) : undefined;
     const { target } = connection.sfn;
-    const whole = { ...describeDefinition(machine, arn), mermaid: flow && mermaidOf(flow) };
-    return part ? { arn, part, value: textOf(whole, part), ...target } : { ...whole, ...target };
+    const whole = { ...describeDefinition(machine, arn), mermaid: flow && toMermaid(flow) };
+    return part ? { arn, part, value: partText(whole, part), ...target } : { ...whole, ...target };
   },
 
   render(data, { offset }) {
@@ -77,10 +77,10 @@ export const getStateMachineDefinition = defineTool({
     ];
   },
 
-  clues: (data) => ("part" in data ? [] : cluesOf(data)),
+  clues: (data) => ("part" in data ? [] : cluesInMachine(data)),
 });
 
-function textOf(
+function partText(
   machine: StateMachineDefinition & { mermaid?: string },
   part: StateMachinePart["part"],
 ): string {
@@ -123,7 +123,7 @@ function renderMachine(machine: StateMachineDescription): Blocks {
   ];
 }
 
-function cluesOf(machine: StateMachineDescription): Clue[] {
+function cluesInMachine(machine: StateMachineDescription): Clue[] {
   const { arn, region, resources, calls } = machine;
   const functions = calls.flatMap(({ action, target = "", role }): Clue[] => {
     if (!action.startsWith("lambda:")) return [];

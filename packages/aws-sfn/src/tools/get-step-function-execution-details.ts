@@ -1,13 +1,21 @@
 import { type Aws, targetInput } from "@faultline-mcp/aws";
 import { type Clue, findClues } from "@faultline-mcp/clues";
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
+import { offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { readExecution } from "../api/index.ts";
-import { resolveExecution } from "../api/resolve.ts";
+import { readExecution } from "../client/record.ts";
+import { resolveExecution } from "../client/resolve.ts";
 import { type ExecutionDetails, readOverview, renderOverview } from "../details/overview.ts";
-import { type ExecutionValue, FIELDS, readValue, renderValue } from "../details/value.ts";
-import { listVisits, renderVisits, type StateVisits } from "../details/visits.ts";
-import { failureClues } from "../listing/window.ts";
+import {
+  type ExecutionValue,
+  FIELDS,
+  listVisits,
+  readValue,
+  renderValue,
+  renderVisits,
+  type StateVisits,
+} from "../details/visits.ts";
+import { failureClues } from "../execution-window.ts";
 
 type Result = ExecutionDetails | StateVisits | ExecutionValue;
 
@@ -22,7 +30,7 @@ export const getStepFunctionExecutionDetails = defineTool({
     state_name: z.string().optional(),
     event_id: z.int().min(0).max(1_000_000_000).optional().describe("One visit to a state."),
     field: z.enum(FIELDS).optional().describe("Read this value whole."),
-    offset: z.int().min(0).max(100_000_000).default(0),
+    offset: offsetArgument(),
     ...targetInput,
   },
 

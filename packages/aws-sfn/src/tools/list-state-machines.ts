@@ -2,7 +2,6 @@ import { type Aws, type AwsTarget, targetInput } from "@faultline-mcp/aws";
 import { describeTarget } from "@faultline-mcp/aws/internal";
 import {
   type ArgumentsOf,
-  again,
   attempt,
   code,
   countOf,
@@ -13,10 +12,15 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
-import { toError } from "@faultline-mcp/core/internal";
+import {
+  continueByOffset,
+  limitArgument,
+  offsetArgument,
+  toError,
+} from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { connectTo, machinePages } from "../api/index.ts";
-import type { StateMachineSummary } from "../api/machines.ts";
+import { connectTo } from "../client/connection.ts";
+import { machinePages, type StateMachineSummary } from "../client/machines.ts";
 
 export interface StateMachineList extends AwsTarget {
   state_machines: StateMachineSummary[];
@@ -29,8 +33,8 @@ export interface StateMachineList extends AwsTarget {
 
 const input = {
   name_contains: z.string().optional(),
-  max_results: z.int().min(1).max(100_000).default(100),
-  offset: z.int().min(0).max(100_000).default(0),
+  max_results: limitArgument({ byDefault: 100, max: 100_000 }),
+  offset: offsetArgument(100_000),
   ...targetInput,
 };
 
@@ -73,8 +77,7 @@ export const listStateMachines = defineTool({
         Type: ({ type }) => type,
         Created: ({ creationDate }) => creationDate?.slice(0, 10),
       },
-      resume: (_machine, index) => again({ offset: args.offset + index }),
-      more: list.next_offset !== undefined && again({ offset: list.next_offset }),
+      ...continueByOffset(args.offset, list.next_offset),
     }),
   ],
   found: ({ state_machines }) => state_machines,

@@ -7,19 +7,20 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
-import * as z from "zod";
-import { type ExecutionSummary, executionLink } from "../api/index.ts";
-import { resolveMachine } from "../api/resolve.ts";
+import { limitArgument } from "@faultline-mcp/core/internal";
+import type { ExecutionSummary } from "../client/listing.ts";
+import { executionLink } from "../client/names.ts";
+import { resolveMachine } from "../client/resolve.ts";
 import {
   describeWindow,
-  durationOf,
   type ExecutionWindow,
   failureClues,
+  formatRunTime,
   listWindow,
   renderLimits,
   resumeAt,
   windowInput,
-} from "../listing/window.ts";
+} from "../execution-window.ts";
 
 export interface ExecutionList extends ExecutionWindow {
   executions: (ExecutionSummary & { link: string })[];
@@ -32,7 +33,7 @@ export const listStepFunctionExecutions = defineTool({
   description:
     "Step Functions: list the executions of a state machine or Map Run, newest first. Use it to find one.",
   effect: "read",
-  input: { ...windowInput, max_results: z.int().min(1).max(100_000).default(100) },
+  input: { ...windowInput, max_results: limitArgument({ byDefault: 100, max: 100_000 }) },
 
   async run(args, context: ToolContext<Aws>): Promise<ExecutionList> {
     const { connection, arn } = await resolveMachine(context, args, args.state_machine_arn);
@@ -60,7 +61,7 @@ export const listStepFunctionExecutions = defineTool({
         columns: {
           Status: ({ status }) => status,
           Started: ({ startDate }) => startDate,
-          Took: durationOf,
+          Took: formatRunTime,
           Ended: ({ startDate, stopDate }) => (startDate ? undefined : stopDate),
           Redrives: ({ redriveCount }) => redriveCount || undefined,
           ARN: ({ arn }) => arn,

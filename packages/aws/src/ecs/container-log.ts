@@ -33,7 +33,7 @@ export interface LogQuery extends AwsTarget {
   lines: number;
 }
 
-type Place = { log_group: string; log_stream: string; region: string };
+type LogStream = { log_group: string; log_stream: string; region: string };
 
 export async function readContainerLog(
   aws: Aws,
@@ -41,23 +41,26 @@ export async function readContainerLog(
   query: LogQuery,
 ): Promise<EcsContainerLog> {
   const container = query.container.name;
-  const place = locate(query);
-  if (typeof place === "string") return { container, absent: place };
+  const stream = locate(query);
+  if (typeof stream === "string") return { container, absent: stream };
   const tail = await attempt(async () => {
-    const logs = await aws.client(cloudWatchLogs, { region: place.region, profile: query.profile });
+    const logs = await aws.client(cloudWatchLogs, {
+      region: stream.region,
+      profile: query.profile,
+    });
     return readStreamTail(logs, call, {
-      group: { name: place.log_group },
-      stream: place.log_stream,
+      group: { name: stream.log_group },
+      stream: stream.log_stream,
       range: lifetime(query.task, call),
       lines: query.lines,
     });
   });
-  if (!tail.ok) return { container, ...place, failure: tail.failure };
+  if (!tail.ok) return { container, ...stream, failure: tail.failure };
   const lines = tail.value.map(({ timestamp, message }) => ({
     time: formatTime(timestamp),
     message,
   }));
-  return { container, ...place, account: query.account, lines };
+  return { container, ...stream, account: query.account, lines };
 }
 
 /** With room for lines that are delivered late, and for a host whose clock is off. */
@@ -69,7 +72,7 @@ function lifetime({ created_at, stopped_at }: EcsTask, call: Call): TimeRange {
 }
 
 /** Where the definition sends the container's output, or why it cannot be read. */
-function locate({ task, container, defined, region }: LogQuery): Place | string {
+function locate({ task, container, defined, region }: LogQuery): LogStream | string {
   if (!defined?.logConfiguration) return "the task definition gives it no log configuration";
   const { logDriver, options = {} } = defined.logConfiguration;
   if (!task.task_id) return "the task's id, which names its stream, is not known";
@@ -88,7 +91,7 @@ function locateFireLens(
   { name }: EcsContainer,
   taskId: string,
   region: string,
-): Place | string {
+): LogStream | string {
   const { Name: output, log_group_name: log_group, log_stream_prefix: prefix } = options;
   const isPlain = output?.startsWith("cloudwatch") && !`${log_group}${prefix}`.includes("$(");
   if (isPlain && log_group && prefix !== undefined && !options.log_stream_name) {

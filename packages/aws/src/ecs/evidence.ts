@@ -16,8 +16,7 @@ import {
 } from "@faultline-mcp/core/internal";
 import { type LogAroundError, lastKeyLines, leadsInLog } from "../logs/leads.ts";
 import type { EcsContainerLog } from "./container-log.ts";
-import type { EcsTaskReport } from "./explain.ts";
-import { describeTask, tellingReason } from "./render.ts";
+import { describeTask, type EcsTaskReport, tellingReason } from "./explain.ts";
 import type { EcsStop } from "./stop.ts";
 
 /** A container serves many requests, so only what lies this close belongs together. */

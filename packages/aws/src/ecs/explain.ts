@@ -1,12 +1,22 @@
 import { type Clue, findClues, foundIn, parseArn, uniqueClues } from "@faultline-mcp/clues";
-import { type Attempt, attempt, type Call, type Failure } from "@faultline-mcp/core";
+import {
+  type Attempt,
+  attempt,
+  type Blocks,
+  type Call,
+  type Continuation,
+  code,
+  type Failure,
+  failed,
+  paragraph,
+  quote,
+} from "@faultline-mcp/core";
 import type { Aws } from "../aws.ts";
 import type { AwsTarget } from "../target.ts";
 import { type EcsContainerLog, readContainerLog } from "./container-log.ts";
-import { mainContainer } from "./culprit.ts";
 import { readTaskDefinition, type TaskDefinition } from "./definition.ts";
 import { elasticContainerService } from "./service.ts";
-import { classifyStop, type EcsStop } from "./stop.ts";
+import { classifyStop, describeStop, type EcsStop, mainContainer } from "./stop.ts";
 import type { EcsContainer, EcsTask } from "./task.ts";
 
 /** Plain data that is safe to return: it holds no environment value. */
@@ -20,7 +30,7 @@ export interface EcsTaskReport {
   read_in?: AwsTarget;
 }
 
-export interface ExplainOptions extends AwsTarget {
+interface ExplainOptions extends AwsTarget {
   /** How many of the last log lines to read. */
   lines: number;
   /** Whose log to read. By default the container that stopped the task, or else the main one. */
@@ -55,7 +65,7 @@ export async function explainEcsTask(
 
 const NO_DEFINITION: Failure = { kind: "not_found", message: "The task names no definition." };
 
-/** Whoever can read the definition is in the task's account, and so is the one to read its log. */
+/** Also gives the profile that could read it, which is the one to read the task's log with. */
 async function readDefinitionOf(
   aws: Aws,
   call: Call,
@@ -82,4 +92,57 @@ export function cluesInContainerLog(log: EcsContainerLog | undefined): Clue[] {
   const errors = found.filter(({ kind }) => kind === "error").reverse();
   const group: Clue = { kind: "log_group", name: log.log_group };
   return uniqueClues([...errors, ...found, group].map((clue) => foundIn(log, clue)));
+}
+
+interface LogLimits {
+  maxChars?: number;
+  /** The call that shows the lines uncut. */
+  whole?: Continuation;
+}
+
+/** One sentence on why the task stopped, ECS's own words, and the last lines. */
+export function renderEcsStop(report: EcsTaskReport, limits?: LogLimits): Blocks {
+  const { stop, log } = report;
+  return [
+    paragraph(describeTask(report)),
+    stop && renderStopReason(stop),
+    renderContainerLog(log, limits),
+  ];
+}
+
+export function describeTask({ task, stop }: EcsTaskReport): string {
+  const name = [
+    "ECS task",
+    task.task_id,
+    task.task_definition && `(${code(task.task_definition)})`,
+  ];
+  const stopped = task.status === "STOPPED" ? "stopped" : "is stopping";
+  const state = stop ? `${stopped} because ${describeStop(stop)}` : `is ${task.status ?? "active"}`;
+  return `${name.filter(Boolean).join(" ")} ${state}.`;
+}
+
+/** Nothing for the one reason that adds nothing to an exit code. */
+export function tellingReason({ reason }: EcsStop): string | undefined {
+  return reason === "Essential container in task exited" ? undefined : reason;
+}
+
+export function renderStopReason(stop: EcsStop): Blocks {
+  return quote(tellingReason(stop));
+}
+
+export function renderContainerLog(log: EcsContainerLog | undefined, limits?: LogLimits): Blocks {
+  if (!log) return [];
+  const name = code(log.container);
+  if (log.absent) return paragraph(`The log of ${name} was not read: ${log.absent}.`);
+  const place = log.log_group
+    ? ` (${code(log.log_group)}, stream ${code(log.log_stream ?? "")})`
+    : "";
+  if (log.failure) return failed(`the log of ${name}${place}`, log.failure);
+  const { lines = [] } = log;
+  const last = lines.at(-1);
+  if (!last) return paragraph(`The log of ${name}${place} has no lines.`);
+  return [
+    paragraph(`Last lines of ${name}${place}, to ${last.time}:`),
+    quote(lines.map(({ message }) => message.trimEnd()).join("\n"), { ...limits, madeFrom: lines }),
+  ];
 }

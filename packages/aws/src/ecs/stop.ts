@@ -1,8 +1,10 @@
 import { code } from "@faultline-mcp/core";
 import { causeInReason, causeOfStopCode, type EcsStopCause, STOP_CAUSES } from "./causes.ts";
-import { essentialContainers, mainContainer, suspectsOfExit } from "./culprit.ts";
 import type { TaskDefinition } from "./definition.ts";
 import type { EcsContainer, EcsTask } from "./task.ts";
+
+const SIGKILL = 137;
+const SIGTERM = 143;
 
 /** Why a task stopped. */
 export interface EcsStop {
@@ -36,10 +38,10 @@ export function classifyStop(task: EcsTask, definition?: TaskDefinition): EcsSto
   return { cause, is_failure: !ROUTINE.includes(cause), reason: task.stopped_reason, ...evidence };
 }
 
-type Finding = Omit<EcsStop, "is_failure">;
+type StopCause = Omit<EcsStop, "is_failure">;
 
-function findCause(task: EcsTask, definition?: TaskDefinition): Finding {
-  // The caller writes this reason, so its words prove nothing.
+function findCause(task: EcsTask, definition?: TaskDefinition): StopCause {
+  // Whoever calls StopTask writes the reason, and may write anything, such as "OutOfMemoryError".
   if (task.stop_code === "UserInitiated") return { cause: "user" };
   const essential = essentialContainers(task, definition);
   const cause = causeInReason(task.stopped_reason);
@@ -63,8 +65,8 @@ function findCause(task: EcsTask, definition?: TaskDefinition): Finding {
 function explainedByContainer(
   containers: EcsContainer[],
   taskCause: EcsStopCause | undefined,
-): Finding | undefined {
-  const findings = containers.flatMap(({ name, reason, exit_code }): Finding[] => {
+): StopCause | undefined {
+  const findings = containers.flatMap(({ name, reason, exit_code }): StopCause[] => {
     const cause = causeInReason(reason);
     return cause ? [{ cause, reason, container: name, exit_code }] : [];
   });
@@ -74,7 +76,7 @@ function explainedByContainer(
   );
 }
 
-function explainedByExit(task: EcsTask, definition?: TaskDefinition): Finding | undefined {
+function explainedByExit(task: EcsTask, definition?: TaskDefinition): StopCause | undefined {
   const [culprit, ...others] = suspectsOfExit(task, definition);
   if (!culprit) return undefined;
   // A service's container is meant to keep running, so for it even 0 is a failure.
@@ -102,4 +104,51 @@ export function describeStop({ cause, container, exit_code, other_suspects }: Ec
     other_suspects &&
     ` (inferred from exit codes; ${other_suspects.map(code).join(" or ")} may have exited first)`;
   return `${said} with code ${exit_code}${meaning ? ` (${meaning})` : ""}${guess ?? ""}`;
+}
+
+const SIDECAR =
+  /fluent-?(?:bit|d)|log[_-]?router|envoy|datadog|x-?ray|otel|opentelemetry|cloudwatch-agent|newrelic|ecs-service-connect|guardduty|sidecar/i;
+
+/** The containers whose end stops the task. Without the definition, that may be any of them. */
+function essentialContainers(task: EcsTask, definition?: TaskDefinition): EcsContainer[] {
+  if (!definition) return task.containers;
+  return task.containers.filter(({ name }) =>
+    definition.containerDefinitions.some((defined) => defined.name === name && defined.essential),
+  );
+}
+
+/**
+ * The containers that may have ended the task, the likeliest first. ECS does not record which
+ * exited first, and it stops all the others, so they have exit codes too.
+ */
+function suspectsOfExit(task: EcsTask, definition?: TaskDefinition): EcsContainer[] {
+  const hasExited = ({ exit_code }: EcsContainer): boolean => exit_code !== undefined;
+  const essential = essentialContainers(task, definition).filter(hasExited);
+  // When none of those ran, a container that they wait for has failed.
+  const exited = essential.length > 0 ? essential : task.containers.filter((one) => one.exit_code);
+  const unprompted = exited.filter(({ exit_code }) => exit_code !== SIGTERM);
+  return (unprompted.length > 0 ? unprompted : exited).toSorted(
+    (a, b) =>
+      Number(failedByItself(b)) - Number(failedByItself(a)) ||
+      Number(isSidecar(a)) - Number(isSidecar(b)) ||
+      (b.exit_code ?? 0) - (a.exit_code ?? 0),
+  );
+}
+
+/** The container that a person means when they name none. */
+export function mainContainer(
+  task: EcsTask,
+  definition?: TaskDefinition,
+): EcsContainer | undefined {
+  const essential = essentialContainers(task, definition);
+  return essential.find((container) => !isSidecar(container)) ?? essential[0] ?? task.containers[0];
+}
+
+/** Being told to stop ends in 0, SIGTERM or, after the stop timeout, SIGKILL. */
+function failedByItself({ exit_code = 0 }: EcsContainer): boolean {
+  return ![0, SIGKILL, SIGTERM].includes(exit_code);
+}
+
+function isSidecar({ name, image = "" }: EcsContainer): boolean {
+  return SIDECAR.test(`${name} ${image}`);
 }

@@ -1,6 +1,6 @@
 import { type AwsPlace, awsPlace, parseArn } from "@faultline-mcp/clues";
 import { formatTime } from "@faultline-mcp/core";
-import { isRecord, parseJson } from "@faultline-mcp/core/internal";
+import { isRecord, parseJson, UUID } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 
 export interface EcsContainer {
@@ -41,7 +41,7 @@ export interface EcsTask extends AwsPlace {
   containers: EcsContainer[];
 }
 
-export const ECS_TASK_ID = /^(?:[\da-f]{32}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
+export const ECS_TASK_ID = new RegExp(`^(?:[0-9a-f]{32}|${UUID})$`);
 
 const text = z.string().optional();
 /** The SDK gives a Date, and Step Functions epoch milliseconds. */

@@ -1,8 +1,0 @@
-export {
-  type Flow,
-  type Handler,
-  type PlacedState,
-  parseDefinition,
-  type State,
-  walkStates,
-} from "./parse.ts";
