@@ -48,6 +48,11 @@ export function createLibrary<S extends Server>(
 ): Library<S> {
   const servers: readonly Server[] =
     "tools" in serverOrServers ? [serverOrServers] : serverOrServers;
+  checkUnique("server", servers);
+  checkUnique(
+    "tool",
+    servers.flatMap(({ tools }) => tools),
+  );
   const given = { ...options };
   checkOptionNames(Object.keys(given), Object.keys(settingsOf(servers)));
   // Vendor SDKs and the proxy rules still find credentials there, and those must be masked.
@@ -75,4 +80,11 @@ function checkOptionNames(given: string[], valid: string[]): void {
     "invalid_input",
     `Unknown option "${unknown}".${didYouMean(unknown, valid)} Valid options: ${valid.join(", ")}.`,
   );
+}
+
+function checkUnique(noun: string, all: readonly { name: string }[]): void {
+  const names = all.map(({ name }) => name);
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated === undefined) return;
+  throw new FaultlineError("invalid_input", `Two ${noun}s are named "${repeated}". Rename one.`);
 }

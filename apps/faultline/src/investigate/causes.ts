@@ -10,7 +10,7 @@ export interface Quoted {
 }
 
 export interface Causes {
-  /** The deepest failure. Without one, `quoted` is all that there is. */
+  /** The deepest failure, or a signal with none beneath it. Without either, `quoted` is all that there is. */
   deepest?: Node;
   quoted?: Quoted;
   /** A failure beneath the deepest that only a guess leads to. */
@@ -30,8 +30,12 @@ export function findCauses(nodes: readonly Node[], query: Query): Causes {
         role === "failure" && quotes.some(({ error }) => isSameError(error, finding.error)),
     );
   // A guess that shows another error than the reported one is likely another incident.
+  const signals = unexplainedSignals(nodes, failures);
   const surest =
-    current(facts) ?? failures.find((node) => quotes.length === 0 || confirmsQuote(node));
+    deepestOfLatest(facts) ??
+    signals.find(({ edge }) => !isGuess(edge)) ??
+    failures.find((node) => quotes.length === 0 || confirmsQuote(node)) ??
+    (quotes.length === 0 ? signals[0] : undefined);
   if (!surest) return { quoted: quotes[0], others: independent(failures, undefined) };
   const under = (above: Node): Node | undefined =>
     failures.find((node) => lineage(node.edge.parent).includes(above));
@@ -45,8 +49,18 @@ export function findCauses(nodes: readonly Node[], query: Query): Causes {
   };
 }
 
+/** The signals with no failure beneath them, such as throttling, deepest first. */
+function unexplainedSignals(nodes: readonly Node[], failures: readonly Node[]): Node[] {
+  return nodes
+    .filter(
+      (node) =>
+        node.role === "signal" && !failures.some((failure) => lineage(failure).includes(node)),
+    )
+    .sort((a, b) => lineage(b).length - lineage(a).length);
+}
+
 /** The deepest failure of the latest incident: a ticket may also name one that was since fixed. */
-function current(facts: readonly Node[]): Node | undefined {
+function deepestOfLatest(facts: readonly Node[]): Node | undefined {
   const timeOf = (node: Node): number =>
     Date.parse(lineage(node).findLast(({ role }) => role === "failure")?.finding.time ?? "");
   return facts.find((node) => !facts.some((other) => timeOf(other) - timeOf(node) > HOUR));

@@ -1,6 +1,6 @@
 import type { Finding, TimedStep } from "@faultline-mcp/core";
-import { abbreviate } from "@faultline-mcp/core";
-import { clipSummary, excerpt, gistOf } from "./excerpt.ts";
+import { abbreviate, formatNumber } from "@faultline-mcp/core";
+import { clipSummary, excerpt, shortSummaryAndError } from "./excerpt.ts";
 import type { ChainLink, LinkSteps, TimelineEntry } from "./report.ts";
 import { isGuess, type Node } from "./tree.ts";
 
@@ -16,7 +16,8 @@ export function chainOf(nodes: readonly Node[], cause: Node | undefined): ChainL
   const share = Math.min(ROOM.each, Math.max(120, Math.floor(ROOM.others / quoting.length)));
   return nodes.map((node, index) => {
     const { finding, source, edge } = node;
-    const { error, time, lines = [] } = finding;
+    const { error, lines = [] } = finding;
+    const { time = finding.time, keyLines = [], ...figures } = figuresOf(finding);
     const guess = edge.guess ?? (isGuess(edge) ? "reached through a guess" : undefined);
     return {
       id: index + 1,
@@ -27,12 +28,42 @@ export function chainOf(nodes: readonly Node[], cause: Node | undefined): ChainL
       why: abbreviate(edge.why, 120),
       certainty: guess === undefined ? "fact" : "guess",
       ...(guess && { guess: abbreviate(guess, 160) }),
-      ...gistOf(finding),
-      lines: excerpt(lines, node === cause ? ROOM.cause : share, error),
+      ...shortSummaryAndError(finding),
+      lines: excerpt([...keyLines, ...lines], node === cause ? ROOM.cause : share, error),
       ...(time && { time }),
+      ...figures,
       ...stepsOf(finding, node === cause ? MAX_STEPS : MAX_STEPS_OFF_CAUSE),
     };
   });
+}
+
+/** What only one role of finding has, as fields of its link and as lines to show. */
+function figuresOf(
+  finding: Finding,
+): Pick<ChainLink, "impact" | "signal" | "change" | "time"> & { keyLines?: string[] } {
+  switch (finding.role) {
+    case "signal": {
+      const { series: _series, ...signal } = finding.signal;
+      const { what, from, to, unit, onset } = signal;
+      const moved = `${what}: ${formatFigure(from)} -> ${formatFigure(to)}${unit ? ` ${unit}` : ""}`;
+      return { signal, time: onset, keyLines: [moved] };
+    }
+    case "change": {
+      const { change } = finding;
+      const { what, who, when, difference = [] } = change;
+      return { change, time: when, keyLines: [who ? `${what}, by ${who}` : what, ...difference] };
+    }
+    case "failure":
+      return finding.impact ? { impact: finding.impact } : {};
+    case "healthy":
+      return finding.read ? { keyLines: [`Read: ${finding.read}`] } : {};
+    default:
+      return {};
+  }
+}
+
+function formatFigure(value: number): string {
+  return Math.abs(value) < 100 ? String(Number(value.toPrecision(3))) : formatNumber(value);
 }
 
 /** The way to the cause, the ways to other failed steps, then the shallowest of the rest. */

@@ -4,13 +4,15 @@ import { groupBy, withoutStackTrace } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
 import { type Causes, findCauses } from "./causes.ts";
 import { chainOf, stepsOf, timelineOf } from "./chain.ts";
-import { gistOf } from "./excerpt.ts";
+import { clipSummary, shortSummaryAndError } from "./excerpt.ts";
+import { isOnlyOffered } from "./leads.ts";
+import { findTrigger, onsetOf } from "./onset.ts";
 import { precedentsOf, rankMatches } from "./precedents.ts";
 import type { Query } from "./query.ts";
 import type { Cause, Investigation } from "./report.ts";
 import type { Sources } from "./sources.ts";
 import { isGuess, lineage, type Node, readingOrder } from "./tree.ts";
-import { emptySearches, gapsOf, mayHideCause, restOfQuery, toUnchecked } from "./unchecked.ts";
+import { emptySearches, gapsOf, mayHideCause, toUnchecked } from "./unchecked.ts";
 import type { Gap, Match, Walk } from "./walk.ts";
 
 const MAX_NEXT_CALLS = 3;
@@ -30,11 +32,25 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
     ...(lead || quoted ? [] : nodes),
   ]);
   const gaps = gapsOf(walk);
+  const onset = onsetOf(deepest);
+  const impact = lineage(deepest)
+    .map((node) => chain[idOf(node) - 1]?.impact)
+    .find(Boolean);
+  const trigger = findTrigger(nodes, deepest);
   return {
     query: query.text,
     query_kind: query.kind,
     verdict: [outcome(causes, matches, walk), ...caveats(causes, gaps, idOf)].join(" "),
     cause: deepest ? causeAt(deepest, idOf) : reportedCause(causes, idOf),
+    ...(onset && { onset }),
+    ...(impact && { impact }),
+    ...(trigger && {
+      trigger: {
+        link: idOf(trigger.node),
+        summary: clipSummary(trigger.node.finding.summary),
+        guess: trigger.guess,
+      },
+    }),
     ...(beneath && { possibly_deeper: causeAt(beneath, idOf) }),
     other_failures: others.map((node) => causeAt(node, idOf)),
     chain,
@@ -42,7 +58,7 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
     past_fixes: precedentsOf(matches, "past_fix", [450, 160]),
     similar_tickets: precedentsOf(matches, "similar_ticket", [200, 100, 100]),
     nothing_in: emptySearches(walk),
-    unchecked: [...gaps.map((gap) => toUnchecked(gap, sources)), ...restOfQuery(query)],
+    unchecked: [...gaps.map((gap) => toUnchecked(gap, sources)), ...query.unchecked],
     next_calls: nextCalls(walk, [lead, beneath, others[0]], matches, sources),
     page_only: nodes.map(({ finding }) => stepsOf(finding)),
   };
@@ -52,7 +68,7 @@ function causeAt(node: Node, idOf: (node: Node) => number): Cause {
   return {
     certainty: isGuess(node.edge) ? "guess" : "fact",
     link: idOf(node),
-    ...gistOf(node.finding),
+    ...shortSummaryAndError(node.finding),
   };
 }
 
@@ -62,13 +78,18 @@ function reportedCause({ quoted }: Causes, idOf: (node: Node) => number): Cause 
   return {
     certainty: "reported",
     link: node ? idOf(node) : null,
-    ...gistOf({ summary: node?.finding.summary ?? "The query quotes this error.", error }),
+    ...shortSummaryAndError({
+      summary: node?.finding.summary ?? "The query quotes this error.",
+      error,
+    }),
   };
 }
 
 function outcome({ deepest, quoted }: Causes, matches: Match[], { nodes, empty }: Walk): string {
   if (deepest) {
     const guess = lineage(deepest).findLast(({ edge }) => edge.guess)?.edge.guess;
+    if (!guess && deepest.role === "signal")
+      return "This figure moved, and no failure was found beneath it.";
     return guess
       ? `This is a guess: ${abbreviate(guess, 160).replace(/\.$/, "")}.`
       : "This is the deepest failure that ids tie to the query.";
@@ -106,8 +127,13 @@ function nextCalls(
 ): ToolCall[] {
   const inFull = failures.flatMap((node) => {
     if (!node) return [];
-    const own = sources.following(node.subject);
-    return (own.find(({ server }) => server === node.source.server) ?? own[0] ?? node.source).call;
+    const own = sources.following(node.subject, node.window);
+    return (
+      own.find(({ call }) => call.tool === node.source.call.tool) ??
+      own.find(({ server }) => server === node.source.server) ??
+      own[0] ??
+      node.source
+    ).call;
   });
   const precedents = groupBy(matches, ({ finding }) => finding.kind).flatMap(([best]) => {
     const { about } = best.finding;
@@ -115,7 +141,7 @@ function nextCalls(
     return calls.find(({ server }) => server === best.source.server)?.call ?? [];
   });
   const mentioned = walk.steps
-    .filter(({ clue, edge }) => clue.kind === "ticket" && edge.parent && !walk.hasRead(clue))
+    .filter(({ clue, edge }) => isOnlyOffered(clue) && edge.parent && !walk.hasRead(clue))
     .flatMap(({ clue }) => sources.following(clue).map(({ call }) => call));
   const calls = [...inFull, ...precedents, ...mentioned];
   return uniqBy(calls, (call) => JSON.stringify(call)).slice(0, MAX_NEXT_CALLS);

@@ -40,7 +40,7 @@ export function showsError(line: string, error: string | undefined): boolean {
 }
 
 /** A finding's summary and error, at the length that a report gives them. */
-export function gistOf({ summary, error }: Pick<Finding, "summary" | "error">): {
+export function shortSummaryAndError({ summary, error }: Pick<Finding, "summary" | "error">): {
   summary: string;
   error?: string;
 } {

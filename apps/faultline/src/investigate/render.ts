@@ -3,6 +3,7 @@ import {
   bullets,
   cards,
   code,
+  formatNumber,
   heading,
   paragraph,
   quote,
@@ -34,6 +35,7 @@ export function renderInvestigation(report: Investigation): Blocks {
     heading(cause ? TITLES[cause.certainty] : "No cause found"),
     cause && [paragraph(cause.summary), quote(cause.error)],
     paragraph(report.verdict),
+    describeIncident(report).map((sentence) => paragraph(sentence)),
     deeper && paragraph(`Guess: ${deeper.summary}`),
     section("Chain of evidence", [
       end <= LONGEST_WHOLE_WAY
@@ -61,6 +63,21 @@ export function renderInvestigation(report: Investigation): Blocks {
       bullets(unchecked, { noun: "leads", line: describeUnchecked, maxChars: 1000 }),
     ),
   ];
+}
+
+/** Since when, how much and after which change, as far as these are known. */
+export function describeIncident({ onset, impact, trigger }: Investigation): string[] {
+  const total = impact?.total === undefined ? "" : ` of ${formatNumber(impact.total)}`;
+  const extent = [
+    onset && `It began at ${onset}.`,
+    impact && `${formatNumber(impact.failed)}${total} ${impact.noun} failed.`,
+  ];
+  return [
+    extent.filter(Boolean).join(" "),
+    trigger
+      ? `Likely trigger, link ${trigger.link}: ${trigger.summary} (Guess: ${trigger.guess}.)`
+      : "",
+  ].filter(Boolean);
 }
 
 function describeLink(link: ChainLink): string {

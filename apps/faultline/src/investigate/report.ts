@@ -1,5 +1,5 @@
 import type { ClueKind } from "@faultline-mcp/clues";
-import type { Finding, TimedStep, ToolCall } from "@faultline-mcp/core";
+import type { Change, Finding, Impact, Signal, TimedStep, ToolCall } from "@faultline-mcp/core";
 
 /** `fact`: tied by ids all the way from the query. `guess`: a step was by time or similar text. */
 export type Certainty = "fact" | "guess";
@@ -25,6 +25,9 @@ export interface ChainLink {
   lines: string[];
   /** ISO 8601. */
   time?: string;
+  impact?: Impact;
+  signal?: Omit<Signal, "series">;
+  change?: Change;
   /** A trace's steps, for a waterfall. Of a long trace, the failed steps and the first others. */
   steps?: TimedStep[];
   steps_left_out?: number;
@@ -39,6 +42,13 @@ export interface Cause {
   link: number | null;
   summary: string;
   error?: string;
+}
+
+export interface Trigger {
+  link: number;
+  summary: string;
+  /** Only nearness in time ties it to the cause, and this says how near. */
+  guess: string;
 }
 
 export interface TimelineEntry {
@@ -88,6 +98,12 @@ export interface Investigation {
   verdict: string;
   /** The deepest cause found. */
   cause: Cause | null;
+  /** When the trouble began, as ISO 8601, if a signal or a tool showed it. */
+  onset?: string;
+  /** How many of how many failed, from the nearest link on the way to the cause that says. */
+  impact?: Impact;
+  /** The change that probably set it off. */
+  trigger?: Trigger;
   /** A failure beneath the cause that only a guess leads to. */
   possibly_deeper?: Cause;
   /** Failures on other branches, which the cause does not explain. */

@@ -1,5 +1,12 @@
-import { type Clue, packageFor } from "@faultline-mcp/clues";
-import type { Attempt, Evidence, Lead, ToolCall } from "@faultline-mcp/core";
+import {
+  type Clue,
+  describeClue,
+  type IdClue,
+  kindOf,
+  type NameClue,
+  packageFor,
+} from "@faultline-mcp/clues";
+import type { Attempt, Call, Evidence, IncidentWindow, Lead, ToolCall } from "@faultline-mcp/core";
 import {
   callsFollowing,
   type Execution,
@@ -9,24 +16,30 @@ import {
   followWith,
   type Toolbox,
   toFailure,
+  withDeadline,
 } from "@faultline-mcp/core/internal";
+import { uniqBy } from "es-toolkit";
+import { isOnlyOffered } from "./leads.ts";
 import type { Source } from "./tree.ts";
 
 export type Reading = Attempt<Evidence>;
 
+/** The share of the call's time that a server has to say what a name or id is. */
+const LOOK_UP_SHARE = 1 / 4;
+
 /** The servers of this process, known only by what their tools declare. */
 export class Sources {
   readonly #toolbox: Toolbox;
-  readonly #inherited: ToolCall["arguments"];
+  readonly #given: ToolCall["arguments"];
 
-  constructor(toolbox: Toolbox, inherited: ToolCall["arguments"]) {
+  constructor(toolbox: Toolbox, given: ToolCall["arguments"]) {
     this.#toolbox = toolbox;
-    this.#inherited = inherited;
+    this.#given = given;
   }
 
   /** The calls that follow a clue and change nothing. */
-  following(clue: Clue): Source[] {
-    return callsFollowing(this.#toolbox, clue, this.#inherited).flatMap((call) => {
+  following(clue: Clue, window?: IncidentWindow): Source[] {
+    return callsFollowing(this.#toolbox, clue, this.#given, window).flatMap((call) => {
       const { tool, instance } = this.#toolbox.find(call.tool);
       return tool.effect === "read" ? { server: instance.server.name, call } : [];
     });
@@ -43,11 +56,40 @@ export class Sources {
         : `The ${name} server is off. ${instance.howToTurnOn}`;
     });
     if (fixes.length > 0) return fixes.join(" ");
-    if (clue.kind === "lambda_request" && !clue.functionName && !clue.logGroup) {
-      return `Its function is not named. Investigate "lambda NAME request ${clue.requestId}".`;
-    }
+    const missing = kindOf(clue).whyIncomplete?.(clue);
+    if (missing) return missing;
     const server = packageFor(clue)?.split("/").at(-1) ?? "a server that can";
     return `No server that is on can read it. Add ${server} to --servers.`;
+  }
+
+  /** What the servers that are on have that matches, and why any of them could not say. */
+  async lookUp(
+    clue: NameClue | IdClue,
+    { signal, remainingMs }: Call,
+  ): Promise<{ matches: Lead[]; failures: string[] }> {
+    const toolbox = this.#toolbox;
+    const limits = { signal, timeoutMs: remainingMs() * LOOK_UP_SHARE };
+    const asked = toolbox.instances.filter((each) => each.server.lookUp && toolbox.isOn(each));
+    const answers = await Promise.all(
+      asked.map(async (instance): Promise<{ matches?: Lead[]; failure?: string }> => {
+        const { server } = instance;
+        try {
+          const matches = await withDeadline(limits, async (call) => {
+            const masks = toolbox.masksFor(server);
+            const context = { ...call, ...masks, service: await instance.service() };
+            return server.lookUp?.(finishMasks(clue).data, context, this.#given);
+          });
+          return { matches };
+        } catch (error) {
+          return { failure: `${server.name} could not look it up. ${toFailure(error).message}` };
+        }
+      }),
+    );
+    const matches = answers.flatMap((answer) => answer.matches ?? []);
+    return {
+      matches: uniqBy(matches, (match) => describeClue(match.clue)),
+      failures: answers.flatMap(({ failure }) => failure ?? []),
+    };
   }
 
   /** Never throws: whatever goes wrong in one call costs only its branch. */
@@ -67,18 +109,18 @@ export class Sources {
   }
 }
 
-/** They are not followed, but a report that finds nothing else can point to them. */
-function withMentionedTickets(evidence: Evidence, mentions: Lead[]): Evidence {
-  const tickets = mentions.filter(({ clue }) => clue.kind === "ticket");
+/** Adds mentions such as other tickets, which are not followed but can become next calls. */
+function withOffers(evidence: Evidence, mentions: Lead[]): Evidence {
+  const offers = mentions.filter(({ clue }) => isOnlyOffered(clue));
   const findings = evidence.findings?.map((finding) =>
     finding.role === "report"
-      ? { ...finding, leads: [...(finding.leads ?? []), ...tickets] }
+      ? { ...finding, leads: [...(finding.leads ?? []), ...offers] }
       : finding,
   );
   return { ...evidence, findings };
 }
 
-/** A tool that does not say what its result shows is taken at no more than its word. */
+/** A tool without findings counts as a report, and each of its clues as a guess. */
 function findingsIn({ tool, countable: data, args, clues }: Execution): Evidence {
   const leads = clues.map((clue) => ({
     clue,
@@ -86,7 +128,7 @@ function findingsIn({ tool, countable: data, args, clues }: Execution): Evidence
     guess: "the result only mentions it",
   }));
   const evidence = evidenceOf(tool, data, args.parsed);
-  if (evidence.findings) return withMentionedTickets(evidence, leads);
+  if (evidence.findings) return withOffers(evidence, leads);
   const error = clues.find((clue) => clue.kind === "error")?.signature;
   const summary = `${tool.name} answered, but does not say whether anything failed.`;
   return { ...evidence, findings: [{ role: "report", summary, error, leads }] };

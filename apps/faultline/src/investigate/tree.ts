@@ -1,5 +1,5 @@
 import type { Clue } from "@faultline-mcp/clues";
-import type { Finding, ToolCall } from "@faultline-mcp/core";
+import type { Finding, IncidentWindow, ToolCall } from "@faultline-mcp/core";
 import { formatDuration } from "@faultline-mcp/core";
 import { MINUTE } from "@faultline-mcp/core/internal";
 import type { ChainLink } from "./report.ts";
@@ -20,13 +20,15 @@ export interface Edge {
   guess: string | undefined;
 }
 
-/** A finding in its place in the story. */
+/** A finding in the tree of what was read. */
 export interface Node {
   finding: Finding;
   role: ChainLink["role"];
   subject: Clue;
   source: Source;
   edge: Edge;
+  /** The window with which it was read. */
+  window: IncidentWindow;
 }
 
 /** A node and everything that led to it, from the inside out. */
@@ -43,6 +45,11 @@ export function failureDepth(node: Node | undefined): number {
   return lineage(node).filter(({ role }) => role === "failure").length;
 }
 
+/** Whether something is wrong here, so that what follows it in a result lies beneath it. */
+export function showsTrouble({ role }: Finding): boolean {
+  return role === "failure" || role === "signal";
+}
+
 /** One service often wraps or cuts the message of another. */
 export function isSameError(a: string | undefined, b: string | undefined): boolean {
   if (!a || !b) return false;
@@ -50,8 +57,8 @@ export function isSameError(a: string | undefined, b: string | undefined): boole
   return first.includes(second) || second.includes(first);
 }
 
-/** A log may hold the id of other work. A different error at a different time gives that away. */
-export function checkTimes(edge: Edge, { role, time = "", error }: Finding): Edge {
+/** A log may name an unrelated run. Another error at another time makes the edge a guess. */
+export function doubtIfUnrelated(edge: Edge, { role, time = "", error }: Finding): Edge {
   const above = edge.parent?.finding;
   if (edge.guess || role !== "failure" || above?.role !== "failure") return edge;
   const apartMs = Math.abs(Date.parse(time) - Date.parse(above.time ?? ""));
@@ -64,7 +71,7 @@ export function checkTimes(edge: Edge, { role, time = "", error }: Finding): Edg
  * Moves a node that was reached a second time, if the new way is surer or explains more: a trace
  * that a ticket names belongs beneath the invocation that logged its id.
  */
-export function adopt(node: Node, edge: Edge): void {
+export function reparentIfBetter(node: Node, edge: Edge): void {
   if (lineage(edge.parent).includes(node)) return;
   const isBetter =
     isGuess(edge) === isGuess(node.edge)

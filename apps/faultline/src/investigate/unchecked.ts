@@ -1,8 +1,8 @@
 import { type Clue, describeClue } from "@faultline-mcp/clues";
-import { abbreviate, countOf } from "@faultline-mcp/core";
+import { abbreviate } from "@faultline-mcp/core";
 import { withoutStackTrace } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
-import type { Query } from "./query.ts";
+import { isSearch } from "./leads.ts";
 import type { EmptySearch, Unchecked } from "./report.ts";
 import type { Sources } from "./sources.ts";
 import { failureDepth, isGuess } from "./tree.ts";
@@ -18,14 +18,13 @@ export function gapsOf(walk: Walk): Gap[] {
       call: source.call,
     }),
   );
-  // What one service lacks is no gap if another has shown it.
+  // A trace that one service lacks is no gap if another has it. A figure or a change is not enough.
   const open = [...walk.gaps, ...late].filter(
-    ({ kind, step }) =>
-      kind === "partial" || step.clue.kind === "error" || !isShownElsewhere(walk, step),
+    ({ kind, step }) => kind === "partial" || isSearch(step.clue) || !isShownElsewhere(walk, step),
   );
   // A search that is down fails alike for every error.
   const keyOf = ({ step: { clue }, call, kind, reason }: Gap): string =>
-    clue.kind === "error" ? `${kind} ${call?.tool}` : `${describeClue(clue)} ${reason}`;
+    isSearch(clue) ? `${kind} ${call?.tool}` : `${describeClue(clue)} ${reason}`;
   const weight = (gap: Gap): number => (mayHideCause(gap) ? Number(isGuess(gap.step.edge)) : 2);
   const isDown = ({ step }: Gap): boolean => open.some((gap) => gap.step === step && !gap.isAbsent);
   const deepestFirst = open
@@ -36,17 +35,23 @@ export function gapsOf(walk: Walk): Gap[] {
 
 function isShownElsewhere(walk: Walk, { clue, edge }: Gap["step"]): boolean {
   const key = describeClue(clue);
-  return walk.nodes.some((node) => node !== edge.parent && describeClue(node.subject) === key);
+  return walk.nodes.some(
+    (node) =>
+      node !== edge.parent &&
+      node.role !== "signal" &&
+      node.role !== "change" &&
+      describeClue(node.subject) === key,
+  );
 }
 
 /** A search for precedents that fails hides only precedents. */
 export function mayHideCause({ step }: Pick<Gap, "step">): boolean {
-  return step.clue.kind !== "error" && !step.precedentOf;
+  return !isSearch(step.clue) && !step.precedentOf;
 }
 
 export function toUnchecked({ step, kind, reason, call }: Gap, sources: Sources): Unchecked {
   const short = sources
-    .following(withoutStackTrace(step.clue))
+    .following(withoutStackTrace(step.clue), step.window)
     .find((other) => other.call.tool === call?.tool);
   return {
     what: nameOf(step.clue),
@@ -54,12 +59,6 @@ export function toUnchecked({ step, kind, reason, call }: Gap, sources: Sources)
     reason: abbreviate(reason, 300),
     ...(short && { call: short.call }),
   };
-}
-
-export function restOfQuery({ leftOut }: Query): Unchecked[] {
-  const what = `${countOf(leftOut, "more clue")} in the query`;
-  const reason = "It holds more than one investigation takes. Give the part that matters.";
-  return leftOut > 0 ? [{ what, kind: "limit", reason }] : [];
 }
 
 export function emptySearches(walk: Walk): EmptySearch[] {

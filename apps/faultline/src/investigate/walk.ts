@@ -1,16 +1,18 @@
-import { type Clue, describeClue } from "@faultline-mcp/clues";
-import type { Finding, Lead, PrecedentFinding } from "@faultline-mcp/core";
-import { leadsOf } from "./leads.ts";
+import { type Clue, describeClue, kindOf } from "@faultline-mcp/clues";
+import type { Finding, IncidentWindow, Lead, PrecedentFinding } from "@faultline-mcp/core";
+import { isOnlyOffered, isSearch, leadsOf } from "./leads.ts";
+import { windowAfter } from "./onset.ts";
 import type { Unchecked } from "./report.ts";
 import type { Reading, Sources } from "./sources.ts";
 import {
-  adopt,
-  checkTimes,
+  doubtIfUnrelated,
   type Edge,
   failureDepth,
   isGuess,
   type Node,
+  reparentIfBetter,
   type Source,
+  showsTrouble,
 } from "./tree.ts";
 
 const MAX_DEPTH = 6;
@@ -24,7 +26,9 @@ export interface Step {
   edge: Edge;
   /** How many calls led here. */
   depth: number;
-  /** For the ticket that a past fix names, the error which that fix matched. */
+  /** From the clue and the results that led to it, so the order of replies cannot change it. */
+  window: IncidentWindow;
+  /** Set on a ticket that a past fix names: the error for which that fix was found. */
   precedentOf?: Clue;
   outrankedBy?: Clue;
 }
@@ -48,7 +52,7 @@ export interface Gap extends Omit<Unchecked, "what"> {
 }
 
 /**
- * The story that the readings so far tell, and the calls that it still wants. It is walked afresh
+ * The tree of findings from the replies so far, and the calls still wanted. It is walked afresh
  * after each reply, facts before guesses, so the order of the replies cannot change it.
  */
 export class Walk {
@@ -61,8 +65,8 @@ export class Walk {
   readonly steps: Step[] = [];
   readonly #queue: Step[] = [];
   readonly #followed = new Set<string>();
-  /** Clues that proved to be about other work. */
-  readonly #stale = new Set<string>();
+  /** Clues that proved to be of another incident. */
+  readonly #unrelated = new Set<string>();
   /** By clue, what was read of it, and the guess that ties the two, if any. */
   readonly #read = new Map<string, { node: Node; guess?: string }>();
   readonly #left = { calls: MAX_CALLS, searches: MAX_SEARCHES };
@@ -72,7 +76,7 @@ export class Walk {
   constructor(leads: Lead[], sources: Sources, readingOf: (source: Source) => Reading | undefined) {
     this.#sources = sources;
     this.#readingOf = readingOf;
-    this.#enqueue(leads, undefined, 0);
+    this.#enqueue(leads, undefined, 0, {});
     for (let step = this.#next(); step; step = this.#next()) this.#follow(step);
   }
 
@@ -80,13 +84,20 @@ export class Walk {
     return this.#read.has(describeClue(clue));
   }
 
-  #enqueue(leads: Lead[], parent: Node | undefined, depth: number): void {
+  #enqueue(leads: Lead[], parent: Node | undefined, depth: number, known: IncidentWindow): void {
     for (const { clue, why, guess, outrankedBy, isSameIncident } of leads) {
-      const byText = clue.kind === "error" ? "matched by similar text" : undefined;
-      const step = { clue, depth, outrankedBy, edge: { parent, why, guess: guess ?? byText } };
+      const byText = isSearch(clue) ? "matched by similar text" : undefined;
+      const window = { ...kindOf(clue).window?.(clue), ...known };
+      const step = {
+        clue,
+        depth,
+        window,
+        outrankedBy,
+        edge: { parent, why, guess: guess ?? byText },
+      };
       this.steps.push(step);
-      // A ticket that is merely mentioned tells the story of another incident.
-      const isMention = clue.kind === "ticket" && parent && !isSameIncident;
+      // A ticket that a result merely names is likely about another incident.
+      const isMention = isOnlyOffered(clue) && parent && !isSameIncident;
       if (!isMention) this.#queue.push(step);
     }
   }
@@ -94,23 +105,27 @@ export class Walk {
   /** Facts, then guesses, then searches with the deepest error first. */
   #next(): Step | undefined {
     const rank = ({ clue, edge }: Step): number =>
-      clue.kind === "error" ? 2 + 1 / (1 + failureDepth(edge.parent)) : Number(isGuess(edge));
+      isSearch(clue) ? 2 + 1 / (1 + failureDepth(edge.parent)) : Number(isGuess(edge));
     const ranks = this.#queue.map(rank);
     return this.#queue.splice(ranks.indexOf(Math.min(...ranks)), 1)[0];
   }
 
   #follow(step: Step): void {
     const { clue, edge, outrankedBy } = step;
-    if (outrankedBy && this.#stale.has(describeClue(outrankedBy))) edge.guess = undefined;
+    if (outrankedBy && this.#unrelated.has(describeClue(outrankedBy))) edge.guess = undefined;
     const key = describeClue(clue);
     const known = this.#read.get(key);
     if (known && !step.precedentOf) {
       const { node, guess } = known;
-      adopt(node, checkTimes({ ...edge, guess: edge.guess ?? guess }, node.finding));
+      reparentIfBetter(
+        node,
+        doubtIfUnrelated({ ...edge, guess: edge.guess ?? guess }, node.finding),
+      );
     }
-    // A finding that leads to its own subject has only glanced at it.
+    // What another result has shown is not read again, unless that finding lists it as a lead:
+    // a diagnosis that saw only why a task stopped leads to the task, for its log.
     if (this.#followed.has(key) || (known && known.node !== edge.parent)) return;
-    const sources = this.#sources.following(clue);
+    const sources = this.#sources.following(clue, step.window);
     if (sources.length > 0) this.#followed.add(key);
     else if (!step.precedentOf) {
       this.gaps.push({ step, kind: "off", reason: this.#sources.whyNotFollowed(clue) });
@@ -134,13 +149,14 @@ export class Walk {
       this.gaps.push(...gaps.map((reason): Gap => ({ step, kind: "partial", reason, call })));
       if (findings.length + gaps.length === 0) this.empty.push(visit);
       this.#takeMatches(visit, findings);
-      if (!step.precedentOf) this.#takeLinks(visit, findings);
+      if (!step.precedentOf)
+        this.#takeLinks(visit, findings, windowAfter(step.window, reading.value));
     }
   }
 
   /** Counts a call, or says which limit forbids it. */
   #spend({ clue, depth, precedentOf }: Step): string | undefined {
-    const allowance = clue.kind === "error" || precedentOf ? "searches" : "calls";
+    const allowance = isSearch(clue) || precedentOf ? "searches" : "calls";
     if (allowance === "calls" && depth >= MAX_DEPTH) {
       return `It lies beyond the limit of ${MAX_DEPTH} calls in a row.`;
     }
@@ -168,14 +184,14 @@ export class Walk {
     for (const finding of findings) {
       if (finding.role !== "precedent") continue;
       this.matches.push({ finding, source, error: clue });
-      const named = finding.leads?.find((lead) => lead.clue.kind === "ticket");
+      const named = finding.leads?.find((lead) => isOnlyOffered(lead.clue));
       if (finding.kind === "past_fix" && named) {
         this.#queue.push({ ...step, clue: named.clue, precedentOf: clue });
       }
     }
   }
 
-  #takeLinks({ step, source }: Visit, findings: Finding[]): void {
+  #takeLinks({ step, source }: Visit, findings: Finding[], window: IncidentWindow): void {
     const innermost = findings.findLast(({ role }) => role === "failure") ?? findings[0];
     let outer: Node | undefined;
     for (const finding of findings) {
@@ -183,26 +199,29 @@ export class Walk {
       if (role === "precedent") continue;
       const edge = outer
         ? { parent: outer, why: via ?? "part of the same result", guess }
-        : checkTimes({ ...step.edge, guess: step.edge.guess ?? guess }, finding);
+        : doubtIfUnrelated({ ...step.edge, guess: step.edge.guess ?? guess }, finding);
       const isAtAnotherTime = edge.guess && !step.edge.guess && !guess;
-      if (isAtAnotherTime) this.#stale.add(describeClue(step.clue));
-      const node = this.#place(
-        { finding, role, subject: finding.about ?? step.clue, source, edge },
+      if (isAtAnotherTime) this.#unrelated.add(describeClue(step.clue));
+      const node = this.#addNode(
+        { finding, role, subject: finding.about ?? step.clue, source, edge, window: step.window },
         step,
       );
+      this.#enqueue(leadsOf(finding, finding === innermost), node, step.depth + 1, window);
+      // A change says nothing of its resource's health, and nothing lies beneath it.
+      if (role === "change") continue;
       if (!outer) this.#read.set(describeClue(step.clue), { node, guess });
-      if (!outer || role === "failure") outer = node;
-      this.#enqueue(leadsOf(finding, finding === innermost), node, step.depth + 1);
+      if (!outer || showsTrouble(finding)) outer = node;
     }
   }
 
   /** Adds a node, unless another result has shown the same thing. */
-  #place(node: Node, { clue }: Step): Node {
+  #addNode(node: Node, { clue }: Step): Node {
     const key = describeClue(node.subject);
-    const isOther = key !== describeClue(clue);
+    // A figure or a change of a resource does not stand in for reading that resource.
+    const isOther = key !== describeClue(clue) && node.role !== "signal" && node.role !== "change";
     const known = isOther ? this.#read.get(key)?.node : undefined;
     if (known?.role === node.role && known.source !== node.source) {
-      adopt(known, node.edge);
+      reparentIfBetter(known, node.edge);
       return known;
     }
     if (isOther && !known) this.#read.set(key, { node });

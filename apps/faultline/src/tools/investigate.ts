@@ -29,12 +29,13 @@ export const investigate = defineTool({
       .describe("How far back to search logs when the clue has no time: ISO 8601, or an age."),
   },
 
-  async run({ clue, ...inherited }, context: ToolContext<Toolbox>): Promise<Investigation> {
+  async run({ clue, ...given }, context: ToolContext<Toolbox>): Promise<Investigation> {
     const { service: toolbox, log } = context;
     // Masked first: parts of it go to other services as search terms.
-    const query = readQuery(context.mask(clue));
-    if (!query.text) throw new FaultlineError("invalid_input", "investigate: clue is blank.");
-    const sources = new Sources(toolbox, inherited);
+    const text = context.mask(clue).trim();
+    if (!text) throw new FaultlineError("invalid_input", "investigate: clue is blank.");
+    const sources = new Sources(toolbox, given);
+    const query = await readQuery(text, sources, context);
     log("agent_execution_start", { query: query.text, query_kind: query.kind });
     try {
       const walk = await explore(query.leads, sources, context, ({ step, source }, number) =>

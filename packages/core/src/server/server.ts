@@ -56,8 +56,15 @@ export interface Server<
   connect(settings: SettingValues<Declared>, host: ServerHost): Service | Promise<Service>;
   /** Makes one cheap request for `doctor`, and says what it reached. */
   check?(context: ToolContext<Service>): Promise<string>;
-  /** What it has that matches a bare name or id, for `investigate`. It must only read. */
-  lookUp?(clue: NameClue | IdClue, context: ToolContext<Service>): Promise<Lead[]>;
+  /**
+   * What it has that matches a bare name or id. It must only read. `given` has the other arguments
+   * of `investigate`, such as `profile`.
+   */
+  lookUp?(
+    clue: NameClue | IdClue,
+    context: ToolContext<Service>,
+    given: Record<string, unknown>,
+  ): Promise<Lead[]>;
   close?(service: Service): void | Promise<void>;
 }
 

@@ -1,8 +1,15 @@
 import type { ToolCall } from "@faultline-mcp/core";
 import { abbreviate, formatDuration } from "@faultline-mcp/core";
 import { formatCall, type Group, groupBy } from "@faultline-mcp/core/internal";
-import type { Cause, EmptySearch, Investigation, Precedent, Unchecked } from "../report.ts";
-import { chainSection } from "./chain.ts";
+import { describeIncident } from "../render.ts";
+import type {
+  Cause,
+  ChainLink,
+  EmptySearch,
+  Investigation,
+  Precedent,
+  Unchecked,
+} from "../report.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import {
   badge,
@@ -21,6 +28,14 @@ const CAUSE_TITLES: Record<Cause["certainty"], string> = {
   fact: "Deepest cause found",
   guess: "Possible cause",
   reported: "Quoted error, not verified",
+};
+
+const ROLES: Record<ChainLink["role"], string> = {
+  failure: "Failure",
+  signal: "Signal",
+  change: "Change",
+  report: "Not verified",
+  healthy: "No failure",
 };
 
 const WHY_UNCHECKED: Record<Unchecked["kind"], string> = {
@@ -64,7 +79,8 @@ ${listSection("Next calls", html`calls`, report.next_calls.map(nextCall))}
 `.toString();
 }
 
-function outcome({ cause, verdict }: Investigation): Markup {
+function outcome(report: Investigation): Markup {
+  const { cause, verdict } = report;
   if (!cause) {
     return html`<section class="outcome none"><h1>No cause found</h1><p>${prose(verdict)}</p></section>`;
   }
@@ -72,6 +88,7 @@ function outcome({ cause, verdict }: Investigation): Markup {
 <p class="meta"><b class="role">${CAUSE_TITLES[cause.certainty]}</b> ${badge(cause.certainty)} ${cause.link !== null && evidenceLink(cause.link)}</p>
 <h1>${cause.error ? html`<samp>${cause.error}</samp>` : prose(cause.summary)}</h1>
 ${cause.error && html`<p>${prose(cause.summary)}</p>`}
+${describeIncident(report).map((sentence) => html`<p>${prose(sentence)}</p>`)}
 <p class="note">${prose(verdict)}</p></section>`;
 }
 
@@ -79,6 +96,32 @@ function otherFailure({ certainty, link, summary, error }: Cause): Markup {
   return html`<li class="card ${outline(certainty)}">
 <p class="meta">${badge(certainty)} ${link !== null && evidenceLink(link)}</p>
 <h3>${prose(summary)}</h3>${quoted(error ? [error] : [], error)}</li>`;
+}
+
+function chainSection({ chain, cause }: Investigation): Content {
+  const cards = chain.map((link) =>
+    card(link, link.id === cause?.link && cause.certainty === "fact"),
+  );
+  return listSection(cause ? "Chain of evidence" : "What was read", html`chain`, cards);
+}
+
+function card(link: ChainLink, isCause: boolean): Markup {
+  const { id, certainty, error, lines } = link;
+  const errorIsQuoted = lines.some((line) => error && line.includes(error));
+  return html`<li id="evidence-${id}" class="${isCause && html`deepest`}">
+<span class="number">${id}</span>
+<article class="card ${outline(certainty)}">
+<p class="meta">${badge(link.role === "report" && certainty === "fact" ? "reported" : certainty)} <b class="role">${isCause ? "Deepest cause" : ROLES[link.role]}</b> ${source(link)} ${moment(link.time)}</p>
+<h3>${prose(link.summary)}</h3>
+${origin(link)}
+${quoted(error && !errorIsQuoted ? [...lines, error] : lines, error)}
+</article></li>`;
+}
+
+function origin({ parent, why, guess }: ChainLink): Markup {
+  const from = parent !== null && html`From ${evidenceLink(parent)}: `;
+  return html`<p class="note">${from}${prose(why)}</p>
+${guess && html`<p class="note"><b>A guess:</b> ${prose(guess)}</p>`}`;
 }
 
 function timelineSection({ timeline, chain }: Investigation): Content {
