@@ -3,7 +3,6 @@ import { jiraServer } from "./server.ts";
 
 export type { JiraActivityEntry, JiraChange, JiraComment } from "./activity/entries.ts";
 export type { JiraActivity, JiraActivityText } from "./activity/timeline.ts";
-export type { JiraSearchRow } from "./search/rows.ts";
 export type {
   JiraAttachmentDetails,
   JiraCustomField,
@@ -12,6 +11,7 @@ export type {
   JiraTicket,
   JiraTicketField,
 } from "./ticket/model.ts";
+export type { JiraSearchRow } from "./ticket/row.ts";
 export type { JiraAttachment } from "./tools/read-jira-attachment.ts";
 export type { JiraTicketSearch } from "./tools/search-jira-tickets.ts";
 export { jiraServer };

@@ -1,5 +1,6 @@
 import type { ServerHost } from "@faultline-mcp/core";
 import { ByteCache, basicCredential, MASK_MARKER } from "@faultline-mcp/core/internal";
+import * as z from "zod";
 import type { TextContent } from "./attachments/content.ts";
 import { JiraApi } from "./client/api.ts";
 import { parseTicketKey, siteOf } from "./client/site.ts";
@@ -38,3 +39,5 @@ export class Jira {
     return `${this.site}/browse/${encodeURIComponent(key)}`;
   }
 }
+
+export const issueKeyInput = z.string().min(1).describe("Key or link.");

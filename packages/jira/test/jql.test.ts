@@ -1,8 +1,7 @@
 import { type Clause, type Condition, parseJql, textMatcher } from "@faultline-mcp/testkit";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { jqlOf, quoted, splitJql } from "../src/search/jql.ts";
-import { groupsAt, LEVELS } from "../src/search/relax.ts";
+import { groupsAt, jqlOf, LEVELS, quoted, splitJql } from "../src/search/jql.ts";
 import { searchWords } from "../src/search/words.ts";
 
 const RUNS = { seed: 8, numRuns: 500 };

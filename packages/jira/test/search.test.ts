@@ -49,6 +49,16 @@ describe.each(KINDS)("on %s", (kind) => {
     expect(keysOf(await search({ query: "ledger drift" }))).toEqual(["PAY-1", "PAY-2", "PAY-3"]);
   });
 
+  it("ranks a name that is typed in lower case as it ranks the name itself", async () => {
+    const { store, search } = await setUpSearch(kind);
+    store.add({ key: "PAY-1", summary: "Totals", description: "It raises TypeError" });
+    store.add({ key: "PAY-2", summary: "TypeError in totals" });
+    store.add({ key: "PAY-3", summary: "Totals", description: "It raises TypeError" });
+    for (const query of ["TypeError", "typeerror"]) {
+      expect(keysOf(await search({ query }))[0]).toBe("PAY-2");
+    }
+  });
+
   it("reaches each ticket once through cursors, in a small budget and a loose search", async () => {
     const { api, addMany } = await setUpSearch(kind);
     addMany(70);

@@ -11,14 +11,14 @@ export interface SourceFiles {
   resolve(path: string): string;
 }
 
-const PLACE = /^(?:(?<file>.+):)?(?:(?<line>[1-9]\d{0,8})|(?<name>[\p{L}_][\p{L}\p{N}_.]*))$/u;
-/** A file's name and a condition may hold commas too, so a place that names a .py file is tried first. */
+const LOCATION = /^(?:(?<file>.+):)?(?:(?<line>[1-9]\d{0,8})|(?<name>[\p{L}_][\p{L}\p{N}_.]*))$/u;
+/** File names and conditions may hold commas too, so a location in a .py file is tried first. */
 const WITH_CONDITION = /^(.+?\.py:[\p{L}\p{N}_.]+ *|[^,]*)(?:,(.*))?$/su;
 
 /** Reads what pdb's `b` takes: `[FILE:]LINE` or `[FILE:]FUNCTION`, then `, CONDITION`. */
 export function parseBreakpoint(text: string, files: SourceFiles): NewBreakpoint {
-  const [, place = "", rest = ""] = WITH_CONDITION.exec(text.trim()) ?? [];
-  const { file, line, name } = PLACE.exec(place.trim())?.groups ?? {};
+  const [, location = "", rest = ""] = WITH_CONDITION.exec(text.trim()) ?? [];
+  const { file, line, name } = LOCATION.exec(location.trim())?.groups ?? {};
   if (!line && (!name || name.endsWith(".py"))) {
     throw new FaultlineError(
       "invalid_input",
@@ -27,30 +27,30 @@ export function parseBreakpoint(text: string, files: SourceFiles): NewBreakpoint
   }
   const condition = rest.trim() || undefined;
   return {
-    ...placeFrom({ file, line: line ? Number(line) : undefined, function: name }, files),
+    ...resolveLocation({ file, line: line ? Number(line) : undefined, function: name }, files),
     condition,
   };
 }
 
-/** Checks that a place is a line or a function, and makes its file absolute. */
-export function placeFrom(place: NewBreakpoint, files: SourceFiles): NewBreakpoint {
-  if ((place.line === undefined) === (place.function === undefined)) {
+/** Checks that a location is a line or a function, and makes its file absolute. */
+export function resolveLocation(location: NewBreakpoint, files: SourceFiles): NewBreakpoint {
+  if ((location.line === undefined) === (location.function === undefined)) {
     throw new FaultlineError("invalid_input", "Give either line_number or function.");
   }
-  const given = place.file && files.resolve(place.file);
-  if (place.function) return { file: given, function: place.function };
+  const given = location.file && files.resolve(location.file);
+  if (location.function) return { file: given, function: location.function };
   const file = given ?? files.current;
-  if (file && !isFolder(file)) return { file, line: place.line };
-  throw new FaultlineError("invalid_input", `Say which file line ${place.line} is in.`);
+  if (file && !isFolder(file)) return { file, line: location.line };
+  throw new FaultlineError("invalid_input", `Say which file line ${location.line} is in.`);
 }
 
-export function isSamePlace(a: NewBreakpoint, b: NewBreakpoint): boolean {
+export function isSameLocation(a: NewBreakpoint, b: NewBreakpoint): boolean {
   return a.file === b.file && a.line === b.line && a.function === b.function;
 }
 
-/** One at the same place is replaced, but a log message and a stop can share a line. */
+/** One at the same location is replaced, but a log message and a stop can share a line. */
 export function isReplacedBy(old: NewBreakpoint, added: NewBreakpoint): boolean {
-  return isSamePlace(old, added) && !old.log_message === !added.log_message;
+  return isSameLocation(old, added) && !old.log_message === !added.log_message;
 }
 
 export function withBreakpoints(

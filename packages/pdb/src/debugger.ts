@@ -37,8 +37,8 @@ export interface Debugger {
   pause(call: Call): Promise<void>;
   takeOutput(): ProgramOutput;
   /**
-   * Ends a program that we started, with its children. A remote one is left running or, where it
-   * can be, at its stop for a client that is `returning`.
+   * Ends a program that we started, with its children. A remote one is left running. With
+   * `willReconnect`, it stays at its stop if its pdb can do that.
    */
-  end(options?: { returning?: boolean }): Promise<void>;
+  end(options?: { willReconnect?: boolean }): Promise<void>;
 }

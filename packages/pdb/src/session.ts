@@ -140,7 +140,7 @@ export class DebugSession {
       // A mistake in these should not cost the run that is open.
       if (added.length > 0) await this.target.check(call, breakpoints);
       this.#edited = this.breakpoints;
-      await this.#debugger.end({ returning: true });
+      await this.#debugger.end({ willReconnect: true });
       const atEntry = stopOnEntry ?? (added.length === 0 && this.#options.stopOnEntry);
       this.#debugger = await target.open(call, breakpoints, atEntry).catch(withRestartAdvice);
       this.target = target;

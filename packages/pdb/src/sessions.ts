@@ -20,7 +20,7 @@ const LONGEST_IDLE_MS = HOUR;
 /** Shared ids have 15 digits: 48 random bits, and still exact as a JSON number. */
 const SHARED_IDS = [1e14, 1e14 + 2 ** 48 - 1] as const;
 
-/** What the breakpoint tools work on: a debug session, or the wait for one. */
+/** What the breakpoint tools work on: a debug session, or the breakpoints kept for the next. */
 export interface BreakpointHolder {
   readonly facts: { session_id?: number; cwd?: string | undefined };
   readonly files: SourceFiles;

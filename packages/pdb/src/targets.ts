@@ -5,10 +5,8 @@ import { checkBreakpoints } from "./local/check-breakpoints.ts";
 import { launch } from "./local/launch.ts";
 import type { Breakpoint } from "./model.ts";
 import { absolutePath, locate, projectRootOf, requirePath } from "./project/files.ts";
-import { describeProgram, type Program } from "./project/program.ts";
-import { splitArguments } from "./project/split-arguments.ts";
-import type { RemoteOptions } from "./remote/index.ts";
-import { connectRemote } from "./remote/index.ts";
+import { describeProgram, type Program, splitArguments } from "./project/program.ts";
+import { connectRemote, type RemoteOptions } from "./remote/remote-debugger.ts";
 
 /** What a debug session debugs. It outlives each run or connection. */
 export interface Target {

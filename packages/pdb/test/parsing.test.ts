@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parseBreakpoint } from "../src/breakpoints.ts";
 import { OutputBuffer } from "../src/local/output.ts";
-import { splitArguments } from "../src/project/split-arguments.ts";
+import { splitArguments } from "../src/project/program.ts";
 
 const SEEDED = { seed: 5, numRuns: 200 };
 

@@ -1,8 +1,7 @@
-import { decodeCursor, encodeCursor } from "@faultline-mcp/core";
+import { type CursorPosition, defineCursor } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import type { Change, Comment } from "../client/wire.ts";
+import { at, type Change, type Comment, listAt, personAt, textAt } from "../client/wire.ts";
 import { toMarkdown } from "../rich-text/markdown.ts";
-import { at, listAt, personAt, textAt } from "../ticket/values.ts";
 
 export interface JiraComment {
   kind: "comment";
@@ -28,9 +27,9 @@ export type JiraActivityEntry = JiraComment | JiraChange;
 
 type Order = "oldest" | "newest";
 
-/** A place in time, not an index, so that an entry added or deleted between pages shifts nothing. */
-const positionSchema = z.tuple([z.number(), z.string()]);
-type Position = z.output<typeof positionSchema>;
+/** A time and not an index, so that an entry added or deleted between pages shifts nothing. */
+const activityCursor = defineCursor({ time: z.number(), name: z.string() });
+type Position = CursorPosition<typeof activityCursor>;
 
 export function toComment(comment: Comment): JiraComment {
   const { id, created = null, updated } = comment;
@@ -51,11 +50,11 @@ export function toChange(change: Change): JiraChange {
 }
 
 /** Comments and changes are numbered apart, so an id alone could be either. */
-export function nameOf({ kind, id }: JiraActivityEntry): string {
+export function entryName({ kind, id }: JiraActivityEntry): string {
   return `${kind}-${id}`;
 }
 
-export function textOf(entry: JiraActivityEntry): string {
+export function entryText(entry: JiraActivityEntry): string {
   return entry.kind === "comment" ? entry.body : entry.changes.map(changeText).join("\n");
 }
 
@@ -66,7 +65,7 @@ export function inOrder<Entry extends JiraActivityEntry>(
   cursor?: string,
 ): Entry[] {
   const sign = order === "oldest" ? 1 : -1;
-  const after = cursor === undefined ? undefined : decodeCursor(cursor, positionSchema);
+  const after = cursor === undefined ? undefined : activityCursor.decode(cursor);
   return entries
     .map((entry) => ({ entry, position: positionOf(entry) }))
     .filter(({ position }) => !after || sign * compare(position, after) > 0)
@@ -75,15 +74,15 @@ export function inOrder<Entry extends JiraActivityEntry>(
 }
 
 export function cursorAfter(entry: JiraActivityEntry | undefined): string | undefined {
-  return entry && encodeCursor(positionOf(entry));
+  return entry && activityCursor.encode(positionOf(entry));
 }
 
 function positionOf(entry: JiraActivityEntry): Position {
-  return [Date.parse(entry.created ?? "") || 0, nameOf(entry)];
+  return { time: Date.parse(entry.created ?? "") || 0, name: entryName(entry) };
 }
 
-/** At one instant, the shorter name has the smaller number. */
-function compare([timeA, a]: Position, [timeB, b]: Position): number {
+/** By time, then by number: `comment-9` comes before `comment-10`. */
+function compare({ time: timeA, name: a }: Position, { time: timeB, name: b }: Position): number {
   return timeA - timeB || a.length - b.length || (a < b ? -1 : Number(a > b));
 }
 

@@ -1,5 +1,5 @@
 import { type Blocks, type Continuation, paragraph, quote } from "@faultline-mcp/core";
-import { type JiraActivityEntry, nameOf, textOf } from "./entries.ts";
+import { entryName, entryText, type JiraActivityEntry } from "./entries.ts";
 
 export const ACTIVITY_TOOL = "get_jira_ticket_activity";
 
@@ -15,11 +15,11 @@ interface EntryCard {
 export function entryCard(key: string): EntryCard {
   const whole = (entry: JiraActivityEntry): Continuation => ({
     tool: ACTIVITY_TOOL,
-    arguments: { issue_key: key, entry: nameOf(entry) },
+    arguments: { issue_key: key, entry: entryName(entry) },
   });
   const card = (entry: JiraActivityEntry): Blocks => [
     paragraph(byline(entry)),
-    quote(textOf(entry), {
+    quote(entryText(entry), {
       whole: whole(entry),
       maxChars: entry.kind === "change" ? CHANGE_CHARS : undefined,
     }),

@@ -9,7 +9,7 @@ import {
 } from "@faultline-mcp/core";
 import { toError } from "@faultline-mcp/core/internal";
 import type { JiraApi } from "../client/api.ts";
-import { cursorAfter, inOrder, type JiraActivityEntry, nameOf, textOf } from "./entries.ts";
+import { cursorAfter, entryName, entryText, inOrder, type JiraActivityEntry } from "./entries.ts";
 import { readChanges, readComments } from "./read.ts";
 import { byline } from "./render.ts";
 
@@ -78,8 +78,8 @@ export async function readEntry(
 ): Promise<JiraActivityText> {
   const name = /^\d+$/.test(given) ? `comment-${given}` : given;
   const read = name.startsWith("change-") ? readChanges : readComments;
-  const found = (await read(call, api, key)).find((entry) => nameOf(entry) === name);
-  if (found) return { key, entry: name, byline: byline(found), text: textOf(found) };
+  const found = (await read(call, api, key)).find((entry) => entryName(entry) === name);
+  if (found) return { key, entry: name, byline: byline(found), text: entryText(found) };
   throw new FaultlineError(
     "not_found",
     `${key} has no entry ${code(abbreviate(given, 100))} that this account can see. ` +

@@ -18,9 +18,9 @@ export function chooseAttachment(key: string, files: Attachment[], wanted?: stri
   if (wanted === undefined && files.length > 1) {
     throw new FaultlineError("invalid_input", `Say which attachment. ${listOf(key, files)}`);
   }
-  const [file, ...older] = (wanted === undefined ? files : meantBy(wanted, files)).toSorted(
-    newestFirst,
-  );
+  const [file, ...older] = (
+    wanted === undefined ? files : matchingAttachments(wanted, files)
+  ).toSorted(newestFirst);
   if (file) return { file, olderIds: older.map(({ id }) => id) };
   throw new FaultlineError(
     "not_found",
@@ -28,18 +28,18 @@ export function chooseAttachment(key: string, files: Attachment[], wanted?: stri
   );
 }
 
-function meantBy(wanted: string, files: Attachment[]): Attachment[] {
+function matchingAttachments(wanted: string, files: Attachment[]): Attachment[] {
   const wantedId = ID_IN_LINK.exec(wanted)?.[1] ?? wanted;
   const readings = [
     files.filter(({ id }) => id === wantedId),
     files.filter(({ filename }) => filename === wanted),
-    files.filter(({ filename }) => loosely(filename) === loosely(wanted)),
+    files.filter(({ filename }) => normalizeName(filename) === normalizeName(wanted)),
   ];
   return readings.find((found) => found.length > 0) ?? [];
 }
 
 /** macOS names a screenshot with a narrow space and decomposed accents, which nobody types. */
-function loosely(name: string): string {
+function normalizeName(name: string): string {
   return name.normalize("NFKC").trim().toLowerCase();
 }
 

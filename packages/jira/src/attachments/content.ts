@@ -1,8 +1,8 @@
+import { createGunzip } from "node:zlib";
 import { type Call, code, FaultlineError, formatNumber } from "@faultline-mcp/core";
-import { decodeText, formatBytes } from "@faultline-mcp/core/internal";
+import { type ByteCache, decodeText, formatBytes } from "@faultline-mcp/core/internal";
+import type { JiraApi } from "../client/api.ts";
 import type { Attachment } from "../client/wire.ts";
-import type { Jira } from "../service.ts";
-import { gunzipStart, isGzip } from "./gzip.ts";
 import { type AttachmentImage, imageIn } from "./image.ts";
 
 export interface TextContent {
@@ -28,7 +28,7 @@ const UNREADABLE = "Only text, gzipped text and PNG, JPEG, GIF or WebP images ca
 /** Downloads and decodes an attachment. `link` is where a person can open it. */
 export async function readContent(
   call: Call,
-  jira: Jira,
+  jira: { api: JiraApi; attachmentTexts: ByteCache<TextContent> },
   file: Attachment,
   link: string,
 ): Promise<TextContent | AttachmentImage> {
@@ -107,4 +107,32 @@ function withoutBrokenEnd(text: string): string {
     0,
     ends.find((end) => end > 0),
   );
+}
+
+export interface Unpacked {
+  bytes: Buffer;
+  /** The data ends early or is corrupt, and `bytes` is what came before that. */
+  isBroken: boolean;
+}
+
+function isGzip(bytes: Buffer): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
+/** Unpacks the first `maxBytes`, and does no work beyond them. */
+async function gunzipStart(packed: Buffer, maxBytes: number): Promise<Unpacked> {
+  const stream = createGunzip({ chunkSize: 256 * 1024 });
+  const chunks: Buffer[] = [];
+  let size = 0;
+  const isBroken = await new Promise<boolean>((resolve) => {
+    stream.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size >= maxBytes) stream.destroy();
+    });
+    stream.on("error", () => resolve(true));
+    stream.on("close", () => resolve(false));
+    stream.end(packed);
+  });
+  return { bytes: Buffer.concat(chunks, Math.min(size, maxBytes)), isBroken };
 }

@@ -30,16 +30,16 @@ const MAX_KINDS = 16;
 export function summarizeErrors(lines: AttachmentLine[]): ErrorSummary {
   const startOf = ({ text }: AttachmentLine): string => text.slice(0, START_CHARACTERS);
   const all = lines.filter((line) => ERROR.test(startOf(line)));
-  const errors = groupByPattern(bothEnds(all, MAX_GROUPED), startOf).map(({ members }) => ({
+  const errors = groupByPattern(firstAndLast(all, MAX_GROUPED), startOf).map(({ members }) => ({
     ...members[0],
     count: members.length,
     last_line: members.at(-1)?.line ?? 0,
   }));
   errors.sort((a, b) => a.line - b.line);
-  return { error_lines: all.length, errors: bothEnds(errors, MAX_KINDS) };
+  return { error_lines: all.length, errors: firstAndLast(errors, MAX_KINDS) };
 }
 
 /** The cause tends to come first, and the crash last. */
-function bothEnds<Item>(items: Item[], count: number): Item[] {
+function firstAndLast<Item>(items: Item[], count: number): Item[] {
   return items.length <= count ? items : [...items.slice(0, count / 2), ...items.slice(-count / 2)];
 }

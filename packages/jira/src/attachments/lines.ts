@@ -1,4 +1,5 @@
-import { stripEscapes } from "@faultline-mcp/core/internal";
+import { SafeRegex, stripEscapes } from "@faultline-mcp/core/internal";
+import { escapeRegExp } from "es-toolkit";
 
 export interface AttachmentLine {
   /** From 1. */
@@ -51,13 +52,13 @@ export function lastLineOf(lines: AttachmentLine[]): number {
   return last?.end_line ?? last?.line ?? 0;
 }
 
-export function within(lines: AttachmentLine[], range: LineRange): AttachmentLine[] {
+export function linesInRange(lines: AttachmentLine[], range: LineRange): AttachmentLine[] {
   const { start_line: start = 1, end_line: end = Infinity } = range;
   return lines.filter(({ line, end_line = line }) => end_line >= start && line <= end);
 }
 
 /** More than a result can show, but little enough to mask quickly. */
-export function pageOf(all: AttachmentLine[]): {
+export function firstPage(all: AttachmentLine[]): {
   lines: AttachmentLine[];
   next_start_line: number | null;
 } {
@@ -69,4 +70,29 @@ export function pageOf(all: AttachmentLine[]): {
     size += line.text.length;
   }
   return { lines, next_start_line: all[lines.length]?.line ?? null };
+}
+
+export function searchPattern(search: string, isRegex: boolean): SafeRegex {
+  return new SafeRegex(isRegex ? search : escapeRegExp(search), "search");
+}
+
+/** The lines that match and those around them, in order and each once. */
+export function searchLines(
+  lines: AttachmentLine[],
+  pattern: SafeRegex,
+  context: number,
+): AttachmentLine[] {
+  const matches = pattern.search(lines.map(({ text }) => text));
+  const offsets = new Map(matches.map(({ item, start }) => [item, start]));
+  const isShown = new Uint8Array(lines.length);
+  for (const { item } of matches) isShown.fill(1, Math.max(item - context, 0), item + context + 1);
+  return lines.flatMap((line, index) => {
+    const match_offset = offsets.get(index);
+    if (match_offset !== undefined) return { ...line, match_offset };
+    return isShown[index] ? line : [];
+  });
+}
+
+export function countMatches(lines: AttachmentLine[]): number {
+  return lines.filter(({ match_offset }) => match_offset !== undefined).length;
 }

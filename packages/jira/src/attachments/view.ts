@@ -4,13 +4,14 @@ import type { TextContent } from "./content.ts";
 import { type ErrorSummary, summarizeErrors } from "./errors.ts";
 import {
   type AttachmentLine,
+  countMatches,
+  firstPage,
   type LineRange,
   lastLineOf,
+  linesInRange,
   linesOf,
-  pageOf,
-  within,
+  searchLines,
 } from "./lines.ts";
-import { countMatches, searchLines } from "./search.ts";
 
 export interface ViewRequest extends LineRange {
   pattern?: SafeRegex;
@@ -36,7 +37,10 @@ export interface AttachmentText extends Partial<ErrorSummary> {
 const LONGEST_SHOWN_WHOLE = 10_000;
 const TAIL_LINES = 20;
 
-export function viewOf({ text, ...content }: TextContent, request: ViewRequest): AttachmentText {
+export function selectView(
+  { text, ...content }: TextContent,
+  request: ViewRequest,
+): AttachmentText {
   const { pattern, context, start_line, end_line, offset } = request;
   const lines = linesOf(text);
   const whole = { ...content, total_lines: lastLineOf(lines), next_offset: null };
@@ -48,17 +52,18 @@ export function viewOf({ text, ...content }: TextContent, request: ViewRequest):
   }
   if (pattern) {
     const found = searchLines(lines, pattern, context);
-    const inRange = within(found, request);
+    const inRange = linesInRange(found, request);
     const counts = {
       matching_lines: countMatches(found),
       matching_lines_in_range: countMatches(inRange),
     };
-    return { ...whole, ...counts, ...pageOf(inRange) };
+    return { ...whole, ...counts, ...firstPage(inRange) };
   }
-  if (offset !== undefined) return { ...whole, ...pageOf(within(lines, request).slice(0, 1)) };
+  if (offset !== undefined)
+    return { ...whole, ...firstPage(linesInRange(lines, request).slice(0, 1)) };
   const isLong = text.length > LONGEST_SHOWN_WHOLE && lines.length > TAIL_LINES;
   const summary = isLong && !start_line && !end_line ? summarizeErrors(lines) : undefined;
   return summary?.error_lines
-    ? { ...whole, ...summary, ...pageOf(lines.slice(-TAIL_LINES)) }
-    : { ...whole, ...pageOf(within(lines, request)) };
+    ? { ...whole, ...summary, ...firstPage(lines.slice(-TAIL_LINES)) }
+    : { ...whole, ...firstPage(linesInRange(lines, request)) };
 }

@@ -27,7 +27,7 @@ const DATA_CENTER = [
   "POST /rest/api/2/search",
 ];
 
-/** One way in to Jira: an address, a credential and the operations that may be sent. */
+/** One way to reach Jira: an address, a credential and the operations that may be sent. */
 export class Connection {
   readonly deployment: Deployment;
   readonly isCloud: boolean;

@@ -14,12 +14,14 @@ const serverInfoSchema = z.object({ deploymentType: z.string().nullish() });
 
 type Kind = z.output<typeof serverInfoSchema>["deploymentType"];
 
-/** Finds the kind of Jira, and the way in that it accepts. */
+/** Finds out whether a site is Cloud or Data Center, and which address and credential it accepts. */
 export async function detect(call: Call, access: Access): Promise<Connection> {
   const kind = isAtlassianHost(new URL(access.site)) ? "Cloud" : await statedKind(call, access);
   try {
-    if (!kind) return await enterUnknown(call, access);
-    return await (kind === "Cloud" ? enterCloud(call, access) : enterDataCenter(call, access));
+    if (!kind) return await connectToUnknownKind(call, access);
+    return await (kind === "Cloud"
+      ? connectToCloud(call, access)
+      : connectToDataCenter(call, access));
   } catch (error) {
     if (!isErrorOfKind(error, "not_found")) throw error;
     throw new FaultlineError(
@@ -33,7 +35,7 @@ export function readMyself(call: Call, connection: Connection): Promise<User> {
   return connection.json(call, (jira, client) => jira.getCurrentUser(client), userSchema);
 }
 
-function asVisitor(site: string): HttpClient {
+function withoutCredentials(site: string): HttpClient {
   return new HttpClient({
     service: "Jira",
     baseUrl: new URL(site),
@@ -45,13 +47,18 @@ function asVisitor(site: string): HttpClient {
 
 async function statedKind(call: Call, access: Access): Promise<Kind> {
   try {
-    const info = await asVisitor(access.site).json(call, SERVER_INFO, {}, serverInfoSchema);
+    const info = await withoutCredentials(access.site).json(
+      call,
+      SERVER_INFO,
+      {},
+      serverInfoSchema,
+    );
     return info.deploymentType;
   } catch (error) {
-    // A site may turn visitors away, but an outage says nothing.
+    // A refusal without credentials is normal. An outage is not, and is reported.
     if (!(error instanceof FaultlineError) || isOutage(error)) throw error;
-    // Without an e-mail address, only a Data Center could be entered.
-    return isTurnedAway(error) && access.basic ? kindStatedToUser(call, access) : undefined;
+    // Without an e-mail address, only a Data Center can accept the token.
+    return isRefused(error) && access.basic ? kindStatedToUser(call, access) : undefined;
   }
 }
 
@@ -66,7 +73,7 @@ async function kindStatedToUser(call: Call, access: Access): Promise<Kind> {
   });
 }
 
-function isTurnedAway(error: unknown): boolean {
+function isRefused(error: unknown): boolean {
   return isErrorOfKind(error, "authentication") || isErrorOfKind(error, "denied");
 }
 
@@ -74,7 +81,7 @@ function isOutage({ kind, status = 0, cause }: FaultlineError): boolean {
   return kind === "timeout" || status === 429 || status >= 500 || cause !== undefined;
 }
 
-async function enterCloud(call: Call, { site, basic, gateway }: Access): Promise<Connection> {
+async function connectToCloud(call: Call, { site, basic, gateway }: Access): Promise<Connection> {
   if (!basic) {
     throw new FaultlineError(
       "not_configured",
@@ -87,7 +94,7 @@ async function enterCloud(call: Call, { site, basic, gateway }: Access): Promise
   } catch (error) {
     if (!gatewayUrl || !isErrorOfKind(error, "authentication")) throw error;
     const schema = z.object({ cloudId: z.string().regex(/^[\w-]+$/) });
-    const { cloudId } = await asVisitor(site)
+    const { cloudId } = await withoutCredentials(site)
       .json(call, TENANT_INFO, {}, schema)
       .catch((failure: unknown) => {
         throw isErrorOfKind(failure, "not_found") ? error : failure;
@@ -97,18 +104,18 @@ async function enterCloud(call: Call, { site, basic, gateway }: Access): Promise
   }
 }
 
-function enterDataCenter(call: Call, access: Access): Promise<Connection> {
+function connectToDataCenter(call: Call, access: Access): Promise<Connection> {
   return withTokenOrPassword(access, (connection) => verified(call, connection));
 }
 
-/** A site that keeps quiet about its kind shows it in how it names the user. */
-async function enterUnknown(call: Call, access: Access): Promise<Connection> {
+/** For a site that does not state its kind: only Cloud gives a user an `accountId`. */
+async function connectToUnknownKind(call: Call, access: Access): Promise<Connection> {
   const { connection, user } = await withTokenOrPassword(access, async (connection) => ({
     connection,
-    user: await userOn(call, connection),
+    user: await currentUser(call, connection),
   }));
   if (!user || user.name) return connection;
-  if (user.accountId) return enterCloud(call, access);
+  if (user.accountId) return connectToCloud(call, access);
   throw new FaultlineError(
     "upstream",
     `${connection.source} says neither which kind of Jira it is nor who the user is. Check --jira-host.`,
@@ -122,22 +129,22 @@ async function withTokenOrPassword<Result>(
 ): Promise<Result> {
   const asPassword = (): Promise<Result> =>
     use(new Connection("data-center", site, `Basic ${basic}`));
-  // A header could not carry this, and no token looks like it.
+  // A value that no header can carry is a password, not a token.
   if (basic && /[^!-~]/.test(token)) return asPassword();
   try {
     return await use(new Connection("data-center", site, `Bearer ${token}`));
   } catch (error) {
-    if (!basic || !isTurnedAway(error)) throw error;
+    if (!basic || !isRefused(error)) throw error;
     return asPassword();
   }
 }
 
 async function verified(call: Call, connection: Connection): Promise<Connection> {
-  await userOn(call, connection);
+  await currentUser(call, connection);
   return connection;
 }
 
-async function userOn(call: Call, connection: Connection): Promise<User | undefined> {
+async function currentUser(call: Call, connection: Connection): Promise<User | undefined> {
   try {
     return await readMyself(call, connection);
   } catch (error) {

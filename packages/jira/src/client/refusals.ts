@@ -33,7 +33,7 @@ export function inspectReply(source: string, reply: HttpResponse): void {
     throw notLoggedIn(`${source} did not accept the credentials. `);
   }
   if (status >= 300 && status < 400 && leadsToLogin(headers.location)) throw loginPage(source);
-  if (status >= 400) throw statusError(source, withComplaints(reply), ADVICE);
+  if (status >= 400) throw statusError(source, withErrorMessages(reply), ADVICE);
 }
 
 export function isMissingScope(error: unknown): boolean {
@@ -61,7 +61,7 @@ function leadsToLogin(location = ""): boolean {
 }
 
 /** Puts Jira's own sentences where core looks for an explanation. */
-function withComplaints(reply: HttpResponse): HttpResponse {
+function withErrorMessages(reply: HttpResponse): HttpResponse {
   const { data } = complaintsSchema.safeParse(parseJson(reply.body.toString("utf8", 0, 65_536)));
   const byField = Object.entries(data?.errors ?? {}).map(([field, said]) => `${field}: ${said}`);
   const message = [...(data?.errorMessages ?? []), ...byField].join(" ");

@@ -1,3 +1,4 @@
+import { isRecord } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 
 const text = z.string().nullish();
@@ -80,3 +81,22 @@ export type Attachment = z.output<typeof attachmentSchema>;
 export type Issue = z.output<typeof issueSchema>;
 export type Comment = z.output<typeof commentSchema>;
 export type Change = z.output<typeof changeSchema>;
+
+/** The value at a path, since any part of a ticket may be hidden, unset or of another shape. */
+export function at(value: unknown, ...path: string[]): unknown {
+  return path.reduce((parent, name) => (isRecord(parent) ? parent[name] : undefined), value);
+}
+
+export function textAt(value: unknown, ...path: string[]): string | null {
+  const found = at(value, ...path);
+  return (typeof found === "string" && found) || (typeof found === "number" ? String(found) : null);
+}
+
+export function listAt(value: unknown, ...path: string[]): unknown[] {
+  const found = at(value, ...path);
+  return Array.isArray(found) ? found : [];
+}
+
+export function personAt(value: unknown, name: string): string | null {
+  return textAt(value, name, "displayName") ?? textAt(value, name, "name");
+}

@@ -1,8 +1,15 @@
 import { isTraceLine } from "@faultline-mcp/clues";
 import { card, inlineText, labelled, macro, media, withMarks } from "./adf-inline.ts";
 import { type AdfNode, attribute, childrenOf, toNode, walk } from "./adf-node.ts";
-import { renderTable } from "./adf-table.ts";
-import { codeBlock, joinPieces, type Piece, prefixed, prose } from "./pieces.ts";
+import {
+  codeBlock,
+  joinPieces,
+  type Piece,
+  prefixed,
+  prose,
+  tableRow,
+  tableRule,
+} from "./pieces.ts";
 
 type Renderer = (node: AdfNode, depth: number) => Piece[];
 
@@ -142,4 +149,45 @@ function compact(pieces: Piece[]): Piece[] {
 
 function tight(piece: Piece): Piece {
   return { ...piece, isTight: true };
+}
+
+const WIDEST_SPAN = 50;
+
+/** A Markdown cell has one line, so its code blocks are numbered and follow the table. */
+function renderTable(table: AdfNode, render: (cell: AdfNode) => Piece[]): Piece[] {
+  const listings: Piece[] = [];
+  const inCell = (piece: Piece): string => {
+    if (!piece.isCode) return piece.text.replaceAll("|", "\\|").replace(/\r\n?|\n/g, "<br>");
+    listings.push(piece);
+    return `(code ${listings.length})`;
+  };
+  const rows = layOut(table, (cell) => render(cell).map(inCell).join("<br>"));
+  const [head = [], ...body] = rows;
+  const columns = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  if (columns === 0) return [];
+  const titles = Array.from({ length: columns }, (_, index) => head[index] ?? "");
+  return [
+    ...prose([tableRow(titles), tableRule(columns), ...body.map(tableRow)].join("\n")),
+    ...listings.flatMap((listing, index) => [{ text: `Code ${index + 1}:` }, listing]),
+  ];
+}
+
+/** Leaves empty cells where a merged one reaches, so that values stay under their titles. */
+function layOut(table: AdfNode, textOf: (cell: AdfNode) => string): string[][] {
+  const takenUntil: number[] = [];
+  return childrenOf(table).map((row, rowIndex) => {
+    const cells: string[] = [];
+    for (const cell of row.type === "tableRow" ? childrenOf(row) : [row]) {
+      while ((takenUntil[cells.length] ?? 0) > rowIndex) cells.push("");
+      for (let column = 0; column < span(cell, "colspan"); column++) {
+        takenUntil[cells.length] = rowIndex + span(cell, "rowspan");
+        cells.push(column === 0 ? textOf(cell) : "");
+      }
+    }
+    return cells;
+  });
+}
+
+function span(cell: AdfNode, name: string): number {
+  return Math.min(Math.max(Number(attribute(cell, name)) || 1, 1), WIDEST_SPAN);
 }

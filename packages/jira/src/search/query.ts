@@ -32,7 +32,7 @@ type Arguments = ArgumentsOf<typeof queryInput>;
 /** The strictest query that the arguments ask for. */
 export async function queryOf(call: Call, jira: Jira, args: Arguments): Promise<Query> {
   const raw = splitJql(args.jql ?? "");
-  const words = args.query ? wordsOf(jira, args.query) : [];
+  const words = args.query ? requireWords(jira, args.query) : [];
   const project = args.project || (raw.choosesProjects ? undefined : jira.defaultProject);
   const inProject = project === "*" ? [] : equals("project", project);
   const filters = [
@@ -53,7 +53,7 @@ export async function queryOf(call: Call, jira: Jira, args: Arguments): Promise<
   return { filters: [...inProject, ...filters], order: raw.order, words, level: "all" };
 }
 
-function wordsOf(jira: Jira, query: string): string[] {
+function requireWords(jira: Jira, query: string): string[] {
   const words = searchWords(jira.withoutSecrets(query));
   if (words.length > 0) return words;
   throw new FaultlineError(

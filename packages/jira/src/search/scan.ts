@@ -1,11 +1,33 @@
 import { attempt, type Call, type Failure } from "@faultline-mcp/core";
-import { toError } from "@faultline-mcp/core/internal";
+import {
+  type Cursor,
+  defineCursor,
+  isRecord,
+  searchTerms,
+  toError,
+} from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
+import * as z from "zod";
 import type { JiraApi } from "../client/api.ts";
 import type { Issue } from "../client/wire.ts";
-import { isByRelevance, jqlOf, type Query } from "./jql.ts";
-import type { Position } from "./position.ts";
-import { bestFirst } from "./rank.ts";
-import { ROW_FIELDS } from "./rows.ts";
+import { ROW_FIELDS } from "../ticket/row.ts";
+import { isByRelevance, jqlOf, LEVELS, type Query } from "./jql.ts";
+import { MAX_WORDS, SAFE_WORD, weightOf } from "./words.ts";
+
+/** Where a search goes on: `skip` tickets after the start of the batch that `token` opens. */
+export interface Position extends Query {
+  token?: string;
+  skip: number;
+}
+
+export const searchCursor: Cursor<Position> = defineCursor({
+  filters: z.array(z.string()),
+  order: z.string(),
+  words: z.array(z.string().regex(SAFE_WORD)).max(MAX_WORDS),
+  level: z.enum(LEVELS),
+  token: z.string().optional(),
+  skip: z.int().min(0),
+});
 
 /** Tickets are ranked in batches of one size, so that a cursor finds the same order again. */
 const BATCH_SIZE = 50;
@@ -36,7 +58,7 @@ class Batches {
   readonly #api: JiraApi;
   readonly #query: Query;
 
-  constructor(api: JiraApi, { query, token }: Position) {
+  constructor(api: JiraApi, { token, ...query }: Position) {
     this.#api = api;
     this.#query = query;
     this.token = token;
@@ -93,8 +115,35 @@ function positionAfter(
   batchSize: number,
   { failure, hasMore, token }: Batches,
 ): Position | undefined {
-  // A batch that a passing failure cut short would be ranked otherwise the next time.
-  if (failure && failure !== ENDLESS && isByRelevance(start.query)) return undefined;
+  // A batch that a failure cut short would be ranked differently next time, so it gets no cursor.
+  if (failure && failure !== ENDLESS && isByRelevance(start)) return undefined;
   if (start.skip + wanted < batchSize) return { ...start, skip: start.skip + wanted };
   return hasMore ? { ...start, token, skip: Math.max(0, start.skip - batchSize) } : undefined;
+}
+
+/** Puts first the tickets that hold most of the words, above all in their summary. Ties keep Jira's order. */
+function bestFirst(issues: Issue[], words: readonly string[]): Issue[] {
+  return issues
+    .map((issue) => ({ issue, score: scoreOf(issue, words) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ issue }) => issue);
+}
+
+function scoreOf({ fields }: Issue, words: readonly string[]): number {
+  const summary = textIn(fields.summary);
+  return 2 * weightIn(`${summary} ${textIn(fields.description)}`, words) + weightIn(summary, words);
+}
+
+function weightIn(text: string, words: readonly string[]): number {
+  // In lower case first, so that a typed `typeerror` matches `TypeError`, as it does in Jira.
+  const spaced = (value: string): string => ` ${searchTerms(value.toLowerCase()).join(" ")} `;
+  const held = spaced(text);
+  return sumBy(words, (word) => (held.includes(spaced(word)) ? weightOf(word) : 0));
+}
+
+/** The bare words of plain text or of an ADF node. */
+function textIn(value: unknown): string {
+  if (typeof value === "string") return value;
+  if (Array.isArray(value)) return value.map(textIn).join(" ");
+  return isRecord(value) ? textIn(value.text ?? value.content) : "";
 }

@@ -1,10 +1,10 @@
-import { attempt, type Call, type Failure } from "@faultline-mcp/core";
+import { attempt, type Call, type Evidence, type Failure, type Finding } from "@faultline-mcp/core";
+import { gapFrom } from "@faultline-mcp/core/internal";
 import type { JiraApi } from "../client/api.ts";
-import { conditionOf, jqlOf, type Query } from "./jql.ts";
-import { cursorAt, type Position } from "./position.ts";
-import { groupsAt, LEVELS, type Level } from "./relax.ts";
-import { type JiraSearchRow, rowOf } from "./rows.ts";
-import { type Scan, scan } from "./scan.ts";
+import { createdAt, describeTicket } from "../ticket/evidence.ts";
+import { type JiraSearchRow, rowOf } from "../ticket/row.ts";
+import { conditionOf, groupsAt, jqlOf, LEVELS, type Level, type Query } from "./jql.ts";
+import { type Position, type Scan, scan, searchCursor } from "./scan.ts";
 
 export interface JiraSearch {
   /** How many tickets match, which is not how many are shown. */
@@ -34,11 +34,11 @@ export async function searchRelaxing(
   strictest: Query,
   limit: number,
 ): Promise<JiraSearch> {
-  let found = await searchFrom(call, api, { query: strictest, skip: 0 }, limit);
+  let found = await searchFrom(call, api, { ...strictest, skip: 0 }, limit);
   for (const level of LEVELS.slice(1)) {
     if (found.results.length > 0) break;
     if (groupsAt(level, strictest.words).length === 0) continue;
-    found = await searchFrom(call, api, { query: { ...strictest, level }, skip: 0 }, limit);
+    found = await searchFrom(call, api, { ...strictest, level, skip: 0 }, limit);
   }
   return found;
 }
@@ -49,15 +49,14 @@ export async function searchFrom(
   from: Position,
   limit: number,
 ): Promise<JiraSearch> {
-  const { query } = from;
   const found = await scan(call, api, from, limit);
   return {
-    ...(await count(call, api, query, found)),
-    jql: jqlOf(query),
-    ...(query.words.length > 0 && { match: matchOf(query) }),
+    ...(await count(call, api, from, found)),
+    jql: jqlOf(from),
+    ...(from.words.length > 0 && { match: matchOf(from) }),
     results: found.issues.map(rowOf),
-    cursor: cursorAt(from),
-    ...(found.next && { next_cursor: cursorAt(found.next) }),
+    cursor: searchCursor.encode(from),
+    ...(found.next && { next_cursor: searchCursor.encode(found.next) }),
     ...(found.failure && { incomplete: found.failure }),
   };
 }
@@ -83,4 +82,23 @@ async function count(
   return estimate.ok && estimate.value !== undefined && estimate.value >= seen
     ? { total: estimate.value, total_is: "approximate" }
     : { total: null, total_is: "unknown" };
+}
+
+/** One more than a report shows, since the ticket that it began with often matches too. */
+const MOST_TICKETS = 4;
+
+/** A loose match may be about something else, and is left out. */
+export function evidenceInSearch({ results, match, incomplete }: JiraSearch): Evidence {
+  const close = match && match.level !== "all" ? [] : results.slice(0, MOST_TICKETS);
+  const findings = close.map(
+    (row): Finding => ({
+      role: "precedent",
+      kind: "similar_ticket",
+      summary: describeTicket(row),
+      about: { kind: "ticket", key: row.key },
+      guess: "matched by similar text",
+      time: createdAt(row),
+    }),
+  );
+  return { findings, gaps: gapFrom("all matching tickets", incomplete) };
 }

@@ -1,6 +1,5 @@
 import { type ParsedError, readMainError, rootCause } from "@faultline-mcp/clues";
 import { splitWords } from "@faultline-mcp/core/internal";
-import { isCommon, isFiller, isStopWord } from "./vocabulary.ts";
 
 export const MAX_WORDS = 8;
 /** Nothing in such a word means anything to JQL or to Lucene. */
@@ -24,21 +23,21 @@ const PLAIN_WORD = /^\p{L}[\p{L}\p{M}]*(?:\d{1,3}\p{L}{2,}|\d{1,3})?$/u;
 /** The words to search for, the most distinctive first. `text` must hold no secret. */
 export function searchWords(text: string): string[] {
   const error = readMainError(text);
-  if (!error && isTyped(text)) return best(typedWords(text));
+  if (!error && isShortQuery(text)) return best(shortQueryWords(text));
   const words = best(distinctiveWords(error?.signature ?? loggedMessage(text)));
   // A bare NullPointerException is told from the others only by where it arose.
-  const place = error && words.length < 2 ? innermostFunction(error) : [];
-  return best([...words, ...place]);
+  const origin = error && words.length < 2 ? innermostFunction(error) : [];
+  return best([...words, ...origin]);
 }
 
-function isTyped(text: string): boolean {
+function isShortQuery(text: string): boolean {
   const line = text.trim();
   const isShort = line.length <= 200 && line.split(/\s+/).length <= MAX_TYPED_WORDS;
   return isShort && !line.includes("\n") && !CLOCK_TIME.test(line);
 }
 
-/** Whoever types a number or an id is looking for it. */
-function typedWords(text: string): string[] {
+/** A short query such as `order 1042` keeps its numbers and ids. A pasted error loses them. */
+function shortQueryWords(text: string): string[] {
   const names = splitWords(text.replace(CONTRACTION, " "), { keepDots: true });
   return names.flatMap((name) => name.split("-"));
 }
@@ -99,3 +98,31 @@ export function weightOf(word: string): number {
   if (/.(?:Error|Exception)$/.test(word)) return 4;
   return /\p{Ll}\p{Lu}|\p{Lu}{3}|[_\d]/u.test(word) ? 3 : 2;
 }
+
+function setOf(words: string): (word: string) => boolean {
+  const set = new Set(words.split(/\s+/));
+  return (word) => set.has(word.toLowerCase());
+}
+
+/** Jira indexes none of these. They include Lucene's operators: AND, OR, NOT and TO. */
+const isStopWord = setOf(
+  `a an and are as at be but by for if in into is it no not of on or s such t that the their then
+  there these they this to was will with`,
+);
+
+/** What a log line or a sentence says around an error. */
+const isFiller = setOf(
+  `after been before being because can caused could critical debug did do does during err error
+  exception fatal from had has have info its level ms my occurred our panic please severe should
+  traceback uncaught unhandled utc warn warning we were when which while would you your jan feb mar
+  apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun`,
+);
+
+/** Part of so many errors that a match on these alone says nothing. */
+export const isCommon = setOf(
+  `address argument bad call called calling cannot class code data empty error exception exist exists
+  expected failed fails failure field file found function get got id invalid key length line message
+  method missing must name new none null object operation out properties property read reading request
+  required response result returned runtime seconds server service set status string type unable
+  undefined unexpected unknown user value`,
+);

@@ -1,10 +1,16 @@
-import { describeClue, isPlace } from "@faultline-mcp/clues";
-import { abbreviate, code, type Evidence, formatTime, type Lead } from "@faultline-mcp/core";
+import { type Clue, describeClue, findClues, isPlace } from "@faultline-mcp/clues";
+import {
+  abbreviate,
+  code,
+  type Evidence,
+  formatTime,
+  type Lead,
+  type ToolCall,
+} from "@faultline-mcp/core";
 import { gapFrom, keyLines } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
-import type { JiraSearchRow } from "../search/rows.ts";
-import { cluesInTexts } from "./clues.ts";
-import type { JiraTicket, JiraTicketField } from "./model.ts";
+import type { JiraAttachmentDetails, JiraTicket, JiraTicketField } from "./model.ts";
+import type { JiraSearchRow } from "./row.ts";
 
 const MOST_LEADS = 8;
 const MOST_TICKETS = 2;
@@ -67,7 +73,7 @@ function leadsIn(sources: readonly Source[]): Lead[] {
   return leads.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_LEADS);
 }
 
-/** The tickets of which a ticket opens by saying that it is a duplicate. */
+/** The tickets named in an opening such as "Duplicate of PAY-12". */
 function originalsIn(opening: readonly (string | null)[], ownKey: string): Lead[] {
   const claims = [...opening.join("\n").matchAll(DUPLICATE_OF)].map(([, key = ""]) => key);
   const guess = "only the ticket's word makes it the same incident";
@@ -83,4 +89,59 @@ function ticketsIn(sources: readonly Source[], ownKey: string): Lead[] {
     .filter((clue) => clue.kind === "ticket" && clue.key !== ownKey)
     .slice(0, MOST_TICKETS)
     .map((clue) => ({ clue, why: "named in it", guess: "it may be about another incident" }));
+}
+
+const LOG = /\.(?:log|txt|out|err|trace|jsonl|ndjson)(?:\.\d+)?(?:\.gz)?$/i;
+const SCREENSHOT = /\.(?:png|jpe?g|gif|webp)$/i;
+
+/** Evidence in the order of the texts, then the tickets that they name, except `ownKeys`. */
+export function cluesInTexts(
+  texts: readonly (string | null)[],
+  ownKeys: readonly (string | undefined)[],
+): Clue[] {
+  const clues = texts.flatMap((text) => findClues(withoutMarkup(text ?? "")));
+  return [
+    ...clues.filter((clue) => clue.kind !== "ticket"),
+    ...clues.filter((clue) => clue.kind === "ticket" && !ownKeys.includes(clue.key)),
+  ];
+}
+
+export function ticketClues(ticket: JiraTicket): Clue[] {
+  const { description, summary, environment, custom_fields, comments, parent } = ticket;
+  const texts = [
+    description,
+    summary,
+    environment,
+    ...custom_fields.map(({ value }) => value),
+    ...comments.map(({ body }) => body),
+  ];
+  const related = [...ticket.linked_issues, ...(parent ? [parent] : [])];
+  const clues = [
+    ...cluesInTexts(texts, [ticket.key, ticket.moved_from]),
+    ...related.map(({ key }): Clue => ({ kind: "ticket", key })),
+  ];
+  const isElsewhere = (clue: Clue): boolean =>
+    clue.kind === "ticket" && clue.host !== undefined && clue.host !== new URL(ticket.url).host;
+  return [...clues.filter((clue) => !isElsewhere(clue)), ...clues.filter(isElsewhere)];
+}
+
+/** The newest log, or else the newest screenshot. */
+export function attachmentToRead({ key, attachment_details }: JiraTicket): ToolCall[] {
+  const uploaded = ({ created }: JiraAttachmentDetails): number => Date.parse(created ?? "") || 0;
+  const files = attachment_details.toSorted((a, b) => uploaded(a) - uploaded(b));
+  const file =
+    files.findLast(({ filename }) => LOG.test(filename)) ??
+    files.findLast(({ filename }) => SCREENSHOT.test(filename));
+  if (!file) return [];
+  const isUnique = files.every((other) => other === file || other.filename !== file.filename);
+  const attachment = isUnique ? file.filename : file.id;
+  return [{ tool: "read_jira_attachment", arguments: { issue_key: key, attachment } }];
+}
+
+/** Our own Markdown would hide a quoted stack trace, or run into a link's target. */
+function withoutMarkup(markdown: string): string {
+  return markdown
+    .replace(/^> (?:\[[a-z]+\] )?/gm, "")
+    .replace(/^`([^`\n]+)`$/gm, "$1")
+    .replace(/\]\((https?:(?:[^\s()[\]]|\([^\s()]*\)){1,4000})\)/g, "] $1 ");
 }

@@ -2,12 +2,10 @@ import { attempt, type Call } from "@faultline-mcp/core";
 import { inOrder, type JiraComment, toComment } from "../activity/entries.ts";
 import { readComments } from "../activity/read.ts";
 import type { JiraApi } from "../client/api.ts";
-import type { Issue } from "../client/wire.ts";
+import { at, type Issue, textAt } from "../client/wire.ts";
 import type { Jira } from "../service.ts";
-import { customFieldsOf } from "./custom-fields.ts";
-import { fieldsOf, toRelated } from "./fields.ts";
+import { customFieldsOf, fieldsOf, toRelated } from "./fields.ts";
 import type { JiraEpicChildren, JiraNewestComments, JiraTicket } from "./model.ts";
-import { at, textAt } from "./values.ts";
 
 const NEWEST_COMMENTS = 5;
 const MAX_CHILDREN = 50;

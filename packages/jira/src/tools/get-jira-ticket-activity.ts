@@ -10,8 +10,9 @@ import {
   passage,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { cursorArgument, limitArgument, offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { cursorAfter, textOf } from "../activity/entries.ts";
+import { cursorAfter, entryText } from "../activity/entries.ts";
 import { ACTIVITY_TOOL, entryCard } from "../activity/render.ts";
 import {
   type JiraActivity,
@@ -19,9 +20,8 @@ import {
   readActivity,
   readEntry,
 } from "../activity/timeline.ts";
-import type { Jira } from "../service.ts";
-import { cluesInTexts } from "../ticket/clues.ts";
-import { issueKeyInput, offsetInput } from "../ticket/input.ts";
+import { issueKeyInput, type Jira } from "../service.ts";
+import { cluesInTexts } from "../ticket/evidence.ts";
 
 export const getJiraTicketActivity = defineTool({
   name: ACTIVITY_TOOL,
@@ -32,10 +32,10 @@ export const getJiraTicketActivity = defineTool({
     issue_key: issueKeyInput,
     only: z.enum(["comments", "changes"]).optional(),
     order: z.enum(["oldest", "newest"]).default("oldest"),
-    limit: z.int().min(1).max(500).default(50),
-    cursor: z.string().optional(),
+    limit: limitArgument({ byDefault: 50, max: 500 }),
+    cursor: cursorArgument,
     entry: z.string().optional().describe("Read only this one, whole: comment-ID or change-ID."),
-    offset: offsetInput.describe("Character to start at in entry."),
+    offset: offsetArgument().describe("Character to start at in entry."),
   },
 
   async run(args, context: ToolContext<Jira>): Promise<JiraActivity | JiraActivityText> {
@@ -57,7 +57,7 @@ export const getJiraTicketActivity = defineTool({
   },
 
   clues: (data) =>
-    cluesInTexts("entries" in data ? data.entries.map(textOf) : [data.text], [data.key]),
+    cluesInTexts("entries" in data ? data.entries.map(entryText) : [data.text], [data.key]),
   found: (data) => ("entries" in data ? data.entries : [data]),
 });
 

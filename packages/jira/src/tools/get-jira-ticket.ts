@@ -8,13 +8,17 @@ import {
   passage,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import type { Jira } from "../service.ts";
-import { attachmentToRead, cluesInTexts, ticketClues } from "../ticket/clues.ts";
-import { evidenceInTicket } from "../ticket/evidence.ts";
+import { issueKeyInput, type Jira } from "../service.ts";
+import {
+  attachmentToRead,
+  cluesInTexts,
+  evidenceInTicket,
+  ticketClues,
+} from "../ticket/evidence.ts";
 import { fieldText } from "../ticket/field-text.ts";
 import { fieldsOf } from "../ticket/fields.ts";
-import { issueKeyInput, offsetInput } from "../ticket/input.ts";
 import type { JiraTicket, JiraTicketField } from "../ticket/model.ts";
 import { readIssue, readTicket } from "../ticket/read.ts";
 import { renderTicket } from "../ticket/render.ts";
@@ -27,7 +31,7 @@ export const getJiraTicket = defineTool({
   input: {
     issue_key: issueKeyInput,
     field: z.string().optional().describe("Read only this one, whole, such as description."),
-    offset: offsetInput.describe("Character to start at in field."),
+    offset: offsetArgument().describe("Character to start at in field."),
   },
 
   // With its host, another Jira's key is refused and not read as ours.

@@ -12,12 +12,11 @@ import * as z from "zod";
 import { chooseAttachment } from "../attachments/choose.ts";
 import { readContent } from "../attachments/content.ts";
 import type { AttachmentImage } from "../attachments/image.ts";
+import { searchPattern } from "../attachments/lines.ts";
 import { type ReadCall, renderText } from "../attachments/render.ts";
-import { patternOf } from "../attachments/search.ts";
-import { type AttachmentText, viewOf } from "../attachments/view.ts";
+import { type AttachmentText, selectView } from "../attachments/view.ts";
 import { attachmentSchema } from "../client/wire.ts";
-import type { Jira } from "../service.ts";
-import { issueKeyInput } from "../ticket/input.ts";
+import { issueKeyInput, type Jira } from "../service.ts";
 
 interface AttachmentFacts {
   issue_key: string;
@@ -62,7 +61,7 @@ export const readJiraAttachment = defineTool({
     if (search !== undefined && args.offset !== undefined) {
       throw new FaultlineError("invalid_input", "offset reads one line, so leave out search.");
     }
-    const pattern = search === undefined ? undefined : patternOf(search, args.regex);
+    const pattern = search === undefined ? undefined : searchPattern(search, args.regex);
     const asked = jira.keyOf(args.issue_key);
     const { key, fields } = await jira.api.issue(context, asked, { fields: ["attachment"] });
     const files = parseReply("Jira", fields.attachment ?? [], z.array(attachmentSchema));
@@ -72,7 +71,7 @@ export const readJiraAttachment = defineTool({
     const content = await readContent(context, jira, file, jira.linkTo(key));
     return "bytes" in content
       ? { ...facts, image: content }
-      : { ...facts, ...viewOf(content, { ...args, pattern }) };
+      : { ...facts, ...selectView(content, { ...args, pattern }) };
   },
   render: (data, args) => [
     paragraph(describeFile(data)),

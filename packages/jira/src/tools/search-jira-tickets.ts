@@ -12,11 +12,10 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
-import * as z from "zod";
-import { evidenceInSearch } from "../search/evidence.ts";
-import { advance, positionOf } from "../search/position.ts";
+import { cursorArgument, limitArgument } from "@faultline-mcp/core/internal";
 import { queryInput, queryOf, rangeOf } from "../search/query.ts";
-import { type JiraSearch, searchFrom, searchRelaxing } from "../search/search.ts";
+import { searchCursor } from "../search/scan.ts";
+import { evidenceInSearch, type JiraSearch, searchFrom, searchRelaxing } from "../search/search.ts";
 import type { Jira } from "../service.ts";
 
 export interface JiraTicketSearch extends JiraSearch {
@@ -43,15 +42,18 @@ export const searchJiraTickets = defineTool({
   pasted: ["query"],
   input: {
     ...queryInput,
-    limit: z.int().min(1).max(1000).default(10),
-    cursor: z.string().optional(),
+    limit: limitArgument({ byDefault: 10, max: 1000 }),
+    cursor: cursorArgument,
   },
   follows: { error: ({ signature }) => ({ query: signature }) },
   async run(args, context: ToolContext<Jira>): Promise<JiraTicketSearch> {
     const { service: jira, startedAt } = context;
     const { api, site } = jira;
     if (args.cursor) {
-      return { ...(await searchFrom(context, api, positionOf(args.cursor), args.limit)), site };
+      return {
+        ...(await searchFrom(context, api, searchCursor.decode(args.cursor), args.limit)),
+        site,
+      };
     }
     const found = await searchRelaxing(
       context,
@@ -82,7 +84,8 @@ export const searchJiraTickets = defineTool({
           Assignee: (row) => row.assignee,
           Updated: (row) => dayOf(row.updated),
         },
-        resume: (_, index) => from(advance(data.cursor, index)),
+        resume: (_, index) =>
+          from(searchCursor.move(data.cursor, ({ skip }) => ({ skip: skip + index }))),
         more: data.next_cursor && from(data.next_cursor),
       }),
       fields({ [`${time_field} from`]: range?.start, [`${time_field} before`]: range?.end }),

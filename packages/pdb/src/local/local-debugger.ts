@@ -3,10 +3,9 @@ import { type Call, FaultlineError } from "@faultline-mcp/core";
 import { untilAborted } from "@faultline-mcp/core/internal";
 import type { CommandOutcome, Debugger, ExamineRequest, ProgramOutput } from "../debugger.ts";
 import type { Breakpoint, Examined, ProgramState } from "../model.ts";
-import { Channel, type EngineEvent } from "./channel.ts";
-import type { Greeting, Hello } from "./listener.ts";
+import type { Greeting, Hello } from "./launch.ts";
 import type { ProgramProcess } from "./program-process.ts";
-import { engineResults, type Launch } from "./protocol.ts";
+import { Channel, type EngineEvent, engineResults, type Launch } from "./protocol.ts";
 import { RunState } from "./run-state.ts";
 import { dumpStacks } from "./stack-dump.ts";
 

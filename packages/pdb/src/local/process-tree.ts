@@ -6,16 +6,16 @@ import { readIfPresent } from "../project/files.ts";
 export const HAS_PROCESS_GROUPS = process.platform !== "win32";
 
 /**
- * A line on stdin calls it off. Without one, stdin ends only because this process has died. The
+ * A line on stdin cancels the watch. Without one, stdin ends only because this process has died. The
  * engine then gets a second to act first, as it also finds children that have left the group.
  */
 const WATCHDOG = 'read -r _ || { sleep 1; kill -s KILL -- "-$1"; rm -f -- "$2"; }';
 
 /**
- * Kills a process group and removes a file if this process dies, and returns how to call that off.
+ * Kills a process group and removes a file if this process dies, and returns how to cancel that.
  * The engine also watches for our death, but cannot act while a C call holds the GIL.
  */
-export function watchOver(group: number, file: string): () => void {
+export function killGroupIfWeDie(group: number, file: string): () => void {
   if (!HAS_PROCESS_GROUPS) return () => undefined;
   const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "faultline-pdb", String(group), file], {
     detached: true,

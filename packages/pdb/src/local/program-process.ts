@@ -11,7 +11,7 @@ import type { ProgramState } from "../model.ts";
 import type { Program } from "../project/program.ts";
 import { pythonFolder } from "../python-folder.ts";
 import { OutputBuffer } from "./output.ts";
-import { HAS_PROCESS_GROUPS, killTree, sendSignal, watchOver } from "./process-tree.ts";
+import { HAS_PROCESS_GROUPS, killGroupIfWeDie, killTree, sendSignal } from "./process-tree.ts";
 import { ENGINE_SCRIPT } from "./protocol.ts";
 
 /** A daemon that the program started may hold its pipes open for ever. */
@@ -81,11 +81,11 @@ export class ProgramProcess {
 
   async #cleanUpAtExit(): Promise<Exit> {
     const child = this.#child;
-    const callOffWatchdog = watchOver(this.#pid, this.dumpFile);
+    const cancelWatchdog = killGroupIfWeDie(this.#pid, this.dumpFile);
     const closed = new Promise((resolve) => child.once("close", resolve));
     await new Promise((resolve) => child.once("exit", resolve));
     if (HAS_PROCESS_GROUPS) sendSignal(-this.#pid, "SIGKILL");
-    callOffWatchdog();
+    cancelWatchdog();
     rmSync(this.dumpFile, { force: true });
     await Promise.race([closed, delay(LAST_OUTPUT_MS, undefined, { ref: false })]);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();

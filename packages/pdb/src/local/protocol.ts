@@ -4,6 +4,9 @@
 // new process group, with CHANNEL_VARIABLE set to `PORT:TOKEN`. The engine connects, says `hello`
 // and waits for `launch`. The program keeps stdin, stdout and stderr, and its exit code is that of
 // the process. When the channel closes, the engine kills its descendants and its process group.
+
+import type { Socket } from "node:net";
+import { parseJson, toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { type Breakpoint, breakpoint, examined, stop } from "../model.ts";
 
@@ -97,3 +100,74 @@ export const engineMessage = z.discriminatedUnion("event", [
 ]);
 
 export type EngineMessage = z.output<typeof engineMessage>;
+
+type Reply = Extract<EngineMessage, { event: "reply" }>;
+
+export type EngineEvent = Exclude<EngineMessage, Reply>;
+
+/** Requests to the engine, with their replies and its events in the order they were sent. */
+export class Channel {
+  readonly closed: Promise<void>;
+  readonly #socket: Socket;
+  readonly #onEvent: (event: EngineEvent) => void;
+  readonly #waiting = new Map<number, (reply: Reply | undefined) => void>();
+  #lastId = 0;
+  #unfinishedLine = "";
+
+  constructor(socket: Socket, onEvent: (event: EngineEvent) => void) {
+    this.#socket = socket.on("data", (text: string) => this.#read(text));
+    this.#onEvent = onEvent;
+    this.closed = new Promise((resolve) => {
+      socket.once("close", () => {
+        for (const settle of this.#waiting.values()) settle(undefined);
+        resolve();
+      });
+    });
+  }
+
+  /**
+   * Resolves to nothing if the channel closes first. `onResult` runs before any later event does,
+   * which code after an `await` would not.
+   */
+  request<Method extends keyof EngineRequests, Result>(
+    method: Method,
+    parameters: EngineRequests[Method],
+    schema: z.ZodType<Result>,
+    onResult?: (result: Result) => void,
+  ): Promise<Result | undefined> {
+    if (!this.isOpen) return Promise.resolve(undefined);
+    const id = ++this.#lastId;
+    this.#socket.write(`${JSON.stringify({ id, method, ...parameters })}\n`);
+    return new Promise((resolve, reject) => {
+      this.#waiting.set(id, (reply) => {
+        this.#waiting.delete(id);
+        if (!reply) return resolve(undefined);
+        if (reply.error) return reject(toError(reply.error));
+        const result = schema.safeParse(reply.result ?? {});
+        if (!result.success) return reject(new Error(`The reply to ${method} is malformed`));
+        onResult?.(result.data);
+        return resolve(result.data);
+      });
+    });
+  }
+
+  get isOpen(): boolean {
+    return !this.#socket.destroyed;
+  }
+
+  close(): void {
+    this.#socket.destroy();
+  }
+
+  #read(text: string): void {
+    const lines = (this.#unfinishedLine + text).split("\n");
+    this.#unfinishedLine = lines.pop() ?? "";
+    for (const line of lines) {
+      const message = engineMessage.safeParse(parseJson(line)).data;
+      // After a lost message the program's state is unknown. Closing ends it, and that is reported.
+      if (!message) this.close();
+      else if (message.event === "reply") this.#waiting.get(message.id)?.(message);
+      else this.#onEvent(message);
+    }
+  }
+}

@@ -1,11 +1,11 @@
 import type { ExamineRequest } from "../debugger.ts";
 import type { Breakpoint, Examined, Stop } from "../model.ts";
 
-/** A breakpoint in the target's paths. `text` is what its line must be in a file that is a guess. */
+/** A breakpoint in the target's paths. If the file is a guess, its line must equal `text`. */
 export type RemoteBreakpoint = Breakpoint & { text?: string | undefined };
 
 /** A breakpoint that the target still has. */
-export interface Placed {
+export interface ActiveBreakpoint {
   id: number;
   hits: number;
   file: string;
@@ -13,13 +13,15 @@ export interface Placed {
 
 /** A way to talk to a pdb that is at its prompt. One call runs at a time. */
 export interface Dialect {
-  /** The line to leave for a running program's next prompt, if it needs one to survive us. */
-  readonly parting: string | undefined;
-  /** After a printed prompt, this waits for the true one. `continued` rules out a step. */
-  describe(continued: boolean): Promise<{ stop: Stop; breakpoints: Placed[]; python?: string }>;
+  /** Sent before we hang up on a running program, if its next prompt would otherwise end it. */
+  readonly lastLine: string | undefined;
+  /** Reads the stop. It skips a `(Pdb)` that the program printed. `continued` rules out a step. */
+  describe(
+    continued: boolean,
+  ): Promise<{ stop: Stop; breakpoints: ActiveBreakpoint[]; python?: string }>;
   command(text: string, seconds: number): Promise<{ printed: string; stop: Stop }>;
   examine(request: ExamineRequest, seconds: number): Promise<Examined>;
-  setBreakpoints(breakpoints: RemoteBreakpoint[]): Promise<Placed[]>;
-  /** Takes back all that we added. */
+  setBreakpoints(breakpoints: RemoteBreakpoint[]): Promise<ActiveBreakpoint[]>;
+  /** Removes our breakpoints and helper code from the target. */
   detach(): Promise<void>;
 }

@@ -8,7 +8,7 @@ import * as z from "zod";
 import type { ExamineRequest } from "../debugger.ts";
 import { type Examined, examined, type Stop, stop } from "../model.ts";
 import { pythonFolder } from "../python-folder.ts";
-import type { Dialect, Placed, RemoteBreakpoint } from "./dialect.ts";
+import type { ActiveBreakpoint, Dialect, RemoteBreakpoint } from "./dialect.ts";
 import { PROMPT, QUIET, withoutStopLines } from "./protocol.ts";
 import type { Wire } from "./wire.ts";
 
@@ -29,14 +29,14 @@ const reply = z.object({
 });
 
 export class Guest implements Dialect {
-  readonly parting = undefined;
+  readonly lastLine = undefined;
   readonly #wire: Wire;
 
   private constructor(wire: Wire) {
     this.#wire = wire;
   }
 
-  /** At a true prompt. Where the pdb does not take the guest, this returns what it said. */
+  /** Installs the guest at pdb's prompt. If pdb refuses it, this returns what pdb said. */
   static async send(wire: Wire): Promise<Guest | string> {
     const nonce = randomUUID();
     const packed = deflateSync(await loaderSource()).toString("base64");
@@ -58,7 +58,7 @@ export class Guest implements Dialect {
     return this.#request("examine", { ...request, seconds }, examined);
   }
 
-  async setBreakpoints(breakpoints: RemoteBreakpoint[]): Promise<Placed[]> {
+  async setBreakpoints(breakpoints: RemoteBreakpoint[]): Promise<ActiveBreakpoint[]> {
     const result = z.object({ breakpoints: placed });
     return (await this.#request("set_breakpoints", { breakpoints }, result)).breakpoints;
   }

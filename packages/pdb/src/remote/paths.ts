@@ -28,7 +28,7 @@ export class PathMap {
     return this.#translate(remote, "remote", "local") ?? remote;
   }
 
-  /** What a line must be in a remote file, for that to pass as an unmapped local one. */
+  /** The local text of a line. A remote file counts as the same file only if its line is equal. */
   evidence(local: string, line: number): string | undefined {
     return this.toRemote(local) === local ? pythonLine(local, line) : undefined;
   }

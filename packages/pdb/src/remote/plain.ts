@@ -5,7 +5,7 @@ import { parseJson } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { ExamineRequest } from "../debugger.ts";
 import type { Examined, Frame, Stop, Variable } from "../model.ts";
-import type { Dialect, Placed, RemoteBreakpoint } from "./dialect.ts";
+import type { ActiveBreakpoint, Dialect, RemoteBreakpoint } from "./dialect.ts";
 import { LAST_PROMPT, PROMPT, withoutStopLines } from "./protocol.ts";
 import type { Wire } from "./wire.ts";
 
@@ -19,7 +19,7 @@ const LOCALS =
   "p __import__('binascii').hexlify(__import__('json').dumps(list(map(lambda i: [i[0], type(i[1]).__name__, repr(i[1])[:2000]], list(locals().items())))).encode())";
 const localRows = z.array(z.tuple([z.string(), z.string(), z.string()]));
 
-interface Entry extends Placed {
+interface Entry extends ActiveBreakpoint {
   /** pdb's own. */
   number: string;
   line: number;
@@ -35,11 +35,11 @@ export class PlainPdb implements Dialect {
     this.#wire = wire;
   }
 
-  get parting(): string {
+  get lastLine(): string {
     return [...this.#entries.map(({ number }) => `clear ${number}`), "continue"].join(";;");
   }
 
-  async describe(continued: boolean): Promise<{ stop: Stop; breakpoints: Placed[] }> {
+  async describe(continued: boolean): Promise<{ stop: Stop; breakpoints: ActiveBreakpoint[] }> {
     this.#reason = continued ? "breakpoint" : "step";
     this.#wire.output.add(withoutStopLines(await this.#wire.readToTruePrompt()));
     await this.#countHits();
@@ -65,7 +65,7 @@ export class PlainPdb implements Dialect {
     };
   }
 
-  async setBreakpoints(breakpoints: RemoteBreakpoint[]): Promise<Placed[]> {
+  async setBreakpoints(breakpoints: RemoteBreakpoint[]): Promise<ActiveBreakpoint[]> {
     if (breakpoints.some((item) => item.log_message)) throw refusal("cannot log at a breakpoint");
     const entries: Entry[] = [];
     try {

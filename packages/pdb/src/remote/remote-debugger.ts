@@ -4,16 +4,32 @@ import { sleep, untilAborted } from "@faultline-mcp/core/internal";
 import type { CommandOutcome, Debugger, ExamineRequest, ProgramOutput } from "../debugger.ts";
 import type { Breakpoint, Examined, ProgramState, Stop } from "../model.ts";
 import { editBreakpoints, listBreakpoints, parseCommand } from "./commands.ts";
-import type { Peer } from "./dial.ts";
+import { type Destination, dial, type Peer } from "./dial.ts";
 import type { Dialect } from "./dialect.ts";
-import { ANSWER_MS, type RemoteProgram } from "./remote-program.ts";
+import type { PathMapping } from "./paths.ts";
+import { ANSWER_MS, RemoteProgram } from "./remote-program.ts";
+
+export interface RemoteOptions extends Destination {
+  pathMap?: readonly PathMapping[] | undefined;
+  breakpoints: readonly Breakpoint[];
+}
+
+/** Connects to a pdb that listens on a TCP socket. */
+export async function connectRemote(call: Call, options: RemoteOptions): Promise<RemoteDebugger> {
+  const peer = await dial(call, options);
+  const program = new RemoteProgram(peer, options.pathMap ?? [], options.breakpoints);
+  const remote = new RemoteDebugger(peer, program);
+  if (call.signal.aborted) await remote.end();
+  call.signal.throwIfAborted();
+  return remote;
+}
 
 /** Time for a pdb to have read the last line that it was sent. */
 const READ_MS = 500;
 
 const EVALUATION_SECONDS = 10;
 
-export class RemoteDebugger implements Debugger {
+class RemoteDebugger implements Debugger {
   readonly #peer: Peer;
   readonly #program: RemoteProgram;
   #lastCommand = "";
@@ -70,7 +86,7 @@ export class RemoteDebugger implements Debugger {
     }
     const interrupted = status === "running" && (await this.#interrupt());
     try {
-      await this.#atStop(call, (dialect) => program.place(dialect, breakpoints));
+      await this.#atStop(call, (dialect) => program.setBreakpoints(dialect, breakpoints));
     } finally {
       if (interrupted) await this.#atStop(call, async () => program.resume("continue"));
     }
@@ -91,8 +107,8 @@ export class RemoteDebugger implements Debugger {
     return this.#peer.wire.takeOutput();
   }
 
-  /** For a client that is `returning`, rpdb holds its stop. Any other pdb has to go on. */
-  async end({ returning = false } = {}): Promise<void> {
+  /** With `willReconnect`, rpdb holds its stop. Any other pdb has to go on. */
+  async end({ willReconnect = false } = {}): Promise<void> {
     const program = this.#program;
     if (program.isOver) return;
     await this.#wait(program.state.status === "stopped" ? ANSWER_MS : 0);
@@ -103,19 +119,19 @@ export class RemoteDebugger implements Debugger {
     const { dialect, state } = program;
     program.state = { status: "disconnected", reason: "We detached, and the program runs on." };
     if (dialect && state.status === "stopped") {
-      const holds = returning && this.#peer.isRpdb && !interrupted;
+      const holds = willReconnect && this.#peer.isRpdb && !interrupted;
       void program.exchange(async () => {
         await dialect.detach();
         if (!holds) this.#peer.wire.send("continue");
       });
       await this.#wait(ANSWER_MS);
     } else if (!this.#peer.isRpdb) {
-      const parting = dialect ? dialect.parting : "continue";
-      if (parting) {
+      const lastLine = dialect ? dialect.lastLine : "continue";
+      if (lastLine) {
         // A text file on a socket drops what it has read ahead when it next writes, so this line
         // must not arrive together with the one that resumed the program.
         await delay(READ_MS);
-        this.#peer.wire.send(parting);
+        this.#peer.wire.send(lastLine);
       }
     } else if (program.owesStop) {
       this.#peer.wire.send("continue");
@@ -133,7 +149,7 @@ export class RemoteDebugger implements Debugger {
     return this.#atStop(call, async (dialect, { frame }) => {
       if (command.kind === "breakpoints") {
         const files = { current: frame.file, resolve: (path: string): string => path };
-        await program.place(dialect, editBreakpoints(program.breakpoints, command, files));
+        await program.setBreakpoints(dialect, editBreakpoints(program.breakpoints, command, files));
         return { printed: listBreakpoints(program.breakpoints), moved: false };
       }
       if (command.kind === "resume") {

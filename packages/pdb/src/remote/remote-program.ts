@@ -2,7 +2,7 @@ import { abbreviate } from "@faultline-mcp/core";
 import { messageOf } from "@faultline-mcp/core/internal";
 import type { Breakpoint, ProgramState, Stop } from "../model.ts";
 import type { Peer } from "./dial.ts";
-import type { Dialect, Placed } from "./dialect.ts";
+import type { ActiveBreakpoint, Dialect } from "./dialect.ts";
 import { Guest } from "./guest.ts";
 import { PathMap, type PathMapping } from "./paths.ts";
 import { PlainPdb } from "./plain.ts";
@@ -54,7 +54,7 @@ export class RemoteProgram {
   }
 
   /**
-   * Looks again if something was said unasked: a person at the terminal may have moved on.
+   * Reads the stop again after unexpected output: a person at the terminal may have stepped.
    * Returns how long to wait before calling the program running, as a stop may be on its way.
    */
   refresh(): number {
@@ -85,7 +85,7 @@ export class RemoteProgram {
     return stop;
   }
 
-  async place(dialect: Dialect, breakpoints: readonly Breakpoint[]): Promise<void> {
+  async setBreakpoints(dialect: Dialect, breakpoints: readonly Breakpoint[]): Promise<void> {
     const placed = await dialect.setBreakpoints(
       breakpoints.map(({ file, ...item }) => ({
         ...item,
@@ -97,7 +97,7 @@ export class RemoteProgram {
     this.#update(placed);
   }
 
-  #update(placed: Placed[]): void {
+  #update(placed: ActiveBreakpoint[]): void {
     this.breakpoints = this.breakpoints.flatMap((item) => {
       const found = placed.find(({ id }) => id === item.id);
       if (found && item.file && item.line) this.#paths.learn(item.file, found.file);
@@ -133,7 +133,7 @@ export class RemoteProgram {
     if (this.#peer.answersToken) wire.output.add(await this.#textToPrompt());
     await wire.see(PROMPT);
     this.#expectAnswer();
-    // rpdb sends the program's output too, so its first prompt may be a printed one as well.
+    // rpdb sends the program's output too, so even its first `(Pdb)` may be printed text.
     wire.output.add(withoutStopLines(await wire.readToTruePrompt()));
     const guest = await Guest.send(wire);
     if (typeof guest === "string") {
@@ -146,7 +146,7 @@ export class RemoteProgram {
     const wanted = this.breakpoints;
     this.breakpoints = [];
     for (const item of wanted) {
-      await this.place(dialect, [...this.breakpoints, item]).catch((error) =>
+      await this.setBreakpoints(dialect, [...this.breakpoints, item]).catch((error) =>
         wire.note(`breakpoint ${item.id} was not set. ${messageOf(error)}`),
       );
     }

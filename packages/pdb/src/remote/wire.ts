@@ -62,7 +62,7 @@ export class Wire {
     return { before, match };
   }
 
-  /** Reads up to a prompt that is surely pdb's, since a printed one cannot evaluate a mark. */
+  /** Reads up to pdb's own prompt. A program may print `(Pdb)`, but cannot answer our `p` mark. */
   async readToTruePrompt(): Promise<string> {
     const nonce = randomUUID();
     this.send(`${MARK}'END' + '${nonce}'`);

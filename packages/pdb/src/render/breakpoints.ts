@@ -1,11 +1,11 @@
 import { type Blocks, bullets, code, countOf } from "@faultline-mcp/core";
 import type { Breakpoint } from "../model.ts";
-import { placeOf } from "./paths.ts";
+import { formatLocation } from "./paths.ts";
 
 export function describeBreakpoint(breakpoint: Breakpoint, cwd: string | undefined): string {
   const { file, line, function: name, condition, hit_count, log_message, hits } = breakpoint;
   return [
-    [name && code(name), file && placeOf({ file, line }, cwd)].filter(Boolean).join(" in "),
+    [name && code(name), file && formatLocation({ file, line }, cwd)].filter(Boolean).join(" in "),
     condition && `if ${code(condition)}`,
     hit_count && `from hit ${hit_count} on`,
     log_message && `logs ${code(log_message)}`,

@@ -7,14 +7,17 @@ export function shortPath(path: string, folder: string | undefined): string {
   return folder && path.startsWith(folder + sep) ? path.slice(folder.length + 1) : path;
 }
 
-export interface Place {
+export interface SourceLocation {
   file: string;
   line?: number | undefined;
   library?: boolean | undefined;
 }
 
 /** A library's file goes by its place within the library. */
-export function placeOf({ file, line, library }: Place, cwd: string | undefined): string {
+export function formatLocation(
+  { file, line, library }: SourceLocation,
+  cwd: string | undefined,
+): string {
   const path = shortPath(library ? file.replace(LIBRARY_PREFIX, "…/") : file, cwd);
   return line ? `${path}:${line}` : path;
 }

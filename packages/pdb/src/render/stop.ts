@@ -1,23 +1,23 @@
 import { abbreviate, type Blocks, code, paragraph, quote, quotedLines } from "@faultline-mcp/core";
 import type { Stop, Thread, Variable } from "../model.ts";
 import type { DebugReport } from "../report.ts";
-import { type Place, placeOf } from "./paths.ts";
+import { formatLocation, type SourceLocation } from "./paths.ts";
 
 type Raised = NonNullable<Stop["exceptions"]>[number];
 
 const LONGEST_HEADLINE_ERROR = 200;
 
 export function stopHeadline(stop: Stop, cwd: string | undefined): string {
-  const where = `${placeOf(stop.frame, cwd)} in ${code(stop.frame.function)}`;
+  const where = `${formatLocation(stop.frame, cwd)} in ${code(stop.frame.function)}`;
   const thread = stop.thread ? `, thread ${code(stop.thread)}` : "";
   const returned = stop.return_value ? ` with ${code(stop.return_value)}` : "";
-  const origin = originOf(stop);
+  const origin = describeOrigin(stop);
   if (!origin) return `${whatHappened(stop)} at ${where}${thread}${returned}.`;
-  return `${whatHappened(stop)} at ${placeOf(origin, cwd)}${thread}${returned}. Selected frame: ${where}.`;
+  return `${whatHappened(stop)} at ${formatLocation(origin, cwd)}${thread}${returned}. Selected frame: ${where}.`;
 }
 
 /** Where the program stopped, if another frame is selected, as after `up` or `exceptions N`. */
-function originOf(stop: Stop): Place | undefined {
+function describeOrigin(stop: Stop): SourceLocation | undefined {
   const { frame, stack, post_mortem } = stop;
   const { file, line } = mainException(stop) ?? {};
   const frames = stack.filter((entry) => "index" in entry);
@@ -131,7 +131,7 @@ function stackOf(stack: Stop["stack"], { cwd, selected, terse }: StackStyle): Bl
     if ("folded" in entry) return `  … ${entry.folded} ${entry.summary}`;
     const isSelected = entry.index === selected;
     const source = !terse && !isSelected && entry.code ? `: ${abbreviate(entry.code, 100)}` : "";
-    return `${isSelected ? ">" : " "} ${placeOf(entry, cwd)} ${entry.function}${source}`;
+    return `${isSelected ? ">" : " "} ${formatLocation(entry, cwd)} ${entry.function}${source}`;
   });
   return quote(lines.join("\n"), { madeFrom: stack });
 }
@@ -141,7 +141,7 @@ const RELATIONS = { cause: "cause", context: "was being handled", member: "in th
 function relatedExceptions({ exceptions = [] }: Stop, cwd: string | undefined): Blocks {
   const line = (raised: Raised): string => {
     const { number, relation, file, line } = raised;
-    const where = file ? ` at ${placeOf({ file, line }, cwd)}` : "";
+    const where = file ? ` at ${formatLocation({ file, line }, cwd)}` : "";
     const role = relation ? RELATIONS[relation] : "raised";
     return `${number} (${role}) ${abbreviate(signatureOf(raised), 300)}${where}`;
   };

@@ -6,11 +6,11 @@ import {
   type ToolContext,
 } from "@faultline-mcp/core";
 import * as z from "zod";
-import { isSamePlace, placeFrom } from "../breakpoints.ts";
+import { isSameLocation, resolveLocation } from "../breakpoints.ts";
 import type { Breakpoint } from "../model.ts";
 import { breakpointList, describeBreakpoint } from "../render/breakpoints.ts";
 import type { BreakpointHolder, Sessions } from "../sessions.ts";
-import { place, sessionId } from "./inputs.ts";
+import { locationInput, sessionId } from "./inputs.ts";
 
 export interface BreakpointsCleared {
   /** Absent while no debug session is open. */
@@ -20,7 +20,7 @@ export interface BreakpointsCleared {
 }
 
 const input = {
-  ...place,
+  ...locationInput,
   breakpoint_id: z.int().min(1).max(1_000_000).optional(),
   session_id: sessionId,
 };
@@ -58,6 +58,6 @@ function matcherOf(
   const { breakpoint_id, file_path: file, line_number: line, function: name } = args;
   if (breakpoint_id) return ({ id }) => id === breakpoint_id;
   if (name && !file && !line) return (each) => each.function === name;
-  const meant = placeFrom({ file, line, function: name }, files);
-  return (each) => isSamePlace(each, meant);
+  const meant = resolveLocation({ file, line, function: name }, files);
+  return (each) => isSameLocation(each, meant);
 }

@@ -2,7 +2,7 @@ import { abbreviate, defineTool, FaultlineError, type ToolContext } from "@fault
 import { SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { absolutePath } from "../project/files.ts";
-import type { PathMapping } from "../remote/index.ts";
+import type { PathMapping } from "../remote/paths.ts";
 import { renderIntroduction } from "../render/report.ts";
 import { type DebugReport, errorClues, nextCalls } from "../report.ts";
 import type { Sessions } from "../sessions.ts";

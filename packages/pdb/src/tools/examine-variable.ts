@@ -1,5 +1,4 @@
 import {
-  again,
   type Blocks,
   code,
   defineTool,
@@ -9,6 +8,7 @@ import {
   quotedLines,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { continueByOffset, offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { Examined } from "../model.ts";
 import { renderOutput } from "../render/report.ts";
@@ -27,7 +27,7 @@ export const examineVariable = defineTool({
   input: {
     variable_name: z.string().min(1).describe("A name or any expression."),
     include_attrs: z.boolean().default(false),
-    offset: z.int().min(0).max(1e12).default(0).describe("The first item or character."),
+    offset: offsetArgument(1e12).describe("The first item or character."),
     session_id: sessionId,
   },
   async run(args, context: ToolContext<Sessions>): Promise<ExaminedValue> {
@@ -53,7 +53,7 @@ export const examineVariable = defineTool({
       paragraph(
         `${code(expression)}: ${code(type)}${size}${offset > 0 ? `, from offset ${offset}` : ""}`,
       ),
-      pageOf(examined, offset),
+      renderPage(examined, offset),
       attributes.length > 0 && [
         paragraph("Attributes:"),
         quotedLines(attributes, { noun: "attributes", line: variableLine }),
@@ -63,14 +63,14 @@ export const examineVariable = defineTool({
   },
 });
 
-function pageOf({ value, items, next_offset }: ExaminedValue, offset: number): Blocks {
-  const more = next_offset !== null && again({ offset: next_offset });
+function renderPage({ value, items, next_offset }: ExaminedValue, offset: number): Blocks {
+  const { resume, more } = continueByOffset(offset, next_offset);
   if (!items?.length)
     return [quote(value), quotedLines([], { noun: "characters", line: String, more })];
   return quotedLines(items, {
     noun: "items",
     line: variableLine,
-    resume: (_item, index) => again({ offset: offset + index }),
+    resume,
     more,
   });
 }

@@ -19,7 +19,7 @@ export const breakpointTexts = z
   .default([])
   .describe('Each "file.py:12", "12" or "function", with ", condition" if wanted.');
 
-export const place = {
+export const locationInput = {
   file_path: z.string().optional().describe("Default: the current file."),
   line_number: z.int().min(1).max(100_000_000).optional(),
   function: z

@@ -1,10 +1,10 @@
 import { defineTool, paragraph, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
-import { isReplacedBy, placeFrom, withBreakpoints } from "../breakpoints.ts";
+import { isReplacedBy, resolveLocation, withBreakpoints } from "../breakpoints.ts";
 import type { Breakpoint } from "../model.ts";
 import { describeBreakpoint } from "../render/breakpoints.ts";
 import type { Sessions } from "../sessions.ts";
-import { place, sessionId } from "./inputs.ts";
+import { locationInput, sessionId } from "./inputs.ts";
 
 export interface BreakpointSet {
   /** Absent while no debug session is open. */
@@ -22,7 +22,7 @@ export const setBreakpoint = defineTool({
   // A condition and a log message are code.
   effect: "execute",
   input: {
-    ...place,
+    ...locationInput,
     condition: z.string().optional().describe("A Python expression."),
     hit_count: z.int().min(1).max(1e12).optional().describe("Fire from this hit on."),
     log_message: z
@@ -34,7 +34,7 @@ export const setBreakpoint = defineTool({
   async run(args, context: ToolContext<Sessions>): Promise<BreakpointSet> {
     const { file_path: file, line_number: line, condition, hit_count, log_message } = args;
     const holder = context.service.holderOfBreakpoints(args.session_id);
-    const where = placeFrom({ file, line, function: args.function }, holder.files);
+    const where = resolveLocation({ file, line, function: args.function }, holder.files);
     const added = { ...where, condition, hit_count, log_message };
     let breakpoint: Breakpoint = { ...added, id: 0, hits: 0 };
     await holder.editBreakpoints(context, (all) => {
