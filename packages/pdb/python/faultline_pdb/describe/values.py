@@ -39,8 +39,9 @@ def _before_login(text: str, limit: int) -> int:
     """A URL's password may hold a comma or a bracket, and is known only by the `@` after it."""
     scheme_end = text.rfind("://", max(limit - WIDTH, 0), limit)
     login = text[scheme_end : scheme_end + 2 * WIDTH].partition("@")[0]
-    is_inside = scheme_end >= 0 and text.startswith("@", scheme_end + len(login))
-    return scheme_end if is_inside and " " not in login and scheme_end + len(login) >= limit else limit
+    login_end = scheme_end + len(login)
+    is_login = scheme_end >= 0 and text.startswith("@", login_end) and " " not in login
+    return scheme_end if is_login and login_end >= limit else limit
 
 
 def cut_point(text: str, limit: int) -> int:
