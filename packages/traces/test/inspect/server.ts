@@ -44,6 +44,7 @@ export async function serve(stepLists: Step[][], args: string[] = []) {
     defineTool({
       ...common,
       name: "search",
+      pasted: ["query"],
       input: { query: z.string(), type: z.enum(["auto", "keyword", "similar"]).default("auto") },
       run: (input, context: Context) =>
         searchTrace(context, scope(), { ...input, maxResults: 5, ...context.service }),
