@@ -11,17 +11,11 @@ import {
 import { beforeAll, describe, expect, it } from "vitest";
 import { publishedPackages, ROOT, readJson } from "../../scripts/workspace.mjs";
 import { launch, NPX, projectWith, run } from "./project.ts";
-import { SCENARIOS } from "./scenarios.ts";
+import { CHECKS } from "./scenarios.ts";
 import { consumerOf, typeCheck } from "./types.ts";
 
 const UMBRELLA = "faultline-mcp";
 const MOST_PACKAGES = 10;
-const AWS_CLIENTS = {
-  "@faultline-mcp/aws-logs": ["cloudwatch-logs", "lambda"],
-  "@faultline-mcp/aws-ecs": ["cloudwatch-logs", "ecs"],
-  "@faultline-mcp/aws-sfn": ["cloudwatch-logs", "ecs", "lambda", "sfn"],
-  [UMBRELLA]: ["cloudwatch-logs", "ecs", "lambda", "sfn"],
-};
 
 const manifests = new Map(publishedPackages().map(({ manifest }) => [manifest.name, manifest]));
 const tarballs = forSuite(tempFolder);
@@ -87,7 +81,7 @@ describe.each([...manifests.values()])("$name, installed", ({ name, bin, depende
 
   async function expectAnswersFrom(command: string[], extraEnv = {}) {
     const flags = name === UMBRELLA ? ["--pdb"] : [];
-    for (const stage of SCENARIOS[name]) {
+    for (const stage of CHECKS[name].calls) {
       const { tool, input, answer, env } = await stage(project().path);
       const client = forTest(
         await launch(project().path, [...command, ...flags], { ...env, ...extraEnv }),
@@ -102,7 +96,7 @@ describe.each([...manifests.values()])("$name, installed", ({ name, bin, depende
 
   it("answers as a library", async () => {
     cpSync(join(import.meta.dirname, "call-library.mjs"), join(project().path, "call.mjs"));
-    for (const stage of SCENARIOS[name]) {
+    for (const stage of CHECKS[name].calls) {
       const { tool, input, answer, env } = await stage(project().path);
       const command = ["node", "call.mjs", name, tool, JSON.stringify(input)];
       expect(await run(project().path, command, env)).toContain(answer);
@@ -110,12 +104,14 @@ describe.each([...manifests.values()])("$name, installed", ({ name, bin, depende
   });
 
   it("carries the SDK clients that it calls and no others, with their notices", () => {
-    const expected = AWS_CLIENTS[name] ?? [];
+    const expected = Object.keys(CHECKS[name].awsClients ?? {}).sort();
     const code = filesUnder(join(project().path, "node_modules")).filter((it) => /\.js$/.test(it));
     // Each client's list of endpoints names its host, which minifying leaves alone.
-    const hosts = matchesIn(code, /https:\/\/(logs|ecs|lambda|states)-fips\./g);
-    const clientOf = { logs: "cloudwatch-logs", states: "sfn" };
-    expect(hosts.map((host) => clientOf[host] ?? host).sort()).toEqual(expected);
+    const hosts = matchesIn(code, /https:\/\/([a-z-]+)-fips\./g);
+    const carried = Object.entries(CHECKS[UMBRELLA].awsClients).filter(([, host]) =>
+      hosts.includes(host),
+    );
+    expect(carried.map(([client]) => client).sort()).toEqual(expected);
     const notices = [installed("dist/bin/THIRD-PARTY-NOTICES.txt")];
     expect(matchesIn(notices, /^@aws-sdk\/client-(\S+)/gm)).toEqual(expected);
     expect(readFileSync(notices[0], "utf8")).toMatch(/^@modelcontextprotocol\/server /m);

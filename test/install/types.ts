@@ -2,18 +2,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/workspace.mjs";
 import { run } from "./project.ts";
+import { CHECKS } from "./scenarios.ts";
 
-/** By package: an export, and a use of it in which `$` stands for a string. */
+/** By package without a bin: an export, and a use of it in which `$` stands for a string. */
 const USES = {
-  "faultline-mcp": ["createFaultline", "().investigate({ clue: $ })"],
-  "@faultline-mcp/aws-ecs": ["createAwsEcs", "().diagnoseEcsService({ service: $ })"],
-  "@faultline-mcp/aws-logs": ["createAwsLogs", "().getLambdaInvocation({ request_id: $ })"],
-  "@faultline-mcp/aws-sfn": ["createAwsSfn", "().diagnoseStepFunction({ target: $ })"],
-  "@faultline-mcp/code-failures": ["createCodeFailures", "().searchPastBugs({ query: $ })"],
-  "@faultline-mcp/jira": ["createJira", "().getJiraTicket({ issue_key: $ })"],
-  "@faultline-mcp/langfuse": ["createLangfuse", "().getTraceDetail({ traceId: $ })"],
-  "@faultline-mcp/langsmith": ["createLangSmith", "().getLangsmithRunDetails({ run_id: $ })"],
-  "@faultline-mcp/pdb": ["createPdb", "().startDebug({ file_path: $ })"],
   "@faultline-mcp/aws": ["parseLogGroups", "($)"],
   "@faultline-mcp/core": ["code", "($)"],
   "@faultline-mcp/clues": ["findClues", "($)"],
@@ -22,7 +14,7 @@ const USES = {
 
 /** Uses the package rightly once, and twice in ways that pass only if its types are `any`. */
 export function consumerOf(name: string): string {
-  const [exported, use] = USES[name];
+  const [exported, use] = CHECKS[name]?.typedUse ?? USES[name];
   const call = (argument: string) => exported + use.replace("$", argument);
   return `import { ${exported} } from "${name}";
 const result = await ${call('"text"')};

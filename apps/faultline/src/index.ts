@@ -1,16 +1,9 @@
 import { createLibrary, type Library, type LibraryOptions, type Server } from "@faultline-mcp/core";
 import { type AnyServer, servers } from "./servers.ts";
 
-export * from "@faultline-mcp/aws-ecs";
-export * from "@faultline-mcp/aws-logs";
-export * from "@faultline-mcp/aws-sfn";
-export * from "@faultline-mcp/code-failures";
 export { FaultlineError } from "@faultline-mcp/core";
-export * from "@faultline-mcp/jira";
-export * from "@faultline-mcp/langfuse";
-export * from "@faultline-mcp/langsmith";
-export * from "@faultline-mcp/pdb";
 export type * from "./investigate/report.ts";
+export * from "./server-exports.ts";
 
 export type Faultline<Extra extends Server = never> = Library<AnyServer | Extra>;
 

@@ -14,6 +14,7 @@ export { describeStopping, itStopsWhile } from "./faults/stopping.ts";
 export { describeFaults } from "./faults/suite.ts";
 export { connectOverHttp, serveBinOverHttp, serveOverHttp } from "./http-server.ts";
 export { INCIDENTS, mistakesInReport, startWorld } from "./incidents/index.ts";
+export { callInIncident, type InstallChecks } from "./install.ts";
 export * from "./jira/index.ts";
 export * from "./langfuse/index.ts";
 export * from "./langsmith/index.ts";
