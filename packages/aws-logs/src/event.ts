@@ -53,7 +53,7 @@ export function wholeEvent(
   };
 }
 
-/** Where a group is. A linked account's is labelled by its ARN, and any other is `where` was read. */
+/** A group's name, account and region: from its label if that is an ARN, or else from `where`. */
 export function placeOfGroup(label: string, where: AwsPlace): AwsPlace & { name: string } {
   const [clue] = label.startsWith("arn:") ? findClues(label) : [];
   const name = clue?.kind === "log_group" ? clue.name : label;

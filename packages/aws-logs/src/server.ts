@@ -1,6 +1,6 @@
 import { cloudWatchLogs, listLogGroups } from "@faultline-mcp/aws";
 import { defineServer } from "@faultline-mcp/core";
-import { awsLogsSettings, LogsService } from "./service.ts";
+import { awsLogsSettings, LogsService } from "./client/service.ts";
 import { analyzeLogGroup } from "./tools/analyze-log-group.ts";
 import { cancelLogsInsightQuery } from "./tools/cancel-logs-insight-query.ts";
 import { describeLogGroups } from "./tools/describe-log-groups.ts";

@@ -1,13 +1,12 @@
-import { type AwsPlace, awsPlace, parseArn } from "@faultline-mcp/clues";
+import { type AwsPlace, awsPlace } from "@faultline-mcp/clues";
 import { attempt, type Call, code, type ErrorKind, FaultlineError } from "@faultline-mcp/core";
-import { isRecord } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import type { AwsClient, SignedClient } from "./client.ts";
+import { type AwsClient, accountInReply, type SignedClient } from "./client.ts";
 import type { AwsService } from "./service.ts";
 import { type AwsTarget, describeTarget } from "./target.ts";
 
-/** What a call's ARNs and links ask for, and the means to say how it could be had. */
-export interface Wanted {
+/** The accounts that a call's ARNs and links name. */
+export interface AccountRequest {
   accounts: readonly string[];
   /** The account of everything that the call reads, if there is one. */
   only?: string;
@@ -23,7 +22,7 @@ const REFUSALS: readonly ErrorKind[] = ["denied", "not_found", "invalid_input"];
 export function accountsNamed(
   { linkedListing }: AwsService,
   places: readonly AwsPlace[],
-): Pick<Wanted, "accounts" | "only"> {
+): Pick<AccountRequest, "accounts" | "only"> {
   const named = places.map((place) => awsPlace(place).account);
   const accounts = [...new Set(named)].filter((account) => account !== undefined);
   if (linkedListing) {
@@ -42,7 +41,7 @@ export function accountsNamed(
  * resource, which the server's IAM policy allows, and even a denial names the caller. STS would
  * be one more endpoint to reach.
  */
-export async function reaches(
+export async function canReadAccount(
   client: SignedClient,
   call: Call,
   account: string,
@@ -62,10 +61,10 @@ export async function reaches(
   return own === undefined ? undefined : false;
 }
 
-/** A client that gives nothing of a namesake in its own account, and says which account it lacks. */
-export function confine<Operation extends string>(
+/** Asked for account A's `orders`, this client never answers with account B's `orders`. */
+export function confineToAccount<Operation extends string>(
   client: SignedClient<Operation>,
-  { accounts, only, isProfileChosen, advise }: Wanted,
+  { accounts, only, isProfileChosen, advise }: AccountRequest,
 ): AwsClient<Operation> {
   const { service } = client;
   const { region, profile } = client.target;
@@ -91,7 +90,7 @@ export function confine<Operation extends string>(
     if (!(error instanceof FaultlineError)) return error;
     const isRefusal = REFUSALS.includes(error.kind);
     if (!isRefusal && error.kind !== "not_configured") return error;
-    const isReached = isRefusal ? await reaches(client, call, account) : undefined;
+    const isReached = isRefusal ? await canReadAccount(client, call, account) : undefined;
     if (isReached) return error;
     if (isReached === false) return wrongAccount(account);
     const needed = `It needs credentials for account ${account}. ${await advise(account)}`;
@@ -105,8 +104,8 @@ export function confine<Operation extends string>(
     async send(call, operation, input, schema) {
       const sent = JSON.stringify(input);
       const inArn = accounts.find((account) => sent.includes(`:${account}:`));
-      // AWS checks the account of an ARN. A name would simply find the namesake.
-      if (required && !inArn && (await reaches(client, call, required)) === false) {
+      // AWS checks the account of an ARN. A bare name would be looked up in the caller's own.
+      if (required && !inArn && (await canReadAccount(client, call, required)) === false) {
         throw await wrongAccount(required);
       }
       const account = inArn ?? required;
@@ -120,23 +119,4 @@ export function confine<Operation extends string>(
       return reply;
     },
   };
-}
-
-/** The account of the service's own resources in a reply, or in the first item of a list in it. */
-export function accountInReply(reply: unknown, service: string): string | undefined {
-  const firstOf = (value: unknown): unknown => (Array.isArray(value) ? value[0] : value);
-  const fieldsOf = (value: unknown): [string, unknown][] =>
-    isRecord(value) ? Object.entries(value).map(([name, each]) => [name, firstOf(each)]) : [];
-  // ECS repeats under `failures` the ARNs that it was asked for and does not have.
-  const outer = fieldsOf(reply).filter(([name]) => name !== "failures");
-  return [...outer, ...outer.flatMap(([, value]) => fieldsOf(value))]
-    .flatMap(([name, value]) => (/arns?$/i.test(name) && parseArn(String(value))) || [])
-    .filter((arn) => arn.service === service)
-    .map((arn) => awsPlace(arn).account)
-    .find(Boolean);
-}
-
-/** A denial names whom it denies. */
-export function accountInDenial({ message }: Error): string | undefined {
-  return /\bUser: arn:[\w-]+:(?:iam|sts)::(\d{12}):/.exec(message)?.[1];
 }

@@ -1,7 +1,7 @@
 import type { AwsPlace } from "@faultline-mcp/clues";
 import type { Call } from "@faultline-mcp/core";
 import { SECOND, untilAborted } from "@faultline-mcp/core/internal";
-import { accountsNamed, confine, reaches } from "./account.ts";
+import { accountsNamed, canReadAccount, confineToAccount } from "./account.ts";
 import { type AwsClient, SignedClient } from "./client.ts";
 import { accountAdvice, profilesOf } from "./profiles.ts";
 import type { AwsService } from "./service.ts";
@@ -44,11 +44,11 @@ export class Aws {
     places: readonly AwsPlace[],
   ): Promise<AwsClient<Operation>> {
     const { accounts, only } = accountsNamed(service, places);
-    // A profile that was chosen for one account is no reason to stay with it for the next.
-    const isLeft = given.is_profile_chosen && only !== undefined && only !== given.account;
+    // A profile that we picked for account A is not carried on to a clue in account B.
+    const dropsProfile = given.is_profile_chosen && only !== undefined && only !== given.account;
     const usual = await this.#signedClient(
       service,
-      isLeft ? { region: given.region } : given,
+      dropsProfile ? { region: given.region } : given,
       places,
     );
     if (accounts.length === 0) return usual;
@@ -59,13 +59,13 @@ export class Aws {
       profile !== undefined &&
       others.length === 0 &&
       profile !== usual.target.profile &&
-      !(await reaches(usual, call, only));
+      !(await canReadAccount(usual, call, only));
     const client = isProfileChosen
       ? await this.#signedClient(service, { region: usual.target.region, profile })
       : usual;
     const advise = (account: string): Promise<string> =>
       accountAdvice(account, offered, client.target.profile);
-    return confine(client, { accounts, only, isProfileChosen, advise });
+    return confineToAccount(client, { accounts, only, isProfileChosen, advise });
   }
 
   async #signedClient<Operation extends string>(

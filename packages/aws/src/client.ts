@@ -1,3 +1,4 @@
+import { awsPlace, parseArn } from "@faultline-mcp/clues";
 import {
   type Call,
   FaultlineError,
@@ -6,15 +7,13 @@ import {
   type QuotaLimits,
   withRetries,
 } from "@faultline-mcp/core";
-import { isErrorOfKind, labelRequests, untilAborted } from "@faultline-mcp/core/internal";
+import { isErrorOfKind, isRecord, labelRequests, untilAborted } from "@faultline-mcp/core/internal";
 import type * as z from "zod";
-import { accountInDenial, accountInReply } from "./account.ts";
 import { blankReply, credentialsError, isBlank, requestError, withoutRepeat } from "./errors.ts";
 import { loginAdvice } from "./profiles.ts";
 import { requestHandler } from "./request-handler.ts";
 import type { AwsSdk, AwsService, SdkClient } from "./service.ts";
-import type { AwsHost } from "./settings.ts";
-import { isRealSecret } from "./static-keys.ts";
+import { type AwsHost, isRealSecret } from "./settings.ts";
 import { type AwsTarget, describeTarget } from "./target.ts";
 
 const ASK_OPERATOR = "Ask the server's operator to renew its credentials.";
@@ -155,4 +154,23 @@ export class SignedClient<Operation extends string = string> {
       );
     }
   }
+}
+
+/** The account of the service's own resources in a reply, or in the first item of a list in it. */
+export function accountInReply(reply: unknown, service: string): string | undefined {
+  const firstOf = (value: unknown): unknown => (Array.isArray(value) ? value[0] : value);
+  const fieldsOf = (value: unknown): [string, unknown][] =>
+    isRecord(value) ? Object.entries(value).map(([name, each]) => [name, firstOf(each)]) : [];
+  // ECS repeats under `failures` the ARNs that it was asked for and does not have.
+  const outer = fieldsOf(reply).filter(([name]) => name !== "failures");
+  return [...outer, ...outer.flatMap(([, value]) => fieldsOf(value))]
+    .flatMap(([name, value]) => (/arns?$/i.test(name) && parseArn(String(value))) || [])
+    .filter((arn) => arn.service === service)
+    .map((arn) => awsPlace(arn).account)
+    .find(Boolean);
+}
+
+/** The caller's account, from `User: arn:aws:sts::123456789012:… is not authorized`. */
+function accountInDenial({ message }: Error): string | undefined {
+  return /\bUser: arn:[\w-]+:(?:iam|sts)::(\d{12}):/.exec(message)?.[1];
 }

@@ -14,8 +14,6 @@ export {
   readEventsByQuery,
   readRecord,
 } from "./insights/events.ts";
-export { type QueryRun, runQuery, runQueryToEnd } from "./insights/guarded.ts";
-export { waitForQuery } from "./insights/poll.ts";
 export {
   type InsightsQuery,
   type QueryLanguage,
@@ -24,11 +22,13 @@ export {
   type QueryStatistics,
   readQuery,
   stopQuery,
+  waitForQuery,
 } from "./insights/query.ts";
+export { type QueryRun, runQuery, runQueryToEnd } from "./insights/run.ts";
 export type { ReadInvocation } from "./lambda/around.ts";
-export type { LambdaSummary } from "./lambda/by-time.ts";
+export type { LambdaSummary } from "./lambda/find.ts";
 export type { LambdaOutcome } from "./lambda/invocation.ts";
-export type { LambdaMetrics, PlatformFault, PlatformLine } from "./lambda/platform-line.ts";
+export type { LambdaMetrics, PlatformFault, PlatformLine } from "./lambda/platform.ts";
 export {
   type LambdaMatch,
   type LambdaQuery,
@@ -41,6 +41,8 @@ export {
   type LogEvent,
   type LogLine,
   logEventPages,
+  readStreamTail,
+  readSurroundingLines,
 } from "./logs/events.ts";
 export {
   type LogGroup,
@@ -51,7 +53,6 @@ export {
 } from "./logs/groups.ts";
 export { type NewestEvents, type NewestQuery, readNewestEvents } from "./logs/newest.ts";
 export { cloudWatchLogs, type LogsClient } from "./logs/service.ts";
-export { readStreamTail, readSurroundingLines } from "./logs/stream.ts";
 export type { AwsSdk, AwsService } from "./service.ts";
 export { awsSettings, targetInput } from "./settings.ts";
 export type { AwsTarget } from "./target.ts";

@@ -9,12 +9,11 @@ export { classifyStop, describeStop } from "./ecs/stop.ts";
 export { ECS_TASK_ID, ecsName } from "./ecs/task.ts";
 export { describeScan, scanCostUsd } from "./insights/budget.ts";
 export { estimateScan } from "./insights/estimate.ts";
-export { parseInsightsTime } from "./insights/events.ts";
+export { containsText, filterPatternConditions, parseInsightsTime } from "./insights/events.ts";
 export { isUnderWay } from "./insights/query.ts";
-export { containsText, filterPatternConditions } from "./insights/syntax.ts";
-export { watchOf } from "./insights/watch.ts";
-export { LAMBDA_RETRY_SPAN_MS } from "./lambda/by-request.ts";
+export { watchOf } from "./insights/run.ts";
 export { ownLines, showInvocation } from "./lambda/evidence.ts";
+export { LAMBDA_RETRY_SPAN_MS } from "./lambda/find.ts";
 export { parsePlatformLine } from "./lambda/platform.ts";
 export { compareNewestFirst, literalPattern } from "./logs/events.ts";
 export {

@@ -15,7 +15,7 @@ interface Group {
   before: Occurrence[];
 }
 
-export interface Finding extends Group {
+export interface CountedPattern extends Group {
   /** That of the earliest occurrence. */
   problem: Problem;
   count: number;
@@ -27,7 +27,7 @@ const FEWEST_IN_SPIKE = 10;
 /** Standard deviations of a Poisson count by which a spike exceeds the window before. */
 const SPIKE_DEVIATIONS = 3;
 
-/** What the window before is good for. */
+/** Whether the window before can be compared with, or else why not. */
 export function comparisonOf({ before, beforeRange, keptFrom, described }: Survey): LogComparison {
   if (beforeRange.start < keptFrom) return "beyond_retention";
   if (!before) return "not_read";
@@ -42,15 +42,19 @@ export function comparisonOf({ before, beforeRange, keptFrom, described }: Surve
 }
 
 /** The patterns of a window, the most telling first. */
-export function findingsOf(current: Scan, before: Scan | undefined, mask: Mask): Finding[] {
-  const findings = groupTogether(current, before, mask).flatMap((group): Finding[] => {
+export function countPatterns(
+  current: Scan,
+  before: Scan | undefined,
+  mask: Mask,
+): CountedPattern[] {
+  const patterns = groupTogether(current, before, mask).flatMap((group): CountedPattern[] => {
     group.now.sort((a, b) => a.time - b.time);
     const problem = group.now[0]?.problem;
     if (!problem) return [];
     const trend = before && trendOf(group, problem, current, before);
     return [{ ...group, problem, trend, count: estimateOf(group.now) }];
   });
-  return findings.sort(
+  return patterns.sort(
     (a, b) =>
       rankOf(a) - rankOf(b) ||
       b.count - a.count ||
@@ -80,13 +84,13 @@ function groupTogether(current: Scan, before: Scan | undefined, mask: Mask): Gro
   return [...groups.values()];
 }
 
-/** Repeats are passed too, since a rare variant of a frequent message is kept apart. */
+/** The miner gets every occurrence, since it uses frequency to keep a rare variant apart. */
 function templatesOf(problems: Problem[], mask: Mask): Map<Problem, string> {
   const open = problems
     .filter(({ isTemplate }) => !isTemplate)
     .sort((a, b) => a.example.timestamp - b.example.timestamp);
   const templates = new Map<Problem, string>();
-  // Masked first: a template may keep part of a secret, and blank the part that gives it away.
+  // Masked first: a template such as `AKIA<*>` keeps part of a secret in a form that masking misses.
   const titles = new Map(
     [...new Set(open)].map((each) => [each, finishMasks(mask(each.title)).data]),
   );
@@ -105,9 +109,14 @@ function withCodes(template: string, title: string): string {
   }, template);
 }
 
-function trendOf(group: Group, problem: Problem, current: Scan, before: Scan): Finding["trend"] {
+function trendOf(
+  group: Group,
+  problem: Problem,
+  current: Scan,
+  before: Scan,
+): CountedPattern["trend"] {
   if (group.before.length === 0) {
-    const mayBeFiltered = before.source.onlySuspects && !passesFilter(problem);
+    const mayBeFiltered = before.source.isPrefiltered && !passesFilter(problem);
     return before.coverage === "complete" && !mayBeFiltered ? "new" : "unseen";
   }
   if (isSpike(group, current, before)) return "spiking";
@@ -134,9 +143,9 @@ function isSpike(group: Group, current: Scan, before: Scan): boolean {
   );
 }
 
-const CHANGES: Finding["trend"][] = ["new", "spiking", "unseen"];
+const CHANGES: CountedPattern["trend"][] = ["new", "spiking", "unseen"];
 
-function rankOf({ trend, problem }: Finding): number {
+function rankOf({ trend, problem }: CountedPattern): number {
   const change = CHANGES.indexOf(trend);
   const isWarning = Number(problem.level === "warning");
   return change < 0 ? 2 * CHANGES.length + isWarning : isWarning * CHANGES.length + change;

@@ -7,7 +7,7 @@ import {
 } from "@faultline-mcp/core";
 import { errorKeyLines, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import { cluesInEvents } from "../event.ts";
-import { describeAnalysis } from "./render-overview.ts";
+import { describeAnalysis } from "./render.ts";
 import type { LogAnalysis, LogPattern } from "./result.ts";
 
 const OTHER_PATTERNS = 2;

@@ -1,8 +1,70 @@
-import { attempt, type Call, countOf, type Failure, type TimeRange } from "@faultline-mcp/core";
+import {
+  type LogEvent,
+  type LogGroupRef,
+  type LogsClient,
+  logEventPages,
+  readEventsByQuery,
+  type ScanBudget,
+} from "@faultline-mcp/aws";
+import {
+  attempt,
+  type Call,
+  countOf,
+  type Failure,
+  type MaskingCall,
+  type TimeRange,
+} from "@faultline-mcp/core";
 import { sumBy } from "es-toolkit";
+import { SUSPECT } from "./level.ts";
 import { Slice, splitRange } from "./slice.ts";
-import type { Source } from "./sources.ts";
 import { Tally } from "./tally.ts";
+
+export interface AnalysisScope {
+  logs: LogsClient;
+  call: MaskingCall;
+  group: LogGroupRef;
+  budget: ScanBudget;
+  allowBilling: boolean;
+  filterPattern?: string;
+}
+
+/** One way to get a range's events, oldest first. It may end before the last page. */
+export interface Source {
+  engine: "direct" | "insights";
+  /** Whether the server leaves out what cannot be an error or a warning. */
+  isPrefiltered: boolean;
+  pages(range: TimeRange): AsyncIterable<{ events: LogEvent[]; isLast: boolean }>;
+}
+
+export function directSource(scope: AnalysisScope, isPrefiltered: boolean): Source {
+  const { logs, call, group } = scope;
+  const filterPattern = isPrefiltered ? `%${SUSPECT.source}%` : scope.filterPattern;
+  return {
+    engine: "direct",
+    isPrefiltered,
+    async *pages(range) {
+      for await (const page of logEventPages(logs, call, { group, range, filterPattern })) {
+        yield { events: page.events, isLast: !page.next };
+      }
+    },
+  };
+}
+
+/** One query for each range: a second would be billed for the same events again. */
+export function insightsSource(
+  { logs, call, group, budget }: AnalysisScope,
+  isPrefiltered: boolean,
+): Source {
+  const conditions = isPrefiltered ? [`@message like /${SUSPECT.source}/`] : [];
+  return {
+    engine: "insights",
+    isPrefiltered,
+    async *pages(range) {
+      const read = await readEventsByQuery(logs, call, { group, range, conditions }, budget);
+      yield { events: read.events, isLast: !read.isCut };
+    },
+  };
+}
 
 /** `sampled` stopped at a limit, evenly across the window. `partial` was stopped by a failure. */
 export type Coverage = "complete" | "sampled" | "partial";
@@ -37,7 +99,7 @@ export function scanInSlices(source: Source, call: Call, range: TimeRange): Prom
     const read = eventsRead(slices);
     call.progress(`Read ${countOf(read, "event")}`);
     if (read > MOST_EVENTS || tally.keptChars > MOST_KEPT_CHARS) return true;
-    // With large events the limit is far off, and the time is better spent on another way.
+    // With large events the limit is far off, and the time is betterScan spent on another way.
     return call.remainingMs() < hurryAtMs && eventsExpected(slices) > MOST_EVENTS;
   });
 }

@@ -4,7 +4,7 @@ import type { TimeRange } from "@faultline-mcp/core";
 import { readLine } from "./line.ts";
 import { problemIn } from "./problem.ts";
 import { type JoinedRecord, LONGEST_GAP_MS, RecordJoiner } from "./records.ts";
-import type { Tally, Weighted } from "./tally.ts";
+import type { Tally, WeightedSlice } from "./tally.ts";
 
 /** Also the bars of the histogram. */
 const SLICES = 12;
@@ -29,7 +29,7 @@ export function holds({ start, end }: TimeRange, time: number): boolean {
 }
 
 /** A part of a window, read from its start and digested page by page. */
-export class Slice implements Weighted {
+export class Slice implements WeightedSlice {
   readonly range: TimeRange;
   /** A little more than `range`, so that a trace across its edge is whole, and counted once. */
   readonly fetched: TimeRange;

@@ -1,36 +1,35 @@
+import type { LambdaMetrics, PlatformFault } from "@faultline-mcp/aws";
 import { logGroupLabel } from "@faultline-mcp/aws/internal";
 import { formatTime } from "@faultline-mcp/core";
 import { toIsoRange } from "@faultline-mcp/core/internal";
 import { toEventData } from "../event.ts";
-import { comparisonOf, type Finding, findingsOf } from "./compare.ts";
-import { summariseLambda } from "./lambda-summary.ts";
+import { type CountedPattern, comparisonOf, countPatterns } from "./compare.ts";
 import type { Severity } from "./level.ts";
-import type { LogAnalysis, LogPattern, LogWindow } from "./result.ts";
-import { eventsExpected, eventsRead, type Scan, shareRead } from "./scan.ts";
+import type { LambdaSummary, LogAnalysis, LogPattern, LogWindow } from "./result.ts";
+import { type AnalysisScope, eventsExpected, eventsRead, type Scan, shareRead } from "./scan.ts";
 import { holds, splitRange } from "./slice.ts";
-import type { Place } from "./sources.ts";
 import type { Survey, WindowScans } from "./survey.ts";
-import { estimateOf, type Occurrence } from "./tally.ts";
+import { estimateOf, type Occurrence, type Report, type Tally } from "./tally.ts";
 
 const PATTERNS_PER_PAGE = 20;
 
-export function summarise(place: Place, survey: Survey, offset: number): LogAnalysis {
+export function summarise(scope: AnalysisScope, survey: Survey, offset: number): LogAnalysis {
   const { all, problems: scan } = survey.current;
   const comparison = comparisonOf(survey);
   const isComparable = comparison === "complete" || comparison === "sampled";
-  const findings = findingsOf(
+  const patterns = countPatterns(
     scan,
     isComparable ? survey.before?.problems : undefined,
-    place.call.mask,
+    scope.call.mask,
   );
-  const withTrend = (wanted: Finding["trend"]): number =>
-    findings.filter(({ trend }) => trend === wanted).length;
+  const withTrend = (wanted: CountedPattern["trend"]): number =>
+    patterns.filter(({ trend }) => trend === wanted).length;
   const { start, end } = scan.range;
   const next = offset + PATTERNS_PER_PAGE;
-  const { usedBytes } = place.budget;
+  const { usedBytes } = scope.budget;
   return {
-    ...place.logs.target,
-    log_group: logGroupLabel(place.group),
+    ...scope.logs.target,
+    log_group: logGroupLabel(scope.group),
     window: toWindow(survey.current),
     window_before: survey.before && toWindow(survey.before),
     comparison,
@@ -44,11 +43,11 @@ export function summarise(place: Place, survey: Survey, offset: number): LogAnal
       errors: histogramOf(atLevel(scan, "error"), scan),
       warnings: histogramOf(atLevel(scan, "warning"), scan),
     },
-    total_patterns: findings.length,
+    total_patterns: patterns.length,
     new_patterns: withTrend("new"),
     spiking_patterns: withTrend("spiking"),
-    patterns: findings.slice(offset, next).map((finding) => toPattern(finding, scan, isComparable)),
-    ...(next < findings.length && { next_offset: next }),
+    patterns: patterns.slice(offset, next).map((pattern) => toPattern(pattern, scan, isComparable)),
+    ...(next < patterns.length && { next_offset: next }),
   };
 }
 
@@ -56,7 +55,7 @@ function toWindow({ all, problems: scan }: WindowScans): LogWindow {
   return {
     range: toIsoRange(scan.range),
     engine: scan.source.engine,
-    server_filtered: scan.source.onlySuspects,
+    server_filtered: scan.source.isPrefiltered,
     coverage: scan.coverage,
     share_read: Number(shareRead(scan).toPrecision(3)),
     events_read: eventsRead(scan.slices),
@@ -68,8 +67,8 @@ function toWindow({ all, problems: scan }: WindowScans): LogWindow {
   };
 }
 
-function toPattern(finding: Finding, scan: Scan, isComparable: boolean): LogPattern {
-  const { problem, trend, template, count, now, before } = finding;
+function toPattern(pattern: CountedPattern, scan: Scan, isComparable: boolean): LogPattern {
+  const { problem, trend, template, count, now, before } = pattern;
   return {
     level: problem.level,
     trend,
@@ -94,4 +93,52 @@ function histogramOf(occurrences: Occurrence[], scan: Scan): (number | null)[] {
     const isKnown = scan.coverage === "partial" ? slice?.isDone : slice?.share;
     return isKnown ? estimateOf(occurrences.filter(({ time }) => holds(bucket, time))) : null;
   });
+}
+
+/** Nothing for a group without Lambda's REPORT lines, whatever its name. */
+function summariseLambda(all: Scan, problems: Scan): LambdaSummary | undefined {
+  const { reports } = all.tally;
+  if (reports.length === 0) return undefined;
+  const faults = problems.tally.occurrences.filter(({ fault }) => fault);
+  const countFaults = (kind: PlatformFault): number =>
+    estimateOf(faults.filter(({ fault }) => fault === kind));
+  const sorted = (metric: keyof LambdaMetrics): Float64Array =>
+    Float64Array.from(reports.flatMap(({ metrics }) => metrics[metric] ?? [])).sort();
+  return {
+    estimated: all.coverage !== "complete",
+    invocations: estimateOf(reports),
+    errors: Math.max(estimateOf(reportsWithErrors(all.tally)), estimateOf(faults)),
+    timeouts: countFaults("timeout"),
+    out_of_memory: countFaults("out_of_memory"),
+    cold_starts: estimateOf(reports.filter(({ metrics }) => metrics.initDurationMs !== undefined)),
+    duration_ms: percentiles(sorted("durationMs")),
+    max_memory_used_mb: sorted("maxMemoryUsedMB").at(-1),
+    memory_size_mb: sorted("memorySizeMB").at(-1),
+  };
+}
+
+/** A stream runs one invocation at a time, so an error belongs to the stream's next REPORT. */
+function reportsWithErrors({ occurrences, reports }: Tally): Report[] {
+  const logged = occurrences.filter(({ problem, fault }) => problem.level === "error" && !fault);
+  const faulted = new Set(
+    occurrences.flatMap(({ stream, requestId }) => (requestId ? `${stream} ${requestId}` : [])),
+  );
+  const timeline: (Occurrence | Report)[] = [...logged, ...reports].sort((a, b) => a.time - b.time);
+  const failing = new Set<string>();
+  const failed: Report[] = [];
+  for (const entry of timeline) {
+    if ("problem" in entry) failing.add(entry.stream);
+    else {
+      const hadFault = faulted.delete(`${entry.stream} ${entry.requestId}`);
+      if (failing.delete(entry.stream) || hadFault) failed.push(entry);
+    }
+  }
+  return failed;
+}
+
+function percentiles(sorted: Float64Array): LambdaSummary["duration_ms"] {
+  if (sorted.length === 0) return undefined;
+  const at = (percent: number): number =>
+    sorted[Math.ceil((sorted.length * percent) / 100) - 1] ?? 0;
+  return { p50: at(50), p95: at(95), p99: at(99), max: at(100) };
 }

@@ -8,8 +8,16 @@ import {
 } from "@faultline-mcp/aws/internal";
 import { attempt, FaultlineError, type TimeRange } from "@faultline-mcp/core";
 import { DAY } from "@faultline-mcp/core/internal";
-import { eventsRead, type Scan, scanInSlices, scanWindow } from "./scan.ts";
-import { directSource, insightsSource, type Place, type Source } from "./sources.ts";
+import {
+  type AnalysisScope,
+  directSource,
+  eventsRead,
+  insightsSource,
+  type Scan,
+  type Source,
+  scanInSlices,
+  scanWindow,
+} from "./scan.ts";
 
 /** A window's readings: of all its events, and the best one of its errors and warnings. */
 export interface WindowScans {
@@ -31,11 +39,11 @@ export interface Survey {
 }
 
 /** Reads a window and the one before it, each in the cheapest way that covers it. */
-export async function survey(place: Place, range: TimeRange): Promise<Survey> {
-  const { call } = place;
+export async function survey(scope: AnalysisScope, range: TimeRange): Promise<Survey> {
+  const { call } = scope;
   const [lookup, all] = await Promise.all([
-    attempt(() => findLogGroup(place.logs, call, place.group)),
-    firstScan(place, range),
+    attempt(() => findLogGroup(scope.logs, call, scope.group)),
+    firstScan(scope, range),
   ]);
   const described = lookup.ok ? lookup.value : undefined;
   const retention = described?.retentionInDays;
@@ -47,30 +55,34 @@ export async function survey(place: Place, range: TimeRange): Promise<Survey> {
   const current = { all, problems: all };
 
   // A caller's filter cannot be combined with ours.
-  const isTooLarge = (scan: Scan): boolean => scan.coverage === "sampled" && !place.filterPattern;
+  const isTooLarge = (scan: Scan): boolean => scan.coverage === "sampled" && !scope.filterPattern;
   if (isTooLarge(all)) {
     const ranges = hasBefore ? [range, beforeRange] : [range];
-    const { scans, insightsRefusal } = await scanSuspects(place, ranges, isInfrequentAccess);
+    const { scans, insightsRefusal } = await scanPrefiltered(scope, ranges, isInfrequentAccess);
     const [now, problems] = scans;
     const before = problems && { problems };
-    return { ...facts, current: { all, problems: better(all, now) }, before, insightsRefusal };
+    return { ...facts, current: { all, problems: betterScan(all, now) }, before, insightsRefusal };
   }
   if (!hasBefore) return { ...facts, current };
   const earlier = await scanWindow(all.source, call, beforeRange);
   if (!isTooLarge(earlier))
     return { ...facts, current, before: { all: earlier, problems: earlier } };
-  const { scans, insightsRefusal } = await scanSuspects(place, [beforeRange], isInfrequentAccess);
-  const before = { all: earlier, problems: better(earlier, scans[0]) };
+  const { scans, insightsRefusal } = await scanPrefiltered(
+    scope,
+    [beforeRange],
+    isInfrequentAccess,
+  );
+  const before = { all: earlier, problems: betterScan(earlier, scans[0]) };
   return { ...facts, current, before, insightsRefusal };
 }
 
 /** Throws if nothing at all could be read. */
-async function firstScan(place: Place, range: TimeRange): Promise<Scan> {
-  const { logs, call, group } = place;
-  let scan = await scanWindow(directSource(place, false), call, range);
+async function firstScan(scope: AnalysisScope, range: TimeRange): Promise<Scan> {
+  const { logs, call, group } = scope;
+  let scan = await scanWindow(directSource(scope, false), call, range);
   if (scan.failure && isInfrequentAccessRefusal(scan.failure)) {
-    requireQueryable(place);
-    scan = await scanWindow(insightsSource(place, false), call, range);
+    requireQueryable(scope);
+    scan = await scanWindow(insightsSource(scope, false), call, range);
   }
   if (!scan.failure || eventsRead(scan.slices) > 0) return scan;
   const { kind, message } = scan.failure;
@@ -81,7 +93,7 @@ async function firstScan(place: Place, range: TimeRange): Promise<Scan> {
   throw new FaultlineError(kind, (scan.source.engine === "insights" ? why : "") + message);
 }
 
-function requireQueryable({ group, filterPattern, allowBilling }: Place): void {
+function requireQueryable({ group, filterPattern, allowBilling }: AnalysisScope): void {
   const obstacle = filterPattern
     ? "takes no filter_pattern. Leave it out."
     : !allowBilling && "only a billed query can read. To run one, set allow_billing to true.";
@@ -93,25 +105,25 @@ function requireQueryable({ group, filterPattern, allowBilling }: Place): void {
 }
 
 /** Has the server pick out the errors and warnings, so that rare ones are found too. */
-async function scanSuspects(
-  place: Place,
+async function scanPrefiltered(
+  scope: AnalysisScope,
   ranges: TimeRange[],
   isInfrequentAccess: boolean,
 ): Promise<{ scans: Scan[]; insightsRefusal?: string }> {
   const scanWith = (source: Source): Promise<Scan[]> =>
-    Promise.all(ranges.map((range) => scanInSlices(source, place.call, range)));
-  const refusal = await reasonAgainstInsights(place, ranges);
-  const scans = refusal ? [] : await scanWith(insightsSource(place, true));
+    Promise.all(ranges.map((range) => scanInSlices(source, scope.call, range)));
+  const refusal = await reasonAgainstInsights(scope, ranges);
+  const scans = refusal ? [] : await scanWith(insightsSource(scope, true));
   const insightsRefusal = refusal ?? scans.find(({ failure }) => failure)?.failure?.message;
-  if (!insightsRefusal || isInfrequentAccess || place.call.signal.aborted) {
+  if (!insightsRefusal || isInfrequentAccess || scope.call.signal.aborted) {
     return { scans, insightsRefusal };
   }
-  return { scans: await scanWith(directSource(place, true)), insightsRefusal };
+  return { scans: await scanWith(directSource(scope, true)), insightsRefusal };
 }
 
 /** The slices are estimated together, so that nothing is billed for half an answer. */
 async function reasonAgainstInsights(
-  { logs, call, group, budget, allowBilling }: Place,
+  { logs, call, group, budget, allowBilling }: AnalysisScope,
   ranges: TimeRange[],
 ): Promise<string | undefined> {
   if (!allowBilling) return "allow_billing is false.";
@@ -127,8 +139,8 @@ async function reasonAgainstInsights(
   return `${size} ${describeScan(bytes)}, over --max-scan-gb ${budget.maxGb}.`;
 }
 
-function better(sample: Scan, suspects: Scan | undefined): Scan {
-  if (!suspects) return sample;
-  const hasMore = suspects.tally.occurrences.length >= sample.tally.occurrences.length;
-  return !suspects.failure || hasMore ? suspects : sample;
+function betterScan(sample: Scan, prefiltered: Scan | undefined): Scan {
+  if (!prefiltered) return sample;
+  const hasMore = prefiltered.tally.occurrences.length >= sample.tally.occurrences.length;
+  return !prefiltered.failure || hasMore ? prefiltered : sample;
 }

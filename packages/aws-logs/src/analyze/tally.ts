@@ -4,14 +4,14 @@ import { sumBy } from "es-toolkit";
 import { codesIn, type Problem } from "./problem.ts";
 
 /** A part of a window. Each event read in it stands for `weight` events. */
-export interface Weighted {
+export interface WeightedSlice {
   weight: number;
 }
 
 export interface Sighting {
   time: number;
   stream: string;
-  slice: Weighted;
+  slice: WeightedSlice;
 }
 
 export interface Occurrence extends Sighting {
@@ -44,14 +44,14 @@ export class Tally {
   readonly #problems = new Map<string, Problem>();
   readonly #faults = new Map<string, Occurrence>();
 
-  addProblem(problem: Problem, slice: Weighted): Occurrence {
+  addProblem(problem: Problem, slice: WeightedSlice): Occurrence {
     const { timestamp: time, stream } = problem.example;
     const occurrence = { time, stream, slice, problem: this.#shared(problem) };
     this.occurrences.push(occurrence);
     return occurrence;
   }
 
-  addPlatformLine(line: PlatformLine, event: LogEvent, slice: Weighted): void {
+  addPlatformLine(line: PlatformLine, event: LogEvent, slice: WeightedSlice): void {
     if (line.type === "report") {
       const { requestId, metrics } = line;
       this.reports.push({ time: event.timestamp, stream: event.stream, slice, requestId, metrics });
@@ -64,7 +64,7 @@ export class Tally {
     }
   }
 
-  #addFault(fault: PlatformFault, requestId: string, event: LogEvent, slice: Weighted): void {
+  #addFault(fault: PlatformFault, requestId: string, event: LogEvent, slice: WeightedSlice): void {
     const problem = platformProblem(FAULT_TITLES[fault], event);
     const known = this.#faults.get(requestId);
     if (!known || Math.abs(known.time - event.timestamp) > SAME_FAULT_MS) {

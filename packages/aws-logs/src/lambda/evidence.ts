@@ -1,10 +1,15 @@
 import type { LambdaMatch } from "@faultline-mcp/aws";
 import { showInvocation } from "@faultline-mcp/aws/internal";
+import { type Clue, findClues, foundIn, shortenError, uniqueClues } from "@faultline-mcp/clues";
 import { code, type Evidence, type Finding } from "@faultline-mcp/core";
 import { formatRange, gapFrom, toSummaryLine } from "@faultline-mcp/core/internal";
 import { placeOfGroup } from "../event.ts";
-import { describeInvocation, describeUnread } from "./outcome.ts";
-import type { InvocationDetails, LambdaInvocationResult as Result } from "./result.ts";
+import { describeInvocation, describeUnread } from "./render.ts";
+import type {
+  InvocationDetails,
+  LambdaInvocationResult,
+  LambdaInvocationResult as Result,
+} from "./result.ts";
 
 const GUESSES: Record<LambdaMatch, string | undefined> = {
   request_id: undefined,
@@ -50,4 +55,26 @@ function findingIn(
   const about = { kind: "lambda_request", requestId, functionName, logGroup, ...place } as const;
   const leads = shown.role === "failure" ? shown.leads : [];
   return { ...shown, summary, time, about, guess, leads };
+}
+
+/** What a long log points to is most likely near its end. */
+const LINES_SEARCHED = 500;
+
+/** The exception first, then what the lines point to, then the rest of the group. */
+export function cluesInInvocation(result: LambdaInvocationResult): Clue[] {
+  const { invocation, lines } = result;
+  const group = placeOfGroup(result.log_group, result);
+  if (!invocation) return [];
+  const { error: signature, stack_trace: stackTrace, exception_event: exception } = invocation;
+  const own: Clue[] =
+    exception && signature ? [shortenError({ kind: "error", signature, stackTrace })] : [];
+  const mentioned = lines
+    .slice(-LINES_SEARCHED)
+    .reverse()
+    .flatMap(({ message }) => findClues(message).map((clue) => foundIn(group, clue)))
+    .filter((clue) => {
+      if (clue.kind === "lambda_request") return clue.requestId !== invocation.request_id;
+      return clue.kind !== "lambda_function" || clue.name !== invocation.function_name;
+    });
+  return uniqueClues([...own, ...mentioned, { kind: "log_group", ...group }]);
 }

@@ -1,9 +1,10 @@
-import type { LambdaMatch } from "@faultline-mcp/aws";
+import type { LambdaMatch, LambdaOutcome } from "@faultline-mcp/aws";
 import { describeScan, describeTarget, LAMBDA_RETRY_SPAN_MS } from "@faultline-mcp/aws/internal";
 import {
   abbreviate,
   again,
   type Blocks,
+  type Continuation,
   code,
   countOf,
   failed,
@@ -17,13 +18,13 @@ import {
   table,
 } from "@faultline-mcp/core";
 import { formatRange } from "@faultline-mcp/core/internal";
-import { cursorAt } from "./cursor.ts";
-import { describeInvocation, describeUnread } from "./outcome.ts";
-import { lineOptions, wholeLine } from "./render-lines.ts";
-import type {
-  InvocationDetails,
-  InvocationSummary,
-  LambdaInvocationResult as Result,
+import { indentMessage, wholeEvent } from "../event.ts";
+import {
+  type InvocationDetails,
+  type InvocationLine,
+  type InvocationSummary,
+  lineCursor,
+  type LambdaInvocationResult as Result,
 } from "./result.ts";
 
 interface Asked {
@@ -57,8 +58,10 @@ export function renderInvocation(result: Result, asked: Asked): Blocks {
       `Log (${countOf(invocation.line_count, "line")}${asked.cursor ? ", continued" : ""})`,
       quotedLines(result.lines, {
         ...lineOptions(result, invocation, 4000),
-        resume: (line) =>
-          again({ request_id: id, time: invocation.start_time, cursor: cursorAt(line) }),
+        resume: ({ timestamp, sequence }) => {
+          const cursor = lineCursor.encode({ time: Date.parse(timestamp), sequence });
+          return again({ request_id: id, time: invocation.start_time, cursor });
+        },
       }),
     ),
   ];
@@ -153,4 +156,91 @@ function summaries(invocations: InvocationSummary[] = [], withIds: boolean): Blo
 
 function duration(ms: number | undefined): string | undefined {
   return ms === undefined ? undefined : formatDuration(ms);
+}
+
+const SENTENCES: Record<LambdaOutcome, (invocation: InvocationDetails) => string> = {
+  exception: (invocation) => `**failed with an unhandled exception**${named(invocation)}.`,
+  timeout: ({ duration_ms }) =>
+    `**timed out**${duration_ms === undefined ? "" : ` after ${formatDuration(duration_ms)}`}.`,
+  out_of_memory: (invocation) =>
+    isSurelyMemory(invocation)
+      ? "**ran out of memory**."
+      : "**was killed, probably for running out of memory**.",
+  init_error: (invocation) => `**failed in its init**, before the handler ran${named(invocation)}.`,
+  runtime_error: (invocation) => `**failed: its runtime crashed or exited**${named(invocation)}.`,
+  possible_exception: (invocation) =>
+    `**may have failed**${named(invocation)}. That exception is the last thing it logged, ` +
+    "and the log does not show whether it was handled.",
+  completed: ({ error_lines: count }) =>
+    "ran to its end, with no timeout, crash or unhandled exception in its log." +
+    (count > 0 ? ` It logged ${countOf(count, "error line")} of its own.` : ""),
+  running: () => "**has no end yet**: it is still running, or its last lines have not arrived.",
+  cut_off: () => "**has no end in its log**, and can no longer be running. Its outcome is unknown.",
+  unknown: ({ unread }) =>
+    unread
+      ? "**has an unknown outcome**, as its end was not read."
+      : "**has an unknown outcome**: it has no START or REPORT, which a system log level of WARN hides.",
+};
+
+export function describeInvocation(result: Result, invocation: InvocationDetails): string {
+  const { request_id: id, function_name: name } = invocation;
+  const subject = `Invocation ${id}${name ? ` of ${name}` : ""}`;
+  const attempt = result.attempts
+    ? ` (attempt ${invocation.attempt} of ${result.attempts.length})`
+    : "";
+  return `${subject}${attempt} ${SENTENCES[invocation.outcome](invocation)}`;
+}
+
+export function describeUnread({ unread }: InvocationDetails): string | undefined {
+  if (!unread) return undefined;
+  const sides = [unread.earlier && "earlier", unread.later && "later"]
+    .filter(Boolean)
+    .join(" and ");
+  const why = unread.failure?.message ?? "It has too many.";
+  return `Its ${sides} lines were not read; search_logs can read its stream. ${why}`;
+}
+
+function named({ error }: InvocationDetails): string {
+  return error ? `: ${code(abbreviate(error, 300))}` : "";
+}
+
+/** The older form says only that the runtime was killed. */
+function isSurelyMemory(invocation: InvocationDetails): boolean {
+  const { error_type, max_memory_used_mb: used = 0, memory_size_mb: size = Infinity } = invocation;
+  return error_type === "Runtime.OutOfMemory" || used >= size;
+}
+
+interface LineOptions {
+  noun: string;
+  maxItemChars: number;
+  line(line: InvocationLine): string;
+  whole(line: InvocationLine): Continuation;
+}
+
+function lineOptions(
+  result: Result,
+  invocation: InvocationDetails,
+  maxItemChars: number,
+): LineOptions {
+  // Node and Python repeat the time and the request id on every line.
+  const stamp = new RegExp(String.raw`^(\[\w+\]\t)?\d{4}-\S+\t${invocation.request_id}\t`);
+  return {
+    noun: "lines",
+    maxItemChars,
+    line: ({ timestamp, message }) =>
+      `${timeOfDay(timestamp)} ${indentMessage(message.replace(stamp, "$1"))}`,
+    whole: (line) => wholeLine(line, result, invocation),
+  };
+}
+
+function timeOfDay(timestamp: string): string {
+  return timestamp.slice(timestamp.indexOf("T") + 1, -1);
+}
+
+function wholeLine(
+  line: Pick<InvocationLine, "timestamp" | "event_id">,
+  result: Result,
+  { log_stream }: InvocationDetails,
+): Continuation {
+  return wholeEvent({ ...line, log_group: result.log_group, log_stream }, result);
 }

@@ -7,12 +7,11 @@ import type {
   LogEvent,
   ReadInvocation,
 } from "@faultline-mcp/aws";
-import type { Failure, IsoRange } from "@faultline-mcp/core";
-import { formatTime } from "@faultline-mcp/core";
-import { toIsoRange } from "@faultline-mcp/core/internal";
+import { type Failure, formatTime, type IsoRange } from "@faultline-mcp/core";
+import { defineCursor, toIsoRange } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
+import * as z from "zod";
 import { type LineData, toLineData } from "../event.ts";
-import { indexAt } from "./cursor.ts";
 
 export interface InvocationLine extends LineData {
   event_id: string;
@@ -94,7 +93,7 @@ export function toResult(reading: LambdaReading, cursor?: string): LambdaInvocat
       configuration_failure: reading.configurationFailure,
       last_lines: isLong ? lines.slice(-LAST_LINES) : undefined,
     }),
-    lines: cursor === undefined ? lines : lines.slice(indexAt(cursor, lines)),
+    lines: cursor === undefined ? lines : linesFrom(cursor, lines),
   };
 }
 
@@ -139,4 +138,14 @@ function toDetails(invocation: ReadInvocation, attempt: number): InvocationDetai
     line_count: invocation.lines.length,
     unread: invocation.unread,
   };
+}
+
+/** A time rather than an index, which would shift when a later call reads more or fewer lines. */
+export const lineCursor = defineCursor({ time: z.int(), sequence: z.int() });
+
+function linesFrom(cursor: string, lines: InvocationLine[]): InvocationLine[] {
+  const { time, sequence } = lineCursor.decode(cursor);
+  return lines.filter(
+    (line) => (Date.parse(line.timestamp) - time || line.sequence - sequence) >= 0,
+  );
 }

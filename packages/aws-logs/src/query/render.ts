@@ -18,8 +18,8 @@ import {
   table,
 } from "@faultline-mcp/core";
 import { formatBytes, formatRange } from "@faultline-mcp/core/internal";
+import { nameGroups } from "../client/groups.ts";
 import { cluesInEvents } from "../event.ts";
-import { nameGroups } from "../search/groups.ts";
 import type { InsightsResult } from "./result.ts";
 
 interface Asked {

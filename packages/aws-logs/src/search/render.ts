@@ -3,21 +3,23 @@ import {
   abbreviate,
   again,
   type Blocks,
+  type Continuation,
   cards,
   code,
   countOf,
   failed,
+  formatTime,
+  heading,
   paragraph,
   partial,
+  quote,
   quotedLines,
   section,
 } from "@faultline-mcp/core";
-import { formatRange } from "@faultline-mcp/core/internal";
-import type { EventData } from "../event.ts";
-import { cursorAt } from "./cursor.ts";
-import { nameGroups } from "./groups.ts";
-import { eventCard, eventLines } from "./render-events.ts";
-import type { SearchResult } from "./result.ts";
+import { formatRange, oneLine } from "@faultline-mcp/core/internal";
+import { nameGroups } from "../client/groups.ts";
+import { type EventData, indentMessage, type LineData, wholeEvent } from "../event.ts";
+import { type Match, type SearchResult, searchCursor } from "./result.ts";
 
 interface Asked {
   text?: string;
@@ -92,8 +94,79 @@ function partialReason({ complete_from, message }: NonNullable<SearchResult["par
 }
 
 function cursorOf(event: EventData, { range }: SearchResult): string {
-  return cursorAt(
-    { start: Date.parse(range.start), end: Date.parse(range.end) },
-    { timestamp: Date.parse(event.timestamp), id: event.event_id, group: event.log_group },
-  );
+  return searchCursor.encode({
+    range: { start: Date.parse(range.start), end: Date.parse(range.end) },
+    timestamp: Date.parse(event.timestamp),
+    id: event.event_id,
+    group: event.log_group,
+  });
+}
+
+const MAX_EVENT_CHARS = 4000;
+
+interface EventLines {
+  maxItemChars: number;
+  line(event: EventData, index: number): string;
+  whole(event: EventData): Continuation;
+}
+
+/** One line for each event. A stream is named only where it changes, as `tail` names files. */
+function eventLines(events: readonly EventData[], result: SearchResult): EventLines {
+  return {
+    maxItemChars: MAX_EVENT_CHARS,
+    whole: (event) => wholeEvent(event, result),
+    line(event, index) {
+      const [source, previous] = [event, events[index - 1]].map(
+        (each) => each && sourceOf(each, result),
+      );
+      return source === previous ? lineOf(event) : `==> ${source} <==\n${lineOf(event)}`;
+    },
+  };
+}
+
+/** An event between its neighbours. Each part is cut by itself, so they never crowd it out. */
+function eventCard(event: Match, result: SearchResult): Blocks {
+  const neighbours = (lines: LineData[] = []): Blocks =>
+    quote(lines.map(lineOf).join("\n"), {
+      madeFrom: lines,
+      whole: wholeLines(lines, event, result),
+    });
+  return [
+    heading(`${event.timestamp} in ${code(sourceOf(event, result))}`),
+    neighbours(event.before),
+    quote(event.message, {
+      language: "match",
+      maxChars: MAX_EVENT_CHARS,
+      whole: wholeEvent(event, result),
+    }),
+    neighbours(event.after),
+  ];
+}
+
+function sourceOf({ log_group, log_stream }: EventData, { log_groups }: SearchResult): string {
+  return oneLine(log_groups.length > 1 ? `${log_group} ${log_stream}` : log_stream);
+}
+
+function lineOf({ timestamp, message }: LineData): string {
+  return `${timestamp} ${indentMessage(message)}`;
+}
+
+function wholeLines(
+  lines: LineData[],
+  event: EventData,
+  { region, profile }: SearchResult,
+): Continuation {
+  const [first = event, last = event] = [lines[0], lines.at(-1)];
+  return {
+    tool: "search_logs",
+    arguments: {
+      log_group_names: [event.log_group],
+      log_stream_name_prefix: event.log_stream,
+      start_time: first.timestamp,
+      // A range must end after it starts.
+      end_time: formatTime(Date.parse(last.timestamp) + 1),
+      region,
+      profile,
+    },
+  };
 }

@@ -1,8 +1,9 @@
 import type { AwsTarget } from "@faultline-mcp/aws";
 import type { Failure, IsoRange } from "@faultline-mcp/core";
+import { cursorRange, defineCursor } from "@faultline-mcp/core/internal";
+import * as z from "zod";
 import type { EventData, LineData } from "../event.ts";
-import type { Billed } from "./billed.ts";
-import type { FailedGroup } from "./merge.ts";
+import type { Billed, FailedGroup } from "./search-groups.ts";
 
 export interface Match extends EventData {
   /** Neighbours in the same stream, oldest first. */
@@ -25,3 +26,11 @@ export interface SearchResult extends AwsTarget {
   stray_events?: EventData[];
   next_cursor?: string;
 }
+
+/** Holds the range, which would otherwise move with the clock, and the first event to show. */
+export const searchCursor = defineCursor({
+  range: cursorRange,
+  timestamp: z.int().min(0).max(8.64e15),
+  id: z.string().optional(),
+  group: z.string().optional(),
+});

@@ -1,17 +1,16 @@
 import { cloudWatchLogs, parseLogGroups, targetInput } from "@faultline-mcp/aws";
 import { notingProfile, preferName } from "@faultline-mcp/aws/internal";
 import { arnIn } from "@faultline-mcp/clues";
-import { defineTool, FaultlineError, resolveRange, type ToolContext } from "@faultline-mcp/core";
-import { HOUR } from "@faultline-mcp/core/internal";
+import { defineTool, FaultlineError, type ToolContext } from "@faultline-mcp/core";
+import { HOUR, offsetArgument, resolveWindow } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { evidenceInAnalysis } from "../analyze/evidence.ts";
-import { searchForPattern } from "../analyze/next-search.ts";
-import { renderAnalysis } from "../analyze/render.ts";
+import { renderAnalysis, searchForPattern } from "../analyze/render.ts";
 import type { LogAnalysis } from "../analyze/result.ts";
 import { summarise } from "../analyze/summarise.ts";
 import { survey } from "../analyze/survey.ts";
+import type { LogsService } from "../client/service.ts";
 import { cluesInEvents } from "../event.ts";
-import type { LogsService } from "../service.ts";
 
 const PATTERNS_WITH_CLUES = 3;
 
@@ -29,7 +28,7 @@ export const analyzeLogGroup = defineTool({
       .boolean()
       .default(true)
       .describe("For very large or Infrequent Access groups."),
-    offset: z.int().min(0).max(1_000_000).default(0),
+    offset: offsetArgument(1_000_000),
     ...targetInput,
   },
   follows: {
@@ -44,8 +43,7 @@ export const analyzeLogGroup = defineTool({
 
   async run(args, context: ToolContext<LogsService>): Promise<LogAnalysis> {
     const now = context.startedAt;
-    const given = { start: args.start_time, end: args.end_time };
-    const asked = resolveRange(given, { now, defaultSpanMs: HOUR });
+    const asked = resolveWindow(context, args, { defaultSpanMs: HOUR });
     // Time that is still to come would make every rate look lower than before.
     const range = asked.start < now ? { ...asked, end: Math.min(asked.end, now) } : asked;
     const [named, ...others] = parseLogGroups(args.log_group_name);
@@ -54,7 +52,7 @@ export const analyzeLogGroup = defineTool({
       throw new FaultlineError("invalid_input", `This link names ${names}. Analyse one at a time.`);
     }
     const logs = await context.service.clientFor(cloudWatchLogs, context, args, [named]);
-    const place = {
+    const scope = {
       logs,
       call: context,
       group: await preferName(logs, context, named),
@@ -62,7 +60,7 @@ export const analyzeLogGroup = defineTool({
       allowBilling: args.allow_billing,
       filterPattern: args.filter_pattern,
     };
-    return summarise(place, await survey(place, range), args.offset);
+    return summarise(scope, await survey(scope, range), args.offset);
   },
 
   render: renderAnalysis,

@@ -15,16 +15,21 @@ import {
   type Call,
   code,
   countOf,
-  decodeCursor,
   defineTool,
-  encodeCursor,
   type Failure,
   paragraph,
   partial,
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
-import { formatBytes, toError } from "@faultline-mcp/core/internal";
+import {
+  type CursorPosition,
+  cursorArgument,
+  defineCursor,
+  formatBytes,
+  limitArgument,
+  toError,
+} from "@faultline-mcp/core/internal";
 import * as z from "zod";
 
 export interface LogGroupList extends AwsTarget {
@@ -39,8 +44,8 @@ export interface LogGroupList extends AwsTarget {
 const input = {
   log_group_name_prefix: z.string().optional().describe("Such as /aws/lambda/."),
   name_contains: z.string().optional().describe("Anywhere in the name, in any case."),
-  limit: z.int().min(1).max(10_000).default(100),
-  cursor: z.string().optional(),
+  limit: limitArgument({ byDefault: 100, max: 10_000 }),
+  cursor: cursorArgument,
   ...targetInput,
 };
 
@@ -73,17 +78,19 @@ export const describeLogGroups = defineTool({
         Retention: ({ retentionInDays: days }) => (days ? countOf(days, "day") : "for ever"),
         Class: ({ logGroupClass }) => (logGroupClass === "STANDARD" ? "" : logGroupClass),
       },
-      resume: (group) => again({ cursor: encodeCursor([group.logGroupName, startOf(args).token]) }),
+      resume: (group) =>
+        again({ cursor: groupCursor.encode({ ...startOf(args), name: group.logGroupName }) }),
       more: list.next_cursor && again({ cursor: list.next_cursor }),
     }),
   ],
   found: ({ log_groups }) => log_groups,
 });
 
-/** A cursor holds the first name to show, and the token of a page that is not past it. */
-function startOf({ cursor }: Arguments): { name: string; token: string } {
-  const [name, token] = cursor ? decodeCursor(cursor, z.tuple([z.string(), z.string()])) : ["", ""];
-  return { name, token };
+/** The first name to show, and the token of a page that is not past it. */
+const groupCursor = defineCursor({ name: z.string(), token: z.string().optional() });
+
+function startOf({ cursor }: Arguments): CursorPosition<typeof groupCursor> {
+  return cursor ? groupCursor.decode(cursor) : { name: "" };
 }
 
 async function listGroups(logs: LogsClient, call: Call, args: Arguments): Promise<LogGroupList> {
@@ -93,19 +100,14 @@ async function listGroups(logs: LogsClient, call: Call, args: Arguments): Promis
     name >= start.name && name.toLowerCase().includes(part);
   const list: LogGroupList = { ...logs.target, log_groups: [], next_cursor: undefined };
   const outcome = await attempt(async () => {
-    for await (const page of logGroupPages(
-      logs,
-      call,
-      args.log_group_name_prefix,
-      start.token || undefined,
-    )) {
+    for await (const page of logGroupPages(logs, call, args.log_group_name_prefix, start.token)) {
       list.log_groups.push(...page.groups.filter(isWanted));
       const [firstLeft] = list.log_groups.splice(args.limit);
       if (firstLeft) {
-        list.next_cursor = encodeCursor([firstLeft.logGroupName, page.token ?? ""]);
+        list.next_cursor = groupCursor.encode({ name: firstLeft.logGroupName, token: page.token });
         return;
       }
-      list.next_cursor = page.next && encodeCursor([start.name, page.next]);
+      list.next_cursor = page.next && groupCursor.encode({ name: start.name, token: page.next });
     }
   });
   if (outcome.ok) return list;

@@ -11,16 +11,21 @@ import {
   type ArgumentsOf,
   defineTool,
   FaultlineError,
-  resolveRange,
   type ToolContext,
 } from "@faultline-mcp/core";
-import { HOUR, SECOND, toIsoRange } from "@faultline-mcp/core/internal";
+import {
+  HOUR,
+  limitArgument,
+  resolveWindow,
+  SECOND,
+  toIsoRange,
+} from "@faultline-mcp/core/internal";
 import * as z from "zod";
+import { chooseGroups } from "../client/groups.ts";
+import type { LogsService } from "../client/service.ts";
 import { cluesInRows, renderQuery, suggestForQuery } from "../query/render.ts";
 import { type InsightsResult, toResult } from "../query/result.ts";
 import { groupsInQuery, languageOf } from "../query/sources.ts";
-import { chooseGroups } from "../search/groups.ts";
-import type { LogsService } from "../service.ts";
 
 const input = {
   log_group_names: z.array(z.string()).optional().describe("Names, ARNs or console links."),
@@ -33,7 +38,7 @@ const input = {
   query_language: z.enum(["CWLI", "PPL", "SQL"]).optional(),
   start_time: z.string().optional().describe("ISO 8601, or an age: 15m, 2d. Default: 1h."),
   end_time: z.string().optional(),
-  limit: z.int().min(1).max(100_000).default(100),
+  limit: limitArgument({ byDefault: 100, max: 100_000 }),
   ...targetInput,
 };
 
@@ -46,10 +51,7 @@ export const executeLogInsightsQuery = defineTool({
 
   async run(args, context: ToolContext<LogsService>): Promise<InsightsResult> {
     const { query_string: text, limit } = args;
-    const { start, end } = resolveRange(
-      { start: args.start_time, end: args.end_time },
-      { now: context.startedAt, defaultSpanMs: HOUR },
-    );
+    const { start, end } = resolveWindow(context, args, { defaultSpanMs: HOUR });
     const range = { start: start - (start % SECOND), end: end - (end % SECOND) };
     const language = args.query_language ?? languageOf(text);
     const { logs, ...sources } = await chooseSources(args, language, context);

@@ -1,20 +1,13 @@
 import { readLambdaInvocation, targetInput } from "@faultline-mcp/aws";
 import { notingProfile } from "@faultline-mcp/aws/internal";
 import { type AwsPlace, arnIn } from "@faultline-mcp/clues";
-import {
-  defineTool,
-  parseTime,
-  resolveRange,
-  type TimeRange,
-  type ToolContext,
-} from "@faultline-mcp/core";
-import { DAY, SECOND } from "@faultline-mcp/core/internal";
+import { defineTool, parseTime, type TimeRange, type ToolContext } from "@faultline-mcp/core";
+import { cursorArgument, DAY, resolveWindow, SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { cluesInInvocation } from "../lambda/clues.ts";
-import { evidenceInInvocation } from "../lambda/evidence.ts";
+import type { LogsService } from "../client/service.ts";
+import { cluesInInvocation, evidenceInInvocation } from "../lambda/evidence.ts";
 import { renderInvocation } from "../lambda/render.ts";
 import { type LambdaInvocationResult, toResult } from "../lambda/result.ts";
-import type { LogsService } from "../service.ts";
 
 export const getLambdaInvocation = defineTool({
   name: "get_lambda_invocation",
@@ -30,7 +23,7 @@ export const getLambdaInvocation = defineTool({
     start_time: z.string().optional().describe("Without time. Default: 1d."),
     end_time: z.string().optional(),
     allow_billing: z.boolean().default(true).describe("Infrequent Access groups are billed."),
-    cursor: z.string().optional(),
+    cursor: cursorArgument,
     ...targetInput,
   },
   follows: {
@@ -55,13 +48,12 @@ export const getLambdaInvocation = defineTool({
 
   async run(args, context: ToolContext<LogsService>): Promise<LambdaInvocationResult> {
     const { service, startedAt: now } = context;
-    const given = { start: args.start_time, end: args.end_time };
     const reading = await readLambdaInvocation(service, context, {
       functionName: args.function_name,
       logGroup: args.log_group_name,
       requestId: args.request_id?.trim(),
       during: args.time === undefined ? undefined : moment(parseTime(args.time, now, "time")),
-      range: resolveRange(given, { now, defaultSpanMs: DAY }),
+      range: resolveWindow(context, args, { defaultSpanMs: DAY }),
       region: args.region,
       profile: args.profile,
       budget: args.allow_billing ? service.scanBudget() : undefined,

@@ -27,7 +27,7 @@ import {
   passage,
   type ToolContext,
 } from "@faultline-mcp/core";
-import { isErrorOfKind, toFailure } from "@faultline-mcp/core/internal";
+import { isErrorOfKind, offsetArgument, toFailure } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { cluesInEvents, type EventData, toEventData } from "../event.ts";
 
@@ -39,7 +39,7 @@ const input = {
   log_stream_name: z.string().optional(),
   timestamp: z.string().optional(),
   event_id: z.string().optional(),
-  offset: z.int().min(0).max(10_000_000).default(0),
+  offset: offsetArgument(10_000_000),
   ...targetInput,
 };
 
@@ -51,7 +51,7 @@ export const getLogRecord = defineTool({
   input,
 
   async run(args, context: ToolContext<Aws>): Promise<LogRecord> {
-    if (args.log_record_pointer === undefined) return readByPlace(args, context);
+    if (args.log_record_pointer === undefined) return readById(args, context);
     const logs = await context.service.client(cloudWatchLogs, args);
     return readByPointer(logs, context, args.log_record_pointer.trim());
   },
@@ -71,7 +71,7 @@ async function readByPointer(logs: LogsClient, call: Call, pointer: string): Pro
   return { ...logs.target, ...(account && { account }), ...toEventData(event) };
 }
 
-async function readByPlace(
+async function readById(
   args: ArgumentsOf<typeof input>,
   context: ToolContext<Aws>,
 ): Promise<LogRecord> {

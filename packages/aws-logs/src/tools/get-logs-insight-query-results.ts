@@ -1,6 +1,6 @@
 import { type Aws, cloudWatchLogs, readQuery, targetInput, waitForQuery } from "@faultline-mcp/aws";
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
-import { SECOND } from "@faultline-mcp/core/internal";
+import { offsetArgument, SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { cluesInRows, renderQuery, suggestForQuery } from "../query/render.ts";
 import { aboutQuery, type InsightsResult, toResult } from "../query/result.ts";
@@ -15,7 +15,7 @@ export const getLogsInsightQueryResults = defineTool({
   effect: "read",
   input: {
     query_id: z.string().min(1),
-    offset: z.int().min(0).max(100_000).default(0),
+    offset: offsetArgument(100_000),
     ...targetInput,
   },
 

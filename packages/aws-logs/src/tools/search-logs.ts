@@ -5,23 +5,21 @@ import {
   readSurroundingLines,
   targetInput,
 } from "@faultline-mcp/aws";
+import { attempt, type Call, defineTool, formatTime, type ToolContext } from "@faultline-mcp/core";
 import {
-  attempt,
-  type Call,
-  defineTool,
-  formatTime,
-  resolveRange,
-  type ToolContext,
-} from "@faultline-mcp/core";
-import { HOUR, toIsoRange } from "@faultline-mcp/core/internal";
+  cursorArgument,
+  HOUR,
+  limitArgument,
+  resolveWindow,
+  toIsoRange,
+} from "@faultline-mcp/core/internal";
 import * as z from "zod";
+import { chooseGroups } from "../client/groups.ts";
+import type { LogsService } from "../client/service.ts";
 import { cluesInEvents, toEventData, toLineData } from "../event.ts";
-import { cursorAt, readCursor } from "../search/cursor.ts";
-import { chooseGroups } from "../search/groups.ts";
-import { searchGroups } from "../search/merge.ts";
 import { renderSearch } from "../search/render.ts";
-import type { Match, SearchResult } from "../search/result.ts";
-import type { LogsService } from "../service.ts";
+import { type Match, type SearchResult, searchCursor } from "../search/result.ts";
+import { searchGroups } from "../search/search-groups.ts";
 
 /** Surrounding lines cost two requests for each event. */
 const MAX_EVENTS_WITH_CONTEXT = 10;
@@ -43,21 +41,16 @@ export const searchLogs = defineTool({
     log_stream_name_prefix: z.string().optional(),
     start_time: z.string().optional().describe("ISO 8601, or an age: 15m, 2d. Default: 1h."),
     end_time: z.string().optional(),
-    limit: z.int().min(1).max(1000).default(50),
+    limit: limitArgument({ byDefault: 50, max: 1000 }),
     context_lines: z.int().min(0).max(50).default(0).describe("Lines around each event."),
     allow_billing: z.boolean().default(true).describe("Infrequent Access groups are billed."),
-    cursor: z.string().optional(),
+    cursor: cursorArgument,
     ...targetInput,
   },
 
   async run(args, context: ToolContext<LogsService>): Promise<SearchResult> {
-    const given = { start: args.start_time, end: args.end_time };
-    const { range, resume } = args.cursor
-      ? readCursor(args.cursor)
-      : {
-          range: resolveRange(given, { now: context.startedAt, defaultSpanMs: HOUR }),
-          resume: undefined,
-        };
+    const resume = args.cursor ? searchCursor.decode(args.cursor) : undefined;
+    const range = resume?.range ?? resolveWindow(context, args, { defaultSpanMs: HOUR });
     const { logs, groups } = await chooseGroups(args, context);
     const lines = args.context_lines;
     const { events, searched, failed, billed, stopped, next } = await searchGroups(logs, context, {
@@ -85,7 +78,7 @@ export const searchLogs = defineTool({
         },
         stray_events: stopped.strays.map(toEventData),
       }),
-      next_cursor: next && cursorAt(range, next),
+      next_cursor: next && searchCursor.encode({ range, ...next }),
     };
   },
 

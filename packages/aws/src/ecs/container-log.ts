@@ -9,8 +9,8 @@ import {
 } from "@faultline-mcp/core";
 import { HOUR } from "@faultline-mcp/core/internal";
 import type { Aws } from "../aws.ts";
+import { readStreamTail } from "../logs/events.ts";
 import { cloudWatchLogs } from "../logs/service.ts";
-import { readStreamTail } from "../logs/stream.ts";
 import type { AwsTarget } from "../target.ts";
 import type { ContainerDefinition } from "./definition.ts";
 import type { EcsContainer, EcsTask } from "./task.ts";

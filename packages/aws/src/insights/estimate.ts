@@ -4,8 +4,13 @@ import { sumBy } from "es-toolkit";
 import { findLogGroup, type LogGroupRef, missingGroupMessage } from "../logs/groups.ts";
 import type { LogsClient } from "../logs/service.ts";
 import type { ScanBudget, ScanEstimate } from "./budget.ts";
-import { abandonQuery, startAndWait } from "./poll.ts";
-import { type InsightsQuery, isUnderWay, type QueryState } from "./query.ts";
+import {
+  abandonQuery,
+  type InsightsQuery,
+  isUnderWay,
+  type QueryState,
+  startAndWait,
+} from "./query.ts";
 
 /** Reads every event, so no query on the same groups and range scans more. */
 const FULL_SCAN = "fields @message";

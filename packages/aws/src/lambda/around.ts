@@ -2,7 +2,7 @@ import type { Failure, TimeRange } from "@faultline-mcp/core";
 import { toError } from "@faultline-mcp/core/internal";
 import type { LogEvent } from "../logs/events.ts";
 import { type LambdaInvocation, LONGEST_RUN_MS, toInvocation } from "./invocation.ts";
-import type { EventSource, Slice } from "./source.ts";
+import type { EventSource, EventsRead } from "./source.ts";
 import { type Run, splitIntoRuns } from "./split.ts";
 
 export interface ReadInvocation extends LambdaInvocation {
@@ -15,7 +15,7 @@ const FIRST_LIMIT = 1000;
 const MAX_LINES = 50_000;
 
 /** The stretch before a time, and the stretch after it, in which a run at that time can lie. */
-export function sidesOf(time: number, until = time): [TimeRange, TimeRange] {
+export function rangesAround(time: number, until = time): [TimeRange, TimeRange] {
   return [
     { start: Math.max(0, time - LONGEST_RUN_MS), end: time },
     { start: time + 1, end: until + LONGEST_RUN_MS },
@@ -23,7 +23,7 @@ export function sidesOf(time: number, until = time): [TimeRange, TimeRange] {
 }
 
 /** Throws the failure of a reading that brought nothing, so that it cannot pass for "none". */
-export function requireEvents(...slices: Slice[]): void {
+export function requireEvents(...slices: EventsRead[]): void {
   const failure = slices.find((slice) => slice.failure)?.failure;
   if (failure && slices.every(({ events }) => events.length === 0)) {
     throw toError(failure);
@@ -37,10 +37,10 @@ export async function readAround(
   now: number,
 ): Promise<ReadInvocation | undefined> {
   const { stream, timestamp } = anchor;
-  const [earlier, later] = sidesOf(timestamp);
-  const readBefore = (limit: number): Promise<Slice> =>
+  const [earlier, later] = rangesAround(timestamp);
+  const readBefore = (limit: number): Promise<EventsRead> =>
     source({ stream, range: earlier, from: "newest", limit });
-  const readAfter = (limit: number): Promise<Slice> =>
+  const readAfter = (limit: number): Promise<EventsRead> =>
     source({ stream, range: later, from: "oldest", limit });
 
   let [before, after] = await Promise.all([readBefore(FIRST_LIMIT), readAfter(FIRST_LIMIT)]);
@@ -64,7 +64,10 @@ export async function readAround(
   return { ...invocation, unread: { ...missing, failure: before.failure ?? after.failure } };
 }
 
-async function readFurther(known: Slice, read: (limit: number) => Promise<Slice>): Promise<Slice> {
+async function readFurther(
+  known: EventsRead,
+  read: (limit: number) => Promise<EventsRead>,
+): Promise<EventsRead> {
   if (known.failure) return known;
   const more = await read(MAX_LINES);
   return more.events.length >= known.events.length ? more : { ...known, failure: more.failure };
@@ -73,8 +76,8 @@ async function readFurther(known: Slice, read: (limit: number) => Promise<Slice>
 /** The anchor's run, and on which sides it may go on beyond what was read. */
 function runWith(
   anchor: LogEvent,
-  before: Slice,
-  after: Slice,
+  before: EventsRead,
+  after: EventsRead,
 ): { run?: Run; earlier: boolean; later: boolean } {
   const runs = splitIntoRuns([...before.events, ...after.events]);
   const run = runs.find(({ lines }) => lines.some(({ event }) => isSameEvent(event, anchor)));

@@ -21,7 +21,10 @@ export interface InvocationLog {
   earlier?: readonly Clue[];
 }
 
-type Shown = Pick<FailureFinding | HealthyFinding, "role" | "guess" | "error" | "lines" | "leads">;
+type InvocationFinding = Pick<
+  FailureFinding | HealthyFinding,
+  "role" | "guess" | "error" | "lines" | "leads"
+>;
 
 /** What a long log points to is most likely near its end. */
 const LINES_SEARCHED = 500;
@@ -29,17 +32,18 @@ const LINES_SEARCHED = 500;
 const ENDS_IN_ITS_ERROR: LambdaOutcome[] = ["possible_exception", "runtime_error", "init_error"];
 
 /** What one invocation's lines show. Undefined when they do not show how it ended. */
-export function showInvocation(log: InvocationLog): Shown | undefined {
+export function showInvocation(log: InvocationLog): InvocationFinding | undefined {
   const all = log.lines.slice(-LINES_SEARCHED);
   const lines = ownLines(all, log.requestId);
   const shown = showOwnLines({ ...log, lines });
   if (!shown || lines.length === all.length) return shown;
-  return { ...shown, leads: [...(shown.leads ?? []), ...strayLeads(all, lines)] };
+  return { ...shown, leads: [...(shown.leads ?? []), ...leadsOfOtherRequests(all, lines)] };
 }
 
 /**
- * Work that an earlier request left running logs on under that request's id. Only its ids mislead,
- * and an exception of its can still end this invocation.
+ * Leaves out another request's lines that name a trace or an execution. A timer that request A left
+ * running may log `trace_id=…` during request B, and that trace is not B's. An exception is kept,
+ * since it can still end B.
  */
 export function ownLines(lines: readonly string[], requestId: string): string[] {
   return lines.filter(
@@ -51,14 +55,14 @@ export function ownLines(lines: readonly string[], requestId: string): string[] 
 }
 
 /** A guess, not nothing: an application may stamp its lines with a request id of its own. */
-function strayLeads(all: readonly string[], own: readonly string[]): Lead[] {
+function leadsOfOtherRequests(all: readonly string[], own: readonly string[]): Lead[] {
   const known = new Set(idsInLines(own).map(describeClue));
   const clue = idsInLines(all).find((each) => !known.has(describeClue(each)));
   const guess = "its line carries another request's id";
   return clue ? [{ clue, why: "in the same log", guess }] : [];
 }
 
-function showOwnLines(log: InvocationLog): Shown | undefined {
+function showOwnLines(log: InvocationLog): InvocationFinding | undefined {
   const { outcome, lines } = log;
   if (outcome === "completed") return showCompleted(lines, log.earlier);
   const isDoubtful = outcome === "possible_exception";
@@ -91,7 +95,7 @@ function showOwnLines(log: InvocationLog): Shown | undefined {
 }
 
 /** A handler may swallow a failure that its trace still shows. */
-function showCompleted(lines: readonly string[], earlier: readonly Clue[] = []): Shown {
+function showCompleted(lines: readonly string[], earlier: readonly Clue[] = []): InvocationFinding {
   const traces = [...idsInLines(lines), ...earlier].filter((clue) => clue.kind === "trace");
   const [clue] = traces;
   const isOneOfMany = traces.some(({ id }) => id !== clue?.id);

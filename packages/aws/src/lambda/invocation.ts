@@ -1,9 +1,13 @@
 import { type ErrorClue, findErrors } from "@faultline-mcp/clues";
 import { MINUTE } from "@faultline-mcp/core/internal";
 import type { LogEvent } from "../logs/events.ts";
-import { writerOf } from "./names.ts";
-import { parsePlatformLine } from "./platform.ts";
-import type { LambdaMetrics, PlatformFault, PlatformLine } from "./platform-line.ts";
+import { functionOfStream } from "./locate.ts";
+import {
+  type LambdaMetrics,
+  type PlatformFault,
+  type PlatformLine,
+  parsePlatformLine,
+} from "./platform.ts";
 import { hasErrorLevel, isUnhandled, mayBeUnhandled } from "./runtime-lines.ts";
 import type { Run, StreamLine } from "./split.ts";
 
@@ -72,7 +76,7 @@ export function toInvocation(run: Run, readUntil: number | undefined): LambdaInv
   const others = run.lines.filter(({ event }) => !isUnhandled(event.message) && event !== culprit);
   return {
     requestId: run.requestId,
-    ...writerOf(first),
+    ...functionOfStream(first),
     stream: first.stream,
     start,
     end,

@@ -6,21 +6,20 @@ import type { ScanBudget } from "../insights/budget.ts";
 import type { LogEvent } from "../logs/events.ts";
 import { isInfrequentAccessRefusal, logGroupLabel, missingGroupMessage } from "../logs/groups.ts";
 import type { AwsTarget } from "../target.ts";
-import { type ReadInvocation, sidesOf } from "./around.ts";
-import { billedSource } from "./billed-source.ts";
-import { findByRequestId, readAttempts } from "./by-request.ts";
+import { type ReadInvocation, rangesAround } from "./around.ts";
 import {
   distance,
+  findByRequestId,
   findByTime,
   findLatest,
   findLatestFailure,
   type LambdaSummary,
-} from "./by-time.ts";
-import { type LambdaLogs, type LambdaPlace, locateLogs } from "./locate.ts";
-import { writerOf } from "./names.ts";
-import { directSource, type EventSource, type Slice } from "./source.ts";
+  readAttempts,
+} from "./find.ts";
+import { functionOfStream, type LambdaChoice, type LambdaLogs, locateLogs } from "./locate.ts";
+import { billedSource, directSource, type EventSource, type EventsRead } from "./source.ts";
 
-export interface LambdaQuery extends LambdaPlace {
+export interface LambdaQuery extends LambdaChoice {
   requestId?: string;
   /** When it ran, such as a task's start and end. With a request id, it chooses the attempt. */
   during?: TimeRange;
@@ -33,7 +32,7 @@ export interface LambdaQuery extends LambdaPlace {
 /** Only `request_id` is a fact. `nearest_time` means that nothing ran at that time. */
 export type LambdaMatch = "request_id" | "time" | "nearest_time" | "latest_failed" | "latest";
 
-export interface LambdaReading extends Found {
+export interface LambdaReading extends FoundInvocation {
   target: AwsTarget;
   logGroup: string;
   searched: TimeRange;
@@ -47,7 +46,7 @@ export interface LambdaReading extends Found {
   billedBytes?: number;
 }
 
-interface Found {
+interface FoundInvocation {
   match: LambdaMatch;
   /** Absent when there is none. A search that fails throws instead. */
   invocation?: ReadInvocation;
@@ -77,9 +76,9 @@ export async function readLambdaInvocation(
   const { source, isBilled } = sourceFor(located, call, budget, requestId === undefined);
   const searched = rangeOf(query, call.startedAt);
   const usedBefore = budget?.usedBytes ?? 0;
-  const { marks, ...found } = await find(source, query, searched, call.startedAt);
+  const { attemptLines, ...found } = await find(source, query, searched, call.startedAt);
   const { attempts = [], failure } = found.invocation
-    ? await readAttempts(source, found.invocation, call.startedAt, marks)
+    ? await readAttempts(source, found.invocation, call.startedAt, attemptLines)
     : {};
   const [closest] =
     requestId && during
@@ -100,7 +99,7 @@ export async function readLambdaInvocation(
 
 function rangeOf({ during, range }: LambdaQuery, now: number): TimeRange {
   if (!during) return range ?? { start: now - DAY, end: now };
-  const [earlier, later] = sidesOf(during.start, during.end);
+  const [earlier, later] = rangesAround(during.start, during.end);
   return { start: earlier.start, end: later.end };
 }
 
@@ -109,7 +108,7 @@ async function find(
   { requestId, during }: LambdaQuery,
   range: TimeRange,
   now: number,
-): Promise<Found & { marks?: Slice }> {
+): Promise<FoundInvocation & { attemptLines?: EventsRead }> {
   if (requestId !== undefined) {
     return { match: "request_id", ...(await findByRequestId(source, requestId, range, now)) };
   }
@@ -134,7 +133,7 @@ function sourceFor(
   // An alias may have pointed at any version, so only a version narrows the search.
   const wanted = checksVersion ? VERSION.exec(named?.qualifier ?? "")?.[0] : undefined;
   const isOwn = (event: LogEvent): boolean => {
-    const { functionName = named?.name, version = wanted } = writerOf(event);
+    const { functionName = named?.name, version = wanted } = functionOfStream(event);
     return !named || (functionName === named.name && (!wanted || version === wanted));
   };
   let isBilled = false;

@@ -1,8 +1,8 @@
-import { findErrors } from "@faultline-mcp/clues";
+import { findErrors, UUID } from "@faultline-mcp/clues";
 import { parseRecord } from "@faultline-mcp/core/internal";
 
 /** Node and .NET write the time, then the id. Python puts the level before both. */
-const TEXT_PREFIX = /^(?:\[[A-Z]+\]\t)?\d{4}-\S{1,30}\t([\da-f]{8}-[\da-f-]{27})\t/;
+const TEXT_PREFIX = new RegExp(String.raw`^(?:\[[A-Z]+\]\t)?\d{4}-\S{1,30}\t(${UUID})\t`);
 const ERROR_LEVEL = /^(?:\[(?:ERROR|CRITICAL)\]|\S+\t\S+\t(?:ERROR|FATAL|fail|crit)\t|ERROR\b)/;
 const NODE_ERROR = /^\S+\t\S+\tERROR\t/;
 const NODE_UNHANDLED = /^(?:Invoke Error|Uncaught Exception|Unhandled Promise Rejection)\s/;

@@ -1,6 +1,5 @@
 import type { LogEvent } from "../logs/events.ts";
-import { parsePlatformLine } from "./platform.ts";
-import type { PlatformLine } from "./platform-line.ts";
+import { type PlatformLine, parsePlatformLine } from "./platform.ts";
 import { stampedRequestId } from "./runtime-lines.ts";
 
 export interface StreamLine {
@@ -17,7 +16,7 @@ export interface Run {
 }
 
 /** How long after its REPORT a stamped line is still that run's, and not a retry's. */
-const STRAGGLER_MS = 1000;
+const LATE_LINE_MS = 1000;
 
 /** The request that a line says it is about. One that it only mentions does not count. */
 export function requestIdOf(
@@ -65,10 +64,10 @@ class Splitter {
     // On managed instances, several requests run in one stream at once.
     if (stamped && !stamped.report) return stamped;
     const last = this.runs.at(-1);
-    // An id that no START named is the function's own, such as an API gateway's.
+    // An id with no START, such as API Gateway's, is not a Lambda request's and starts no run.
     if (last && !last.report) return last.start || !requestId ? last : undefined;
     const sinceReport = event.timestamp - (stamped?.report?.timestamp ?? 0);
-    return sinceReport <= STRAGGLER_MS ? stamped : undefined;
+    return sinceReport <= LATE_LINE_MS ? stamped : undefined;
   }
 
   #open(requestId: string, line: StreamLine): Run {

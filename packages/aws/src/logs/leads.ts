@@ -1,4 +1,4 @@
-import { type Clue, describeClue, findClues } from "@faultline-mcp/clues";
+import { type Clue, describeClue, findClues, UUID } from "@faultline-mcp/clues";
 import type { Lead } from "@faultline-mcp/core";
 import { groupBy, keyLines, parseRecord } from "@faultline-mcp/core/internal";
 
@@ -6,7 +6,7 @@ const LINES_BEFORE = 3;
 const MOST_PER_KIND = 2;
 const KINDS = ["trace", "execution"] as const;
 /** Node and Python repeat the time and the request id on every line. */
-const LAMBDA_STAMP = /^(\[\w+\]\t)?\d{4}-\S+\t[\da-f-]{36}\t/;
+const LAMBDA_STAMP = new RegExp(String.raw`^(\[\w+\]\t)?\d{4}-\S+\t${UUID}\t`);
 
 /** A log, split at its error. */
 export interface LogAroundError {
@@ -24,7 +24,7 @@ export function idsInLines(lines: readonly string[]): Clue[] {
     .filter(({ kind }) => KINDS.some((wanted) => wanted === kind));
 }
 
-interface Reach {
+interface LeadOptions {
   /** How many of the lines before the error surely belong to the same work. By default, all. */
   nearLines?: number;
   /** What lines before these named, the latest first. */
@@ -32,7 +32,10 @@ interface Reach {
 }
 
 /** Of each kind, the id on the error or nearest before it is the lead. Any other is a guess. */
-export function leadsInLog(log: LogAroundError, { nearLines, earlier = [] }: Reach = {}): Lead[] {
+export function leadsInLog(
+  log: LogAroundError,
+  { nearLines, earlier = [] }: LeadOptions = {},
+): Lead[] {
   const split = Math.max(log.before.length - (nearLines ?? Infinity), 0);
   const named = (clues: readonly Clue[], why: string, guess?: string): Lead[] =>
     clues.map((clue) => ({ clue, why, guess }));
@@ -63,10 +66,10 @@ function nearestOf(leads: readonly Lead[]): Lead[] {
 
 /** The last few messages, each as one short line. */
 export function lastKeyLines(messages: readonly string[]): string[] {
-  return keyLines(messages.slice(-LINES_BEFORE).map(gistOf));
+  return keyLines(messages.slice(-LINES_BEFORE).map(withoutPrefix));
 }
 
-function gistOf(message: string): string {
+function withoutPrefix(message: string): string {
   const { level, msg, message: text = msg } = parseRecord(message) ?? {};
   if (typeof text === "string") return typeof level === "string" ? `${level} ${text}` : text;
   return message.replace(LAMBDA_STAMP, "$1").replaceAll("\t", " ");
