@@ -18,7 +18,7 @@ export const CHECKS: Record<string, InstallChecks> = {
       callInIncident("a ticket's key", "investigate", (clue) => ({ clue })),
       ...servers["@faultline-mcp/pdb"].calls,
     ],
-    typedUse: ["createFaultline", "().investigate({ clue: $ })"],
+    typedUse: ["createFaultline", "({ timeout: 5 }).investigate({ clue: $ })"],
     awsClients: Object.fromEntries(awsClients),
   },
 };

@@ -36,7 +36,12 @@ type Intersection<Union> = (Union extends unknown ? (member: Union) => void : ne
   ? All
   : never;
 
-type OptionsOf<S extends Server> = S extends unknown ? SettingOptions<S["settings"]> : never;
+/** A server without settings is left out, since the type of its options would forbid every key. */
+type OptionsOf<S extends Server> = S extends unknown
+  ? keyof S["settings"] extends never
+    ? never
+    : SettingOptions<S["settings"]>
+  : never;
 
 export type LibraryOptions<S extends Server> = SettingOptions<typeof commonSettings> &
   Intersection<OptionsOf<S>>;
