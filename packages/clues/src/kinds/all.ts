@@ -8,6 +8,7 @@ import { type LambdaFunctionClue, lambdaFunctionKind } from "./lambda-function.t
 import { type LambdaRequestClue, lambdaRequestKind } from "./lambda-request.ts";
 import { type LogGroupClue, logGroupKind } from "./log-group.ts";
 import { type NameClue, nameKind } from "./name.ts";
+import { type QueueClue, queueKind } from "./queue.ts";
 import { type StateMachineClue, stateMachineKind } from "./state-machine.ts";
 import { type TicketClue, ticketKind } from "./ticket.ts";
 import { type TraceClue, traceKind } from "./trace.ts";
@@ -22,6 +23,7 @@ export type {
   LambdaRequestClue,
   LogGroupClue,
   NameClue,
+  QueueClue,
   StateMachineClue,
   TicketClue,
   TraceClue,
@@ -35,6 +37,7 @@ export interface Clues {
   lambda_request: LambdaRequestClue;
   ecs_service: EcsServiceClue;
   ecs_task: EcsTaskClue;
+  queue: QueueClue;
   trace: TraceClue;
   log_group: LogGroupClue;
   ticket: TicketClue;
@@ -51,6 +54,7 @@ export const BUILT_IN_KINDS: readonly ClueKindDefinition[] = [
   lambdaRequestKind,
   ecsServiceKind,
   ecsTaskKind,
+  queueKind,
   traceKind,
   logGroupKind,
   ticketKind,
