@@ -6,7 +6,8 @@ import type { Toolbox } from "./toolbox.ts";
 
 export interface ConnectionCheck {
   server: string;
-  status: "ok" | "failed" | "off";
+  /** `unavailable` is an optional server that the credentials may not read. */
+  status: "ok" | "failed" | "unavailable" | "off";
   /** What was reached, what went wrong and how to fix it, or how to turn the server on. */
   detail: string;
   error_kind?: ErrorKind;
@@ -41,7 +42,10 @@ async function check(
   } catch (error) {
     signal.throwIfAborted();
     const { kind, message } = toFailure(error);
-    return { server, status: "failed", detail: message, error_kind: kind };
+    const servers = toolbox.instances.filter((each) => !each.server.builtIn);
+    const canDoWithout = kind === "denied" && instance.server.optional && servers.length > 1;
+    const status = canDoWithout ? "unavailable" : "failed";
+    return { server, status, detail: message, error_kind: kind };
   }
 }
 

@@ -37,6 +37,8 @@ export interface Server<
   requires?: readonly string[];
   /** Any of these turns it on in the umbrella. It defaults to `requires`; none means always. */
   enabledBy?: readonly string[];
+  /** Other servers' settings turn it on, so beside them a denial does not fail `doctor`. */
+  optional?: boolean;
   /** It reaches nothing beyond this machine. */
   local?: boolean;
   /** Its results are the user's own text, which is not masked by shape. */
