@@ -107,9 +107,13 @@ export interface Impact {
   noun: string;
 }
 
+/** The sort of trouble that a figure shows. `traffic` is the load, which may explain the others. */
+export type Symptom = "errors" | "throttles" | "latency" | "backlog" | "saturation" | "traffic";
+
 export interface Signal {
   /** Such as "Throttles of pay-worker". */
   what: string;
+  symptom?: Symptom;
   from: number;
   to: number;
   /** Such as "ms" or "a minute". */
