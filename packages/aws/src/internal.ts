@@ -14,7 +14,15 @@ export { isUnderWay } from "./insights/query.ts";
 export { watchOf } from "./insights/run.ts";
 export { ownLines, showInvocation } from "./lambda/evidence.ts";
 export { LAMBDA_RETRY_SPAN_MS } from "./lambda/find.ts";
+export { parseFunction } from "./lambda/locate.ts";
 export { parsePlatformLine } from "./lambda/platform.ts";
+export { type LambdaClient, lambdaService } from "./lambda/service.ts";
+export {
+  type LambdaAlias,
+  type LambdaVersion,
+  listAliases,
+  listVersions,
+} from "./lambda/versions.ts";
 export { compareNewestFirst, literalPattern } from "./logs/events.ts";
 export {
   adviceOnName,

@@ -41,7 +41,8 @@ export interface StandIn {
   mostConcurrent: number;
   /** Its reply to a request that arrived elsewhere. */
   answer: StandInHandler;
-  inject(fault: Fault, scope?: FaultScope): void;
+  /** A handler in place of a fault serves another service on the same endpoint. */
+  inject(fault: Fault | StandInHandler, scope?: FaultScope): void;
   /** Forgets the faults, the latency and the requests so far. */
   reset(): void;
   close(): Promise<void>;
@@ -49,13 +50,13 @@ export interface StandIn {
 
 /** An HTTP service on loopback that records its requests and can be made to fail. */
 export async function startStandIn(handle: StandInHandler): Promise<StandIn> {
-  let faults: (Required<FaultScope> & { fault: Fault })[] = [];
+  let faults: (Required<FaultScope> & { fault: Fault | StandInHandler })[] = [];
   let inFlight = 0;
 
-  function takeFault(request: StandInRequest): Fault | undefined {
+  function takeFault(request: StandInRequest): Fault | Promise<Fault> | undefined {
     const injected = faults.find(({ times, when }) => times > 0 && when(request));
     if (injected) injected.times -= 1;
-    return injected?.fault;
+    return typeof injected?.fault === "function" ? injected.fault(request) : injected?.fault;
   }
 
   const server = createServer(async (incoming, response) => {
@@ -79,7 +80,7 @@ export async function startStandIn(handle: StandInHandler): Promise<StandIn> {
       standIn.requests.push(request);
       const injected = takeFault(request);
       if (standIn.latencyMs > 0) await delay(standIn.latencyMs);
-      send(response, injected ?? (await handle(request)));
+      send(response, await (injected ?? handle(request)));
     } catch (error) {
       send(response, { status: 500, json: { message: `The stand-in failed: ${error}` } });
     }

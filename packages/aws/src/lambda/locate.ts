@@ -5,8 +5,8 @@ import type { Aws } from "../aws.ts";
 import type { LogEvent } from "../logs/events.ts";
 import { type LogGroupRef, parseLogGroups, preferName } from "../logs/groups.ts";
 import { cloudWatchLogs, type LogsClient } from "../logs/service.ts";
-import type { AwsService } from "../service.ts";
 import type { AwsTarget } from "../target.ts";
+import { lambdaService } from "./service.ts";
 
 /** A function as a caller named it. */
 export interface FunctionRef extends AwsPlace {
@@ -22,7 +22,7 @@ const DEFAULT_GROUP = /(?:^|:log-group:)\/aws\/lambda\/([\w-]+)$/;
 const STREAM = /^\d{4}\/\d\d\/\d\d\/([\w-]*)\[([^\]]+)\]/;
 
 /** Reads a name, a whole or partial ARN, or a console link, each with an alias or version or none. */
-function parseFunction(text: string): FunctionRef {
+export function parseFunction(text: string): FunctionRef {
   const given = text.trim();
   const found = URL.canParse(given) && given.startsWith("http") ? inLink(given) : inName(given);
   if (found) return found;
@@ -76,15 +76,6 @@ export interface LambdaLogs {
   configurationFailure?: Failure;
 }
 
-const lambda: AwsService<"GetFunctionConfiguration"> = {
-  name: "Lambda",
-  iamPrefix: "lambda",
-  operations: { GetFunctionConfiguration: { concurrency: 4, perSecond: 10, burst: 10 } },
-  // A function's own policy can let other accounts read it.
-  showsOwnAccount: () => false,
-  loadSdk: async () => (await import("./sdk.ts")).sdk,
-};
-
 /** The reply also holds the function's environment, which this schema drops. */
 const configuration = z.object({
   FunctionArn: z.string().optional(),
@@ -128,7 +119,7 @@ async function readConfiguration(
   target: AwsTarget,
   { name, qualifier, account }: FunctionRef,
 ): Promise<z.output<typeof configuration>> {
-  const client = await aws.client(lambda, target);
+  const client = await aws.client(lambdaService, target);
   const arn = arnIn({ region: target.region, account }, "lambda", `function:${name}`);
   const input = { FunctionName: arn ?? name, Qualifier: qualifier };
   return client.send(call, "GetFunctionConfiguration", input, configuration);

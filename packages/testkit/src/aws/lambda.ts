@@ -1,61 +1,147 @@
 import type { StandIn, StandInReply, StandInRequest } from "../stand-in.ts";
 import { ACCOUNT, accountOfSigner } from "./json-protocol.ts";
 
-const CONFIGURATION_PATH = /^\/2015-03-31\/functions\/([^/]+)\/configuration$/;
-
 /** In every function's environment, which no result may hold. */
 export const LAMBDA_ENVIRONMENT_VALUE = "kept-in-the-environment";
 
-export interface LambdaStandIn {
-  /** A function by name, with `:alias` if that has a log group of its own. */
-  add(name: string, logGroup?: string): void;
-  deny(): void;
+/** Under AWS's own field names. */
+type Fields = Record<string, unknown>;
+
+interface StoredFunction {
+  latest: Fields;
+  /** Version 1 first. */
+  versions: Fields[];
+  aliases: Map<string, Fields>;
+  /** By alias, where it has a log group of its own. */
+  logGroups: Map<string, string>;
 }
 
-/** Makes a stand-in answer GetFunctionConfiguration too, until it is reset. */
+const FUNCTION_PATH = /^\/[\d-]{10}\/functions\/([^/]+)\/([\w-]+)$/;
+const LARGEST_PAGE = 50;
+
+const OPERATIONS: Record<string, string> = {
+  configuration: "GetFunctionConfiguration",
+  versions: "ListVersionsByFunction",
+  aliases: "ListAliases",
+};
+
+/** The functions of a stand-in, which are the same in every region and account. */
+export class LambdaStandIn {
+  readonly #functions = new Map<string, StoredFunction>();
+  readonly #denied = new Set<string>();
+
+  /** A function by name, with `:alias` if that has a log group of its own. */
+  add(qualified: string, logGroup?: string): void {
+    const [name = "", alias] = qualified.split(":");
+    const stored = this.#stored(name);
+    if (alias) {
+      this.alias(name, alias, "$LATEST");
+      if (logGroup) stored.logGroups.set(alias, logGroup);
+    } else if (logGroup) stored.latest.LoggingConfig = { LogFormat: "Text", LogGroup: logGroup };
+  }
+
+  /** Changes `$LATEST` at `time`. A function that is new is added. */
+  update(name: string, time: number, fields: Fields = {}): void {
+    const LastModified = new Date(time).toISOString().replace("Z", "+0000");
+    Object.assign(this.#stored(name).latest, fields, { LastModified });
+  }
+
+  /** Changes `$LATEST` and publishes it. Returns the version's number. */
+  publish(name: string, time: number, fields: Fields = {}): string {
+    this.update(name, time, fields);
+    const { latest, versions } = this.#stored(name);
+    return String(versions.push({ ...latest, Version: String(versions.length + 1) }));
+  }
+
+  /** `weights` sends a share of the traffic, from 0 to 1, to another version. */
+  alias(name: string, Name: string, FunctionVersion: string, weights?: Fields): void {
+    const RoutingConfig = weights && { AdditionalVersionWeights: weights };
+    this.#stored(name).aliases.set(Name, { Name, FunctionVersion, RoutingConfig });
+  }
+
+  /** Denies one operation, or all. */
+  deny(operation?: string): void {
+    for (const each of operation ? [operation] : Object.values(OPERATIONS)) this.#denied.add(each);
+  }
+
+  answer(request: StandInRequest): StandInReply {
+    const { searchParams, pathname } = request.url;
+    const [, encoded = "", part = ""] = FUNCTION_PATH.exec(pathname) ?? [];
+    const given = decodeURIComponent(encoded);
+    const operation = OPERATIONS[part];
+    if (!operation) return refusal(404, "UnknownOperationException", pathname);
+    const account = accountOfSigner(request);
+    const [, named = account] = /(\d{12}):function:/.exec(given) ?? [];
+    if (this.#denied.has(operation) || named !== account) {
+      const message = `User: arn:aws:iam::${account}:user/test is not authorized to perform: lambda:${operation}`;
+      return refusal(403, "AccessDeniedException", message);
+    }
+    const [name = "", qualifier = searchParams.get("Qualifier") ?? "$LATEST"] = given
+      .replace(/^.*function:/, "")
+      .split(":");
+    const stored = this.#functions.get(name);
+    const configuration = stored && configurationOf(stored, qualifier);
+    if (!configuration) return refusal(404, "ResourceNotFoundException", "Function not found");
+
+    const region = /\/\d{8}\/([^/]+)\//.exec(request.headers.authorization ?? "")?.[1];
+    const arn = `arn:aws:lambda:${region}:${account}:function:${name}`;
+    if (part === "configuration") return { json: { ...configuration, FunctionArn: arn } };
+    if (part === "aliases") return page("Aliases", [...stored.aliases.values()], searchParams);
+    const versions = [stored.latest, ...stored.versions];
+    const withArns = versions.map((one) => ({ ...one, FunctionArn: `${arn}:${one.Version}` }));
+    return page("Versions", withArns, searchParams);
+  }
+
+  #stored(name: string): StoredFunction {
+    const stored = this.#functions.get(name) ?? {
+      latest: newFunction(name),
+      versions: [],
+      aliases: new Map(),
+      logGroups: new Map(),
+    };
+    this.#functions.set(name, stored);
+    return stored;
+  }
+}
+
+/** Makes a stand-in answer Lambda's reads too, until it is reset. */
 export function serveLambda(standIn: StandIn): LambdaStandIn {
-  const known = new Set<string>();
-  let isDenied = false;
-  const answer = (reply: StandInReply, when: (name: string) => boolean): void =>
-    standIn.inject(reply, {
-      when(request) {
-        const name = functionIn(request);
-        return name !== undefined && when(name);
-      },
-    });
-  const denial = `User: arn:aws:iam::${ACCOUNT}:user/test is not authorized to perform: lambda:GetFunctionConfiguration`;
-  answer(refusal(403, "AccessDeniedException", denial), () => isDenied);
-  standIn.inject(refusal(403, "AccessDeniedException", denial), { when: namesAnotherAccount });
-  answer(
-    refusal(404, "ResourceNotFoundException", "Function not found"),
-    (name) => !known.has(name),
-  );
+  const lambda = new LambdaStandIn();
+  standIn.inject((request) => lambda.answer(request), {
+    when: ({ method, url }) => method === "GET" && FUNCTION_PATH.test(url.pathname),
+  });
+  return lambda;
+}
+
+function newFunction(name: string): Fields {
   return {
-    add(name, logGroup = `/aws/lambda/${name.split(":")[0]}`) {
-      known.add(name);
-      const json = {
-        LoggingConfig: { LogFormat: "Text", LogGroup: logGroup },
-        Environment: { Variables: { SETTING: LAMBDA_ENVIRONMENT_VALUE } },
-      };
-      answer({ json }, (asked) => asked === name);
-    },
-    deny() {
-      isDenied = true;
-    },
+    FunctionName: name,
+    Version: "$LATEST",
+    LastModified: "2024-01-01T00:00:00.000+0000",
+    Role: `arn:aws:iam::${ACCOUNT}:role/${name}-role`,
+    Runtime: "python3.13",
+    Handler: "app.handler",
+    MemorySize: 128,
+    Timeout: 3,
+    CodeSha256: "47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=",
+    LoggingConfig: { LogFormat: "Text", LogGroup: `/aws/lambda/${name}` },
+    Environment: { Variables: { SETTING: LAMBDA_ENVIRONMENT_VALUE } },
   };
 }
 
-function namesAnotherAccount(request: StandInRequest): boolean {
-  const [, named] = /:(\d{12}):function:/.exec(decodeURIComponent(request.url.pathname)) ?? [];
-  return named !== undefined && named !== accountOfSigner(request);
+function configurationOf(stored: StoredFunction, qualifier: string): Fields | undefined {
+  const version = stored.aliases.get(qualifier)?.FunctionVersion ?? qualifier;
+  const found = [stored.latest, ...stored.versions].find(({ Version }) => Version === version);
+  const LogGroup = stored.logGroups.get(qualifier);
+  return found && LogGroup ? { ...found, LoggingConfig: { LogFormat: "Text", LogGroup } } : found;
 }
 
-function functionIn({ method, url }: StandInRequest): string | undefined {
-  const [, encoded] = CONFIGURATION_PATH.exec(url.pathname) ?? [];
-  if (method !== "GET" || !encoded) return undefined;
-  const name = decodeURIComponent(encoded).replace(/^.*function:/, "");
-  const qualifier = url.searchParams.get("Qualifier");
-  return qualifier ? `${name}:${qualifier}` : name;
+function page(field: string, items: Fields[], query: URLSearchParams): StandInReply {
+  const start = Number(query.get("Marker") ?? 0);
+  const end = start + Math.min(LARGEST_PAGE, Number(query.get("MaxItems") ?? LARGEST_PAGE));
+  if (Number.isNaN(end)) return refusal(400, "InvalidParameterValueException", "Invalid marker");
+  const NextMarker = end < items.length ? String(end) : null;
+  return { json: { [field]: items.slice(start, end), NextMarker } };
 }
 
 function refusal(status: number, name: string, message: string): StandInReply {
