@@ -33,4 +33,24 @@ export {
   preferName,
 } from "./logs/groups.ts";
 export { idsInLines } from "./logs/leads.ts";
+export {
+  finestPeriodMs,
+  type Grid,
+  gridOver,
+  type Metric,
+  type MetricQuery,
+  metricQuery,
+  readSeries,
+  type Values,
+} from "./metrics/series.ts";
+export { ALARM_TYPES, type CloudWatchClient, cloudWatch } from "./metrics/service.ts";
+export { findShift, present } from "./metrics/shift.ts";
+export {
+  type Movement,
+  readTrends,
+  type Trend,
+  type Trends,
+  type WatchedMetric,
+} from "./metrics/trends.ts";
+export { describeMovement, formatFigure, signalIn, textChart } from "./metrics/wording.ts";
 export { describeTarget, notingProfile } from "./target.ts";

@@ -1,3 +1,5 @@
+export * from "./cloudwatch.ts";
+export * from "./cloudwatch-store.ts";
 export * from "./ecs.ts";
 export * from "./lambda.ts";
 export * from "./lambda-logs.ts";

@@ -1,0 +1,195 @@
+import {
+  attempt,
+  type Call,
+  type Failure,
+  formatTime,
+  type IsoRange,
+  type Symptom,
+  type TimeRange,
+} from "@faultline-mcp/core";
+import { DAY, HOUR, MINUTE, SECOND, toIsoRange } from "@faultline-mcp/core/internal";
+import { maxBy, median, sum } from "es-toolkit";
+import {
+  finestPeriodMs,
+  type Grid,
+  gridOver,
+  type Metric,
+  metricQuery,
+  readSeries,
+  type Series,
+  type Values,
+} from "./series.ts";
+import type { CloudWatchClient } from "./service.ts";
+import { findShift, findStandingRise, present, type Shift } from "./shift.ts";
+
+/** A metric to read, and how to judge it. */
+export interface WatchedMetric extends Metric {
+  statistic: string;
+  /** Only a rise is trouble, except in `traffic` and in a metric of unknown meaning. */
+  symptom?: Symptom;
+  /** Without one, a `Sum` counts events, and its levels are given by the minute. */
+  unit?: string;
+  /** A smaller change is no finding. */
+  leastChange?: number;
+}
+
+/** How a metric left its usual level. */
+export interface Movement {
+  from: number;
+  to: number;
+  onset: string;
+  /** When it was back to usual, if it is. */
+  ended?: string;
+  /** Its level in the same hours a day earlier, if there is data. */
+  day_before?: number;
+  /** It had already moved when the series begins, so `from` is the level of the day before. */
+  began_earlier?: boolean;
+}
+
+/** What one metric did. Its figures are for the range asked, and are absent without data. */
+export interface Trend extends WatchedMetric {
+  /** For a `Sum`. */
+  total?: number;
+  median?: number;
+  peak?: number;
+  latest?: number;
+  moved?: Movement;
+  /** Whether the day before has data to compare with. */
+  has_day_before: boolean;
+  /** With the baseline before the range. Periods without data are left out. */
+  series: { time: string; value: number }[];
+  failure?: Failure;
+}
+
+export interface Trends {
+  range: IsoRange;
+  /** Where the series start: the time from here to the range is their baseline. */
+  baseline_start: string;
+  period_seconds: number;
+  metrics: Trend[];
+  day_before_failure?: Failure;
+}
+
+/** Each divides a day, so that periods a day apart line up. */
+const PERIODS_MS = [MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR];
+const MOST_PERIODS = 360;
+/** The newest points are still being added to, so they look like a fall. */
+const SETTLING_MS = 3 * MINUTE;
+
+/** Reads metrics and both of their baselines in one round trip, and says which moved and when. */
+export async function readTrends(
+  client: CloudWatchClient,
+  call: Call,
+  watched: readonly WatchedMetric[],
+  range: TimeRange,
+): Promise<Trends> {
+  const now = call.startedAt;
+  const { asked, grid } = chooseGrids(range, now);
+  const { start, end, periodMs } = grid;
+  const queries = watched.map((each, at) => metricQuery(`m${at}`, each, each.statistic, periodMs));
+  const dayBefore = { start: start - DAY, end: Math.min(end - DAY, start), periodMs };
+  const [today, earlier] = await Promise.all([
+    readSeries(client, call, queries, grid),
+    attempt(() => readSeries(client, call, queries, dayBefore)),
+  ]);
+  const frame = { grid, now, firstAsked: (asked.start - start) / periodMs };
+  return {
+    range: toIsoRange({ start: asked.start, end: Math.min(asked.end, Math.max(now, range.end)) }),
+    baseline_start: formatTime(start),
+    period_seconds: periodMs / SECOND,
+    metrics: watched.map((each, at) =>
+      trendOf(each, today(`m${at}`), earlier.ok ? earlier.value(`m${at}`) : undefined, frame),
+    ),
+    day_before_failure: earlier.ok ? undefined : earlier.failure,
+  };
+}
+
+function chooseGrids(range: TimeRange, now: number): { asked: Grid; grid: Grid } {
+  const end = range.start < now ? Math.min(range.end, now) : range.end;
+  const spanMs = end - range.start;
+  const leadFor = (periodMs: number): number => Math.max(HOUR, spanMs / 3, 12 * periodMs);
+  const fits = (periodMs: number): boolean =>
+    spanMs / periodMs <= MOST_PERIODS &&
+    periodMs >= finestPeriodMs(now - range.start + leadFor(periodMs) + DAY + periodMs);
+  const periodMs = PERIODS_MS.find(fits) ?? DAY;
+  return {
+    asked: gridOver({ start: range.start, end }, periodMs),
+    grid: gridOver({ start: range.start - leadFor(periodMs), end }, periodMs),
+  };
+}
+
+interface Frame {
+  grid: Grid;
+  now: number;
+  firstAsked: number;
+}
+
+function trendOf(
+  metric: WatchedMetric,
+  { values, failure }: Series,
+  earlier: Series | undefined,
+  frame: Frame,
+): Trend {
+  const { grid, firstAsked } = frame;
+  const timeAt = (index: number): string => formatTime(grid.start + index * grid.periodMs);
+  const isCount = metric.statistic === "Sum" && metric.unit === undefined;
+  const scaled = (value: number): number => (isCount ? (value * MINUTE) / grid.periodMs : value);
+  const dayBefore = earlier && !earlier.failure ? earlier.values : [];
+  const inRange = present(values.slice(firstAsked));
+  const shift = failure ? undefined : shiftIn(metric, values, dayBefore, { ...frame, isCount });
+  return {
+    ...metric,
+    ...(isCount && { unit: "a minute" }),
+    ...(inRange.length > 0 && {
+      ...(metric.statistic === "Sum" && { total: sum(inRange) }),
+      median: scaled(median(inRange)),
+      peak: scaled(Math.max(...inRange)),
+      latest: scaled(inRange.at(-1) ?? 0),
+    }),
+    moved: shift && {
+      from: scaled(shift.from),
+      to: scaled(shift.to),
+      onset: timeAt(shift.start),
+      ended: shift.hasEnded ? timeAt(shift.end) : undefined,
+      day_before: shift.dayBefore === undefined ? undefined : scaled(shift.dayBefore),
+      began_earlier: shift.start === 0 || undefined,
+    },
+    has_day_before: present(dayBefore).length > 0,
+    series: values.flatMap((value, at) =>
+      value === null ? [] : { time: timeAt(at), value: scaled(value) },
+    ),
+    failure,
+  };
+}
+
+/** A shift is over once this many periods after it are usual. */
+const CALM_PERIODS = 5;
+
+function shiftIn(
+  { symptom, leastChange }: WatchedMetric,
+  read: Values,
+  earlier: Values,
+  { grid, now, firstAsked, isCount }: Frame & { isCount: boolean },
+): (Shift & { hasEnded: boolean }) | undefined {
+  const settled = Math.floor((now - SETTLING_MS - grid.start) / grid.periodMs);
+  // AWS publishes its counters only when there is something to count. A sparse one of the user's too.
+  const countsGaps = isCount && (symptom !== undefined || present(read).length < read.length / 2);
+  const values = countsGaps ? read.map((value, at) => value ?? (at < settled ? 0 : null)) : read;
+  // A range of several days is compared with the one day before it.
+  const tiled = values.map((_, at) => earlier[at % earlier.length] ?? null);
+  const isTrouble = symptom !== undefined && symptom !== "traffic";
+  const hasZeros = countsGaps && (isTrouble ? earlier : present(earlier)).length > 0;
+  const dayBefore = hasZeros ? tiled.map((value) => value ?? 0) : tiled;
+  const leastRatio = symptom === "traffic" ? 2 : undefined;
+  const search = { values, dayBefore, firstAsked, isCount, leastChange, leastRatio };
+  const rise = { ...search, direction: "up" } as const;
+  const shifts = isTrouble
+    ? [findShift(rise) ?? findStandingRise(rise)]
+    : [
+        findShift(rise),
+        findShift({ ...search, values: values.slice(0, Math.max(0, settled)), direction: "down" }),
+      ];
+  const found = shifts.filter((each) => each !== undefined);
+  const shift = maxBy(found, ({ start, end }) => end - start);
+  return shift && { ...shift, hasEnded: present(values.slice(shift.end)).length >= CALM_PERIODS };
+}
