@@ -181,11 +181,13 @@ class Reprs:
 
 
 def _quoted(value: str | bytes | bytearray, width: int) -> str:
+    """A first word far beyond the width cannot be cut safely, so only the size is given."""
     if len(value) <= width:
         return repr(value)
     head = value[: width + _LONGEST_WORD + 1]
     text = head if isinstance(head, str) else head.decode("latin-1")
     end = cut_point(text, width)
     if end > width + WIDTH:
-        end = 0
+        unit = "characters" if isinstance(value, str) else "bytes"
+        return f"<{type_name(value)} of {len(value)} {unit}>"
     return repr(value[:end]) + ("…" if end < len(value) else "")
