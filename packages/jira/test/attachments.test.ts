@@ -94,6 +94,33 @@ describe("a long log", () => {
     expect(clues).toContainEqual({ kind: "ticket", key: "PAY-77" });
   });
 
+  it.each([
+    ["as printed", ""],
+    ["under a container's name", "web-1  | "],
+  ])("counts a stack trace %s once, and names its root cause", async (_, prefix) => {
+    const trace = [
+      "Traceback (most recent call last):",
+      '  File "/srv/shop/views.py", line 14, in show',
+      "    cart = Cart.objects.get(pk=pk)",
+      "shop.models.Cart.DoesNotExist: Cart matching query does not exist.",
+    ];
+    const calm = Array.from({ length: 400 }, () => 'INFO served {"errorMessage":"-"} Error: none');
+    const { read } = await withFile([...trace, ...calm].map((line) => prefix + line).join("\n"));
+    const text = await read();
+    expect(text).toContain("404 lines. 1 looks like an error.");
+    expect(text).toContain(`1: ${prefix}${trace[0]}\n  root cause: ${trace[3]}`);
+  });
+
+  it.each([
+    "FAILED tests/test_cart.py::test_total - assert 1 == 2",
+    "src/cart.ts(3,1): error TS2304: Cannot find name 'total'.",
+    "error[E0308]: mismatched types",
+    "npm ERR! code ELIFECYCLE",
+  ])("finds %s in a build's output", async (line) => {
+    const { read } = await withFile(`${line}\n${"compiling one more module\n".repeat(500)}`);
+    expect(await read()).toContain("1 looks like an error");
+  });
+
   it("gives every line once, from one download", async () => {
     const { api, text, json } = await withFile(LOG);
     const every = Array.from({ length: 3000 }, (_, index) => index + 1);

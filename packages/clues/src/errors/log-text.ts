@@ -43,7 +43,7 @@ const ERROR_WORD = /Error|Exception|panic|Exist|Found|Denied|::/;
 /** What stands before the name of an exception that nothing caught. */
 const UNCAUGHT = /^(?:Uncaught |Unhandled [Ee]xception[.:] |Exception in thread |\[(?=\w+Error))/;
 const FAILURE =
-  /^(?:Traceback \(most|\s*\+ Exception Group|fatal error: |http: panic serving|Segmentation fault|Killed$|Failed to |Unable to |Could not |Cannot |Error (?:\w+ing|[A-Z]\d+|while|in|on|from) |thread '[^']*' (?:\(\d+\) )?panicked at |PHP (?:Fatal|Parse) error: |An error occurred \(|Execution failed due to |Unhandled (?:rejection|exception)\b)/;
+  /^(?:Traceback \(most|\s*\+ Exception Group|fatal error: |http: panic serving|Segmentation fault|Killed$|FAILED |--- FAIL: |(?:\S{1,300} (?:- )?)?error(?:\[E\d+\]| (?:TS|CS)\d+): |Failed to |Unable to |Could not |Cannot |Error (?:\w+ing|[A-Z]\d+|while|in|on|from) |thread '[^']*' (?:\(\d+\) )?panicked at |PHP (?:Fatal|Parse) error: |An error occurred \(|Execution failed due to |Unhandled (?:rejection|exception)\b)/;
 /** What operating systems and network libraries say, in whatever sentence a program puts it. */
 export const SYSTEM_FAILURE =
   /connection (?:refused|reset by peer|timed out)|context deadline exceeded|i\/o timeout|no such host|no space left on device|too many open files|segmentation fault|exec format error|heap out of memory|out of memory: kill|\bOOMKilled\b(?!"?: ?false)|is not authorized to perform|x509: certificate|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|ADDRINUSE|AI_AGAIN)\b/i;

@@ -1,42 +1,93 @@
+import {
+  failureIn,
+  joinRecords,
+  type LogRecord,
+  MAY_BE_FAILURE,
+  readErrors,
+} from "@faultline-mcp/clues";
 import { groupByPattern } from "@faultline-mcp/core/internal";
 import type { AttachmentLine } from "./lines.ts";
 
-/** The first of several lines that differ only in times, ids and the like. */
-export interface AttachmentError extends AttachmentLine {
+/** Where an error starts. A stack trace is one error. */
+interface Occurrence extends AttachmentLine {
+  /** Its root cause, where its first line does not show that. */
+  cause?: string;
+}
+
+/** The first of several errors that differ only in times, ids and the like. */
+export interface AttachmentError extends Occurrence {
   count: number;
   last_line: number;
 }
 
 export interface ErrorSummary {
-  /** How many lines look like errors. */
+  /** How many lines start an error. */
   error_lines: number;
   /** In order of first appearance. Their counts may add up to less than `error_lines`. */
   errors: AttachmentError[];
 }
 
-const SIGNS_OF_ERROR = [
-  /\b(?:ERROR|FATAL|SEVERE|CRITICAL|PANIC|FAILED|FAIL)\b/,
-  /\[(?:error|fatal|crit|emerg)\]|\b(?:level|severity)"?[=:] ?"?(?:[Ee]rror|[Ff]atal)/,
-  /\b(?:[Ee]rror|[Ff]atal|panic)(?: \w+|\[\w+\])?: /,
-  /(?:Exception|\BError)(?::|$)/,
-  /^[EF]\d{4} \d\d:|npm ERR!|Segmentation fault|Out of memory|OOMKilled/,
-];
-const ERROR = new RegExp(SIGNS_OF_ERROR.map(({ source }) => source).join("|"));
-/** A level and a message start a line. Further on, the words are likely to be data. */
-const START_CHARACTERS = 400;
+interface Titled {
+  title: string;
+  occurrence: Occurrence;
+}
+
+const TITLE_CHARACTERS = 400;
 const MAX_GROUPED = 10_000;
 const MAX_KINDS = 16;
 
 export function summarizeErrors(lines: AttachmentLine[]): ErrorSummary {
-  const startOf = ({ text }: AttachmentLine): string => text.slice(0, START_CHARACTERS);
-  const all = lines.filter((line) => ERROR.test(startOf(line)));
-  const errors = groupByPattern(firstAndLast(all, MAX_GROUPED), startOf).map(({ members }) => ({
-    ...members[0],
+  const all = errorsIn(lines);
+  const titleOf = ({ title }: Titled): string => title.slice(0, TITLE_CHARACTERS);
+  const errors = groupByPattern(firstAndLast(all, MAX_GROUPED), titleOf).map(({ members }) => ({
+    ...members[0].occurrence,
     count: members.length,
-    last_line: members.at(-1)?.line ?? 0,
+    last_line: members.at(-1)?.occurrence.line ?? 0,
   }));
   errors.sort((a, b) => a.line - b.line);
   return { error_lines: all.length, errors: firstAndLast(errors, MAX_KINDS) };
+}
+
+/** The lines are read as a log's records. What lies between those is read as pasted text. */
+function errorsIn(lines: AttachmentLine[]): Titled[] {
+  const events = lines.map((source) => ({
+    source,
+    message: source.text,
+    timestamp: 0,
+    stream: "",
+  }));
+  const found: Titled[][] = [];
+  const unread: AttachmentLine[] = [];
+  for (const record of joinRecords(events)) {
+    const failure = failureIn(record);
+    if (!failure && !hasLevel(record)) {
+      unread.push(...record.events.map(({ source }) => source));
+      continue;
+    }
+    found.push(errorsInPasted(unread.splice(0)));
+    if (failure?.level !== "error") continue;
+    found.push([titled(record.events[0].source, failure.title, failure.error?.signature)]);
+  }
+  return [...found.flat(), ...errorsInPasted(unread)];
+}
+
+function hasLevel({ lines }: LogRecord): boolean {
+  return lines[0].level !== undefined;
+}
+
+/** Such as a trace with a container's or a CI job's name before each line. */
+function errorsInPasted(lines: AttachmentLine[]): Titled[] {
+  if (!lines.some(({ text }) => MAY_BE_FAILURE.test(text))) return [];
+  const whole = lines.map(({ text }) => text.replace(/[\r\n\u2028\u2029]/g, " ")).join("\n");
+  return readErrors(whole).flatMap(({ firstLine, signature }) => {
+    const first = lines[firstLine];
+    return first ? titled(first, signature, signature) : [];
+  });
+}
+
+function titled(first: AttachmentLine, title: string, cause: string | undefined): Titled {
+  const isShown = cause === undefined || first.text.includes(cause);
+  return { title, occurrence: isShown ? first : { ...first, cause } };
 }
 
 /** The cause tends to come first, and the crash last. */

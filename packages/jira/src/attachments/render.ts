@@ -79,8 +79,8 @@ function describeErrors(errors: AttachmentError[], total: number): string {
 function errorList(errors: AttachmentError[], read: ReadCall): Block {
   return quotedLines(errors, {
     noun: "kinds of error",
-    line: ({ line, text, count, last_line }) =>
-      `${line}${count > 1 ? ` (${formatNumber(count)} times, last at ${last_line})` : ""}: ${text}`,
+    line: ({ line, text, cause, count, last_line }) =>
+      `${line}${count > 1 ? ` (${formatNumber(count)} times, last at ${last_line})` : ""}: ${text}${cause ? `\n  root cause: ${cause}` : ""}`,
     resume: ({ line }) => read({ start_line: line }),
     whole: (line) => wholeLine(line, read),
     maxItemChars: LONGEST_OVERVIEW_LINE,
