@@ -1,5 +1,5 @@
 import { attempt, type Call, FaultlineError, formatTime, paginate } from "@faultline-mcp/core";
-import { hasStatus, MINUTE, Once } from "@faultline-mcp/core/internal";
+import { DAY, hasStatus, Once } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import {
   allPages,
@@ -25,6 +25,9 @@ import {
 } from "./model.ts";
 import { V2Adapter } from "./v2.ts";
 import { inBatches, text } from "./wire.ts";
+
+const PROBED_SPAN_MS = 7 * DAY;
+const CLOUD_HOST = /(?:^|\.)cloud\.langfuse\.com$/;
 
 const rowsReply = z.object({ data: z.array(z.record(z.string(), z.unknown())) });
 const project = z.object({ id: z.string(), name: z.string() });
@@ -87,7 +90,7 @@ export class LangfuseApi {
       return await read(generation);
     } catch (error) {
       if (generation === "legacy" || this.#isForced || !hasStatus(error, 404)) throw error;
-      // A v4 server in its legacy write mode passes the probe, but has no data behind v2.
+      // A v4 server that was just put back in its legacy write mode still passes the probe.
       const rows = await read("legacy");
       this.#settled = "legacy";
       return rows;
@@ -143,12 +146,17 @@ export class LangfuseApi {
 
   /** Tries a v2 route. The version does not tell, since v4 can run in v3's mode. */
   async #probe(call: Call): Promise<Generation> {
-    const recent = { limit: 1, fromStartTime: formatTime(call.startedAt - MINUTE) };
+    const recent = { limit: 1, fromStartTime: formatTime(call.startedAt - PROBED_SPAN_MS) };
     const query = { ...recent, fields: "core" };
-    const reply = this.connection.get(call, "/v2/observations", { query }, rowsReply);
-    if (await unlessMissing(reply)) return "v2";
+    const v2 = await unlessMissing(
+      this.connection.get(call, "/v2/observations", { query }, rowsReply),
+    );
+    if (v2 && (v2.data.length > 0 || CLOUD_HOST.test(this.host))) return "v2";
+    const legacy = this.connection.get(call, "/observations", { query: recent }, rowsReply);
+    // In its legacy write mode, v4 answers v2 with no rows. Old routes that are on have all the data.
+    if (v2) return (await unlessMissing(legacy)) ? "legacy" : "v2";
     // The answer is cached, so confirm it: a proxy's brief 404 must not make the server legacy.
-    await this.connection.get(call, "/observations", { query: recent }, rowsReply);
+    await legacy;
     return "legacy";
   }
 

@@ -93,7 +93,12 @@ function routesOf(data: LangfuseData, options: LangfuseStandInOptions): Routes {
     v3: { ...legacy, ...switchedOff(v2, v2Status) },
     v4: { ...switchedOff(legacy, 404), ...v2 },
     "v4-dual": { ...deprecated(legacy), ...v2 },
-    "v4-legacy": { ...deprecated(legacy), ...v2, ...switchedOff(metrics, 404) },
+    // Nothing is written to the table behind v2.
+    "v4-legacy": {
+      ...deprecated(legacy),
+      ...observationsV2Routes(new LangfuseData(), false),
+      ...switchedOff(metrics, 404),
+    },
   };
   return {
     ...byVersion[version],
