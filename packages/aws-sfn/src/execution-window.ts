@@ -13,6 +13,7 @@ import {
   formatTime,
   paragraph,
   partial,
+  referenceInput,
 } from "@faultline-mcp/core";
 import {
   cursorArgument,
@@ -37,7 +38,7 @@ export const DEFAULT_WINDOW = { defaultSpanMs: DEFAULT_HOURS * HOUR };
 
 export const hoursBackInput = z.number().min(0).default(DEFAULT_HOURS);
 
-export const machineInput = z.string().min(1).describe("Name, ARN or console link.");
+export const machineInput = referenceInput.min(1).describe("Name, ARN or console link.");
 
 /** The arguments that choose executions, for a list and for a search. */
 export const windowInput = {

@@ -12,7 +12,7 @@ export type ClueOf<Kind extends ClueKind> = Clues[Kind];
 export interface SearchedText {
   /** As it was given. */
   raw: string;
-  /** With JSON's escapes of line breaks and tabs undone. */
+  /** Without markup, and with JSON's escapes of line breaks and tabs undone. */
   plain: string;
   /** `plain` without links and ARNs, since what looks like an id inside one is part of its name. */
   prose: string;

@@ -1,13 +1,14 @@
 import type { Clue } from "./clue.ts";
-import { ARN_IN_TEXT, awsPlace, parseArn } from "./parse/arn.ts";
+import { ARN_IN_TEXT, arnsIn, awsPlace, parseArn } from "./parse/arn.ts";
 import { arnsInConsoleLink, parseConsoleLink } from "./parse/console-link.ts";
-import { trimEndOf } from "./parse/text.ts";
-import { kindOf, knownKinds, uniqueClues } from "./registry.ts";
+import { LINK, linksIn } from "./parse/links.ts";
+import { withoutMarkup } from "./parse/markup.ts";
+import { readReference, withoutPunctuation, wordsOf, wordsSetOffIn } from "./parse/reference.ts";
+import { cluesInConfiguredLink, kindOf, knownKinds, uniqueClues } from "./registry.ts";
 
-const LINK = /\bhttps?:\/\/[^\s<>"`|\\\]]+/g;
-
-/** Host names have at most 253 characters, and parsing a far longer one is slow. */
-const PLAUSIBLE_HOST = /^https?:\/\/[^/?#]{1,400}(?:[/?#]|$)/;
+const LONGEST_SENTENCE = 1000;
+/** As in "ecs service web in cluster prod". */
+const LONGEST_PHRASE_WORDS = 6;
 
 /**
  * Finds every clue in a text, each once: those in links, then in ARNs, then the rest by kind.
@@ -15,12 +16,12 @@ const PLAUSIBLE_HOST = /^https?:\/\/[^/?#]{1,400}(?:[/?#]|$)/;
  */
 export function findClues(text: string): Clue[] {
   // In a JSON string, the letter of an escape would join the word after it.
-  const plain = text.replace(/\\[nr]/g, "\n").replaceAll("\\t", "\t");
+  const plain = withoutMarkup(text.replace(/\\{1,8}[nr]/g, "\n").replace(/\\{1,8}t/g, "\t"));
   const withoutLinks = plain.replace(LINK, " ");
   const prose = withoutLinks.replace(ARN_IN_TEXT, " ");
   return uniqueClues([
-    ...(plain.match(LINK) ?? []).flatMap(cluesInLink),
-    ...(withoutLinks.match(ARN_IN_TEXT) ?? []).flatMap((arn) => cluesInArn(trimEndOf(arn, ".:"))),
+    ...linksIn(plain).flatMap(cluesInLink),
+    ...arnsIn(withoutLinks).flatMap(cluesInArn),
     ...knownKinds().flatMap((kind) => kind.inText?.({ raw: text, plain, prose }) ?? []),
   ]);
 }
@@ -30,30 +31,60 @@ export function findClues(text: string): Clue[] {
  * can be several things: `worker-1` is read as a ticket, and also as a name to look up.
  */
 export function findCluesInQuery(query: string): Clue[] {
-  const kinds = knownKinds();
   const found = findClues(query);
-  const readings =
-    found.length > 0 ? [] : kinds.flatMap((kind) => kind.asWholeQuery?.(query) ?? []);
+  const plain = withoutMarkup(query).trim();
+  const implied = knownKinds().flatMap((kind) => kind.impliedByQuery?.(plain, found) ?? []);
+  const isShort = found.length === 0 && plain.length <= LONGEST_SENTENCE;
+  const asWhole = isShort ? readingsOf(withoutPunctuation(plain)) : [];
+  const isSentence = isShort && asWhole.length + implied.length === 0 && !plain.includes("\n");
+  const readings = isSentence ? readingsInSentence(query, plain) : asWhole;
   const toLookUp = readings.filter((clue) => kindOf(clue).use === "look_up");
   const whole = readings.find((clue) => !toLookUp.includes(clue));
   if (whole) return [whole, ...toLookUp];
-  const implied = kinds.flatMap((kind) => kind.impliedByQuery?.(query, found) ?? []);
   return uniqueClues([...implied, ...found, ...toLookUp]);
 }
 
-function cluesInLink(link: string): Clue[] {
-  const address = trimEndOf(link, ".,;:!?)}'*").replaceAll("&amp;", "&");
-  if (!PLAUSIBLE_HOST.test(address) || !URL.canParse(address)) return [];
+/** The readings of the phrase, or else the word, that names something. */
+function readingsInSentence(query: string, plain: string): Clue[] {
+  const inPhrase = labelledPhrasesIn(wordsOf(plain), wordsSetOffIn(query));
+  return inPhrase.length > 0 ? inPhrase : readingsOf(readReference(query));
+}
+
+function readingsOf(query: string): Clue[] {
+  return knownKinds().flatMap((kind) => kind.asWholeQuery?.(query) ?? []);
+}
+
+/** The longest phrase such as "lambda pay-worker". In "the lambda is slow", "is" is no name. */
+function labelledPhrasesIn(words: string[], setOff: string[]): Clue[] {
+  const isName = (word: string): boolean => /[\d_/-]/.test(word) || setOff.includes(word);
+  for (let length = LONGEST_PHRASE_WORDS; length > 1; length--) {
+    for (let start = 0; start + length <= words.length; start++) {
+      const [label, ...rest] = words.slice(start, start + length);
+      if (!rest.some(isName)) continue;
+      const clues = readingsOf([label, ...rest].join(" "));
+      const labelled = clues.filter(
+        ({ kind: _, ...parts }) => !Object.values(parts).includes(label),
+      );
+      if (labelled.length > 0) return labelled;
+    }
+  }
+  return [];
+}
+
+function cluesInLink(address: string): Clue[] {
   const url = new URL(address);
   const page = parseConsoleLink(address);
   return [
     ...(page ? arnsInConsoleLink(page).flatMap(cluesInArn) : []),
     ...knownKinds().flatMap((kind) => (page && kind.inConsoleLink?.(page)) ?? []),
     ...knownKinds().flatMap((kind) => kind.inLink?.(url) ?? []),
+    ...cluesInConfiguredLink(url),
   ];
 }
 
-function cluesInArn(text: string): Clue[] {
+function cluesInArn(whole: string): Clue[] {
+  // API Gateway's ARN of an integration ends in that of what it calls.
+  const text = whole.slice(whole.lastIndexOf("/arn:aws") + 1);
   const arn = parseArn(text);
   if (!arn || !(arn.region || awsPlace(arn).account)) return [];
   return knownKinds().flatMap((kind) => kind.inArn?.(arn, text) ?? []);

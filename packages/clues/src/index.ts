@@ -20,10 +20,12 @@ export {
   RecordJoiner,
 } from "./errors/log-records.ts";
 export { shortenError, shortenMessage } from "./errors/shorten.ts";
+export { isOnlyStatus } from "./errors/untraced.ts";
 export { findClues, findCluesInQuery } from "./find.ts";
 export type * from "./kinds/all.ts";
 export { type Arn, type AwsPlace, arnIn, awsPlace, parseArn } from "./parse/arn.ts";
 export { type ConsoleLink, parseConsoleLink } from "./parse/console-link.ts";
+export { readFreeName, readReference } from "./parse/reference.ts";
 export { UUID } from "./parse/text.ts";
 export {
   describeClue,

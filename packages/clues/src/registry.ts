@@ -3,22 +3,32 @@ import type { Clue, ClueKindDefinition } from "./clue.ts";
 import { BUILT_IN_KINDS } from "./kinds/all.ts";
 import { type AwsPlace, awsPlace, awsPlaceOf } from "./parse/arn.ts";
 
-const kindsInScope = new AsyncLocalStorage<readonly ClueKindDefinition[]>();
+type LinkReader = (url: URL) => Clue[];
+
+const scope = new AsyncLocalStorage<{
+  kinds: readonly ClueKindDefinition[];
+  inLink?: LinkReader;
+}>();
 
 /**
  * Runs `work` with further kinds known to every function of this package. Core does so for each
  * call, so one server's kinds are found in another's text, yet never by another library object.
+ * `inLink` reads the links that only settings explain, such as those to a self-hosted service.
  */
 export function withClueKinds<Result>(
   kinds: readonly ClueKindDefinition[],
   work: () => Result,
+  inLink?: LinkReader,
 ): Result {
-  const all = [...kinds, ...BUILT_IN_KINDS];
-  return kinds.length > 0 || kindsInScope.getStore() ? kindsInScope.run(all, work) : work();
+  return scope.run({ kinds: [...kinds, ...BUILT_IN_KINDS], inLink }, work);
 }
 
 export function knownKinds(): readonly ClueKindDefinition[] {
-  return kindsInScope.getStore() ?? BUILT_IN_KINDS;
+  return scope.getStore()?.kinds ?? BUILT_IN_KINDS;
+}
+
+export function cluesInConfiguredLink(url: URL): Clue[] {
+  return scope.getStore()?.inLink?.(url) ?? [];
 }
 
 /** The definition of a clue's kind. One that nobody declared has no rules. */

@@ -12,6 +12,8 @@ const metric = { namespace: "AWS/Lambda", dimensions: { FunctionName: "pack" } }
 it.each([
   ["SNS's JSON", JSON.stringify(sns("AWS/Lambda"), null, 2)],
   ["SNS's envelope", JSON.stringify({ Message: JSON.stringify(sns("AWS/Lambda")) })],
+  ["its history", JSON.stringify({ a: JSON.stringify({ b: JSON.stringify(sns("AWS/Lambda")) }) })],
+  ["Python's print", JSON.stringify(sns("AWS/Lambda")).replaceAll('"', "'")],
   ["an event", JSON.stringify({ time: "2031-03-04T10:00:00Z", resources: [ARN], metric })],
   [
     "an email",
@@ -31,4 +33,9 @@ it.each([
 
 it("takes no function from an alarm on another service", () => {
   expect(findClues(JSON.stringify(sns("AWS/CloudFront")))).toEqual([]);
+});
+
+it("finds the service of an ECS alarm", () => {
+  const mail = `${ARN}\nAWS/ECS\n- Dimensions: [ServiceName = web] [ClusterName = prod]`;
+  expect(findClues(mail)).toMatchObject([{ kind: "ecs_service", service: "web", cluster: "prod" }]);
 });

@@ -177,6 +177,10 @@ describe("findClues", () => {
     "panic: ",
     "Error: ",
     "1:",
+    "*a ",
+    "\\",
+    "{{",
+    "[https://",
   ])("gets through half a megabyte of %j", FULL, (unit) => {
     const run = unit.repeat(500_000 / unit.length);
     for (const start of ["", `${CONSOLE}/cloudwatch/home#`, "Error: x\n  at "]) {

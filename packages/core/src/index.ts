@@ -41,6 +41,7 @@ export { formatTime, type IsoRange, resolveRange, type TimeRange } from "./time/
 export type * from "./tool/evidence.ts";
 
 export { decodeCursor, encodeCursor } from "./tool/paging.ts";
+export { freeNameInput, referenceInput } from "./tool/references.ts";
 export {
   type ArgumentsOf,
   defineTool,

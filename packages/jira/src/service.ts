@@ -1,6 +1,6 @@
 import type { ServerHost } from "@faultline-mcp/core";
+import { referenceInput } from "@faultline-mcp/core";
 import { ByteCache, basicCredential, MASK_MARKER } from "@faultline-mcp/core/internal";
-import * as z from "zod";
 import type { TextContent } from "./attachments/content.ts";
 import { JiraApi } from "./client/api.ts";
 import { parseTicketKey, siteOf } from "./client/site.ts";
@@ -40,4 +40,4 @@ export class Jira {
   }
 }
 
-export const issueKeyInput = z.string().min(1).describe("Key or link.");
+export const issueKeyInput = referenceInput.min(1).describe("Key or link.");

@@ -1,18 +1,18 @@
 import type { ToolCall } from "@faultline-mcp/core";
+import { referenceInput } from "@faultline-mcp/core";
 import type { TraceBackend } from "@faultline-mcp/traces/internal";
-import * as z from "zod";
 import {
+  idOrLinkInput,
   type LangfuseAddress,
   parseObservation,
   parseTrace,
-  referenceInput,
 } from "./client/references.ts";
 import type { Langfuse } from "./service.ts";
 import { FIELD_NAMES, topStep, withAllFields } from "./traces/loader.ts";
 
 export const addressInput = {
-  traceId: referenceInput,
-  observationId: z.string().trim().optional().describe("Start here, not at the root."),
+  traceId: idOrLinkInput,
+  observationId: referenceInput.optional().describe("Start here, not at the root."),
 };
 
 /** These fields belong to the trace, so their paths ignore the observation that was given. */

@@ -1,4 +1,5 @@
 import { defineServer } from "@faultline-mcp/core";
+import { traceInLink } from "./client/references.ts";
 import { Langfuse } from "./service.ts";
 import { langfuseSettings } from "./settings.ts";
 import { compareLangfuseTraces } from "./tools/compare-langfuse-traces.ts";
@@ -57,6 +58,10 @@ export const langfuseServer = defineServer({
     getProjects,
     getHealthStatus,
   ],
+  cluesInLink(url, { langfuseBaseUrl }) {
+    const id = url.host === new URL(langfuseBaseUrl).host && traceInLink(url);
+    return id ? [{ kind: "trace", id, vendor: "langfuse" }] : [];
+  },
   connect: (settings) => new Langfuse(settings),
   async check(context) {
     const { api } = context.service;

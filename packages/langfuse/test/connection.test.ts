@@ -84,6 +84,26 @@ describe("the API's generation", () => {
     expect(await text.text("get_health_status")).toContain("the legacy API");
   });
 
+  it.each([
+    ["v4-legacy", "legacy"],
+    ["v4-dual", "v2"],
+  ] as const)("of %s is %s, where its traces are", async (version, generation) => {
+    const { store, json } = await setUp(version);
+    const { id } = store.addTrace(agentTrace());
+    expect(await json.text("get_traces")).toContain(id);
+    expect(await json.json("get_health_status")).toMatchObject({ api: generation });
+  });
+
+  it("reads a session only since `from`, and says so", async () => {
+    const { store, text } = await setUp("v4-legacy");
+    store.addTrace({ sessionId: "chat", start: Date.now() - 3 * 86_400_000 });
+    store.addTrace({ sessionId: "chat" });
+    const read = (args: object) =>
+      text.text("get_langfuse_session", { sessionId: "chat", ...args });
+    expect(await read({})).toContain("has 2 turns");
+    expect(await read({ from: "1d" })).toMatch(/has 1 turn.* since 20/);
+  });
+
   it("can be set, which spares the probe", async () => {
     const { api } = await setUp("v4-dual");
     await (await open(api, ["--langfuse-api", "legacy"])).text("get_observations");

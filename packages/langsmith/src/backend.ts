@@ -1,5 +1,12 @@
 import type { Clue } from "@faultline-mcp/clues";
-import { type Blocks, paragraph, type ToolCall, type ToolContext } from "@faultline-mcp/core";
+import {
+  type Blocks,
+  freeNameInput,
+  paragraph,
+  referenceInput,
+  type ToolCall,
+  type ToolContext,
+} from "@faultline-mcp/core";
 import { cursorArgument } from "@faultline-mcp/core/internal";
 import { offsetInput, type TraceBackend } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
@@ -38,9 +45,9 @@ export const backend: TraceBackend<
 /** Arguments that several tools share. */
 export const sharedInput = {
   environment: z.string().optional().describe("A configured profile."),
-  project_name: z.string().optional().describe("Name, id or link."),
+  project_name: freeNameInput.optional().describe("Name, id or link."),
   hours_back: z.number().min(0.01).default(24),
-  reference_id: z.string().min(1).describe("From get_langsmith_run_details, or a run id."),
+  reference_id: referenceInput.min(1).describe("From get_langsmith_run_details, or a run id."),
   offset: offsetInput,
   cursor: cursorArgument,
 };

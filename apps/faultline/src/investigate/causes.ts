@@ -1,3 +1,4 @@
+import { isOnlyStatus } from "@faultline-mcp/clues";
 import { HOUR } from "@faultline-mcp/core/internal";
 import { leadsOf } from "./leads.ts";
 import type { Query } from "./query.ts";
@@ -30,12 +31,13 @@ export function findCauses(nodes: readonly Node[], query: Query): Causes {
         role === "failure" && quotes.some(({ error }) => isSameError(error, finding.error)),
     );
   // A guess that shows another error than the reported one is likely another incident.
+  const fitsAnyFailure = quotes.every(({ error }) => isOnlyStatus(error));
   const signals = unexplainedSignals(nodes, failures);
   const surest =
     deepestOfLatest(facts) ??
     signals.find(({ edge }) => !isGuess(edge)) ??
-    failures.find((node) => quotes.length === 0 || confirmsQuote(node)) ??
-    (quotes.length === 0 ? signals[0] : undefined);
+    failures.find((node) => fitsAnyFailure || confirmsQuote(node)) ??
+    (fitsAnyFailure ? signals[0] : undefined);
   if (!surest) return { quoted: quotes[0], others: independent(failures, undefined) };
   const under = (above: Node): Node | undefined =>
     failures.find((node) => lineage(node.edge.parent).includes(above));

@@ -5,7 +5,7 @@ import {
   notingProfile,
 } from "@faultline-mcp/aws/internal";
 import { type Clue, uniqueClues } from "@faultline-mcp/clues";
-import { defineTool, type ToolContext } from "@faultline-mcp/core";
+import { defineTool, referenceInput, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
 import { diagnoseService } from "../diagnosis/diagnose.ts";
 import { evidenceInService } from "../diagnosis/evidence.ts";
@@ -20,8 +20,8 @@ export const diagnoseEcsService = defineTool({
     "container's last lines, service events, any rollback, and what changed since the last good revision.",
   effect: "read",
   input: {
-    service: z.string().min(1).describe("Name, ARN or console link."),
-    cluster: z.string().optional().describe("Found if not given."),
+    service: referenceInput.min(1).describe("Name, ARN or console link."),
+    cluster: referenceInput.optional().describe("Found if not given."),
     all_events: z.boolean().default(false).describe("Routine and old service events too."),
     ...targetInput,
   },

@@ -15,6 +15,7 @@ import {
   formatTime,
   paragraph,
   quotedLines,
+  referenceInput,
   type ToolContext,
 } from "@faultline-mcp/core";
 import { continueByOffset, offsetArgument } from "@faultline-mcp/core/internal";
@@ -50,7 +51,9 @@ export const getEcsTaskDefinition = defineTool({
     "Use it to see what a deployment changed. Environment values are masked.",
   effect: "read",
   input: {
-    task_definition: z.string().min(1).describe("family, family:revision, ARN or console link."),
+    task_definition: referenceInput
+      .min(1)
+      .describe("family, family:revision, ARN or console link."),
     compare_to: z
       .string()
       .optional()

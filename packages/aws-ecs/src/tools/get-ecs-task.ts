@@ -21,6 +21,7 @@ import {
   defineTool,
   FaultlineError,
   fields,
+  referenceInput,
   section,
   type ToolContext,
   table,
@@ -38,8 +39,8 @@ export const getEcsTask = defineTool({
     "stopped it. Use it when you have a task's id. Stopped tasks are kept for about an hour.",
   effect: "read",
   input: {
-    task: z.string().min(1).describe("Id, ARN or console link."),
-    cluster: z.string().optional().describe("Found if not given."),
+    task: referenceInput.min(1).describe("Id, ARN or console link."),
+    cluster: referenceInput.optional().describe("Found if not given."),
     container: z.string().optional().describe("To read another container's log."),
     lines: z.int().min(1).max(1000).default(40),
     ...targetInput,

@@ -7,6 +7,7 @@ import {
   countOf,
   defineTool,
   paragraph,
+  referenceInput,
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
@@ -71,7 +72,7 @@ export const listEcsServices = defineTool({
     "Use it to see what is down, or to find a service's name.",
   effect: "read",
   input: {
-    cluster: z.string().optional().describe("Name, ARN or console link. Default: all."),
+    cluster: referenceInput.optional().describe("Name, ARN or console link. Default: all."),
     name_contains: z.string().optional(),
     limit: limitArgument({ byDefault: 50, max: 1000 }),
     offset: offsetArgument(100_000),

@@ -1,7 +1,7 @@
 import { cloudWatchLogs, parseLogGroups, targetInput } from "@faultline-mcp/aws";
 import { notingProfile, preferName } from "@faultline-mcp/aws/internal";
 import { arnIn } from "@faultline-mcp/clues";
-import { defineTool, FaultlineError, type ToolContext } from "@faultline-mcp/core";
+import { defineTool, FaultlineError, referenceInput, type ToolContext } from "@faultline-mcp/core";
 import { HOUR, offsetArgument, resolveWindow } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { evidenceInAnalysis } from "../analyze/evidence.ts";
@@ -20,7 +20,7 @@ export const analyzeLogGroup = defineTool({
     "CloudWatch Logs: what is wrong in a log group? Use it first. Gives error and warning patterns, which are new or spiking, when they began, and Lambda statistics.",
   effect: "read",
   input: {
-    log_group_name: z.string().describe("Name, ARN or console link."),
+    log_group_name: referenceInput.describe("Name, ARN or console link."),
     start_time: z.string().optional().describe("ISO 8601, or an age: 15m, 2d. Default: 1h."),
     end_time: z.string().optional(),
     filter_pattern: z.string().max(1024).optional().describe("CloudWatch syntax."),

@@ -7,9 +7,14 @@ import {
   targetInput,
 } from "@faultline-mcp/aws";
 import { describeTarget, isUnderWay } from "@faultline-mcp/aws/internal";
-import { defineTool, FaultlineError, paragraph, type ToolContext } from "@faultline-mcp/core";
+import {
+  defineTool,
+  FaultlineError,
+  paragraph,
+  referenceInput,
+  type ToolContext,
+} from "@faultline-mcp/core";
 import { isErrorOfKind } from "@faultline-mcp/core/internal";
-import * as z from "zod";
 import { aboutQuery, stopReasonOf } from "../query/result.ts";
 
 export interface InsightsCancellation extends AwsTarget {
@@ -26,7 +31,7 @@ export const cancelLogsInsightQuery = defineTool({
   description:
     "CloudWatch Logs: stop a Logs Insights query. Use it when one is still running and no longer needed.",
   effect: "read",
-  input: { query_id: z.string().min(1), ...targetInput },
+  input: { query_id: referenceInput.min(1), ...targetInput },
 
   async run(args, context: ToolContext<Aws>): Promise<InsightsCancellation> {
     const id = args.query_id.trim();

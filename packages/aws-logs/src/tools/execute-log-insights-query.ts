@@ -11,6 +11,7 @@ import {
   type ArgumentsOf,
   defineTool,
   FaultlineError,
+  referenceInput,
   type ToolContext,
 } from "@faultline-mcp/core";
 import {
@@ -28,7 +29,7 @@ import { type InsightsResult, toResult } from "../query/result.ts";
 import { groupsInQuery, languageOf } from "../query/sources.ts";
 
 const input = {
-  log_group_names: z.array(z.string()).optional().describe("Names, ARNs or console links."),
+  log_group_names: z.array(referenceInput).optional().describe("Names, ARNs or console links."),
   log_group_name_prefix: z.string().optional(),
   query_string: z
     .string()

@@ -1,7 +1,13 @@
 import { readLambdaInvocation, targetInput } from "@faultline-mcp/aws";
 import { notingProfile } from "@faultline-mcp/aws/internal";
 import { type AwsPlace, arnIn } from "@faultline-mcp/clues";
-import { defineTool, parseTime, type TimeRange, type ToolContext } from "@faultline-mcp/core";
+import {
+  defineTool,
+  parseTime,
+  referenceInput,
+  type TimeRange,
+  type ToolContext,
+} from "@faultline-mcp/core";
 import { cursorArgument, DAY, resolveWindow, SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { LogsService } from "../client/service.ts";
@@ -16,9 +22,9 @@ export const getLambdaInvocation = defineTool({
     "Give request_id or time; with neither, the latest failure.",
   effect: "read",
   input: {
-    function_name: z.string().optional().describe("Name, ARN or console link."),
-    log_group_name: z.string().optional().describe("If the function is not given."),
-    request_id: z.string().optional(),
+    function_name: referenceInput.optional().describe("Name, ARN or console link."),
+    log_group_name: referenceInput.optional().describe("If the function is not given."),
+    request_id: referenceInput.optional(),
     time: z.string().optional().describe("When it ran: ISO 8601, or an age."),
     start_time: z.string().optional().describe("Without time. Default: 1d."),
     end_time: z.string().optional(),

@@ -22,9 +22,11 @@ import {
   defineTool,
   FaultlineError,
   formatTime,
+  freeNameInput,
   paragraph,
   parseTime,
   passage,
+  referenceInput,
   type ToolContext,
 } from "@faultline-mcp/core";
 import { isErrorOfKind, offsetArgument, toFailure } from "@faultline-mcp/core/internal";
@@ -35,10 +37,10 @@ export type LogRecord = AwsTarget & EventData;
 
 const input = {
   log_record_pointer: z.string().optional().describe("A row's @ptr, or give the next four."),
-  log_group_name: z.string().optional(),
-  log_stream_name: z.string().optional(),
+  log_group_name: referenceInput.optional(),
+  log_stream_name: freeNameInput.optional(),
   timestamp: z.string().optional(),
-  event_id: z.string().optional(),
+  event_id: referenceInput.optional(),
   offset: offsetArgument(10_000_000),
   ...targetInput,
 };

@@ -1,7 +1,6 @@
 import { type Aws, cloudWatchLogs, readQuery, targetInput, waitForQuery } from "@faultline-mcp/aws";
-import { defineTool, type ToolContext } from "@faultline-mcp/core";
+import { defineTool, referenceInput, type ToolContext } from "@faultline-mcp/core";
 import { offsetArgument, SECOND } from "@faultline-mcp/core/internal";
-import * as z from "zod";
 import { cluesInRows, renderQuery, suggestForQuery } from "../query/render.ts";
 import { aboutQuery, type InsightsResult, toResult } from "../query/result.ts";
 
@@ -14,7 +13,7 @@ export const getLogsInsightQueryResults = defineTool({
     "CloudWatch Logs: read a Logs Insights query's rows, free. Use it for more rows, or when the query was still running.",
   effect: "read",
   input: {
-    query_id: z.string().min(1),
+    query_id: referenceInput.min(1),
     offset: offsetArgument(100_000),
     ...targetInput,
   },

@@ -5,7 +5,14 @@ import {
   readSurroundingLines,
   targetInput,
 } from "@faultline-mcp/aws";
-import { attempt, type Call, defineTool, formatTime, type ToolContext } from "@faultline-mcp/core";
+import {
+  attempt,
+  type Call,
+  defineTool,
+  formatTime,
+  referenceInput,
+  type ToolContext,
+} from "@faultline-mcp/core";
 import {
   cursorArgument,
   HOUR,
@@ -30,7 +37,7 @@ export const searchLogs = defineTool({
     "CloudWatch Logs: search log groups, newest first. Use it to find an error or an id, or to read the latest lines.",
   effect: "read",
   input: {
-    log_group_names: z.array(z.string()).optional().describe("Names, ARNs or console links."),
+    log_group_names: z.array(referenceInput).optional().describe("Names, ARNs or console links."),
     log_group_name_prefix: z.string().optional(),
     text: z.string().optional().describe("Literal, case-sensitive."),
     filter_pattern: z

@@ -1,8 +1,7 @@
 import { type Aws, type AwsTarget, targetInput } from "@faultline-mcp/aws";
 import { describeTarget, notingProfile } from "@faultline-mcp/aws/internal";
-import { defineTool, paragraph, type ToolContext } from "@faultline-mcp/core";
+import { defineTool, paragraph, referenceInput, type ToolContext } from "@faultline-mcp/core";
 import { resolveWindow } from "@faultline-mcp/core/internal";
-import * as z from "zod";
 import { type Resolved, resolveTarget } from "../client/resolve.ts";
 import { cluesInDiagnosis } from "../diagnosis/clues.ts";
 import { diagnoseExecution, diagnoseMachine, diagnoseMapRun } from "../diagnosis/diagnose.ts";
@@ -21,11 +20,9 @@ export const diagnoseStepFunction = defineTool({
     "For a state machine, groups its recent failures.",
   effect: "read",
   input: {
-    target: z
-      .string()
-      .describe(
-        "ARN or console link of an execution, Map Run or state machine, or a machine's name.",
-      ),
+    target: referenceInput.describe(
+      "ARN or console link of an execution, Map Run or state machine, or a machine's name.",
+    ),
     hours_back: hoursBackInput.describe("For a state machine."),
     ...targetInput,
   },

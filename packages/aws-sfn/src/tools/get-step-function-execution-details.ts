@@ -1,6 +1,6 @@
 import { type Aws, targetInput } from "@faultline-mcp/aws";
 import { type Clue, findClues } from "@faultline-mcp/clues";
-import { defineTool, type ToolContext } from "@faultline-mcp/core";
+import { defineTool, referenceInput, type ToolContext } from "@faultline-mcp/core";
 import { offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { readExecution } from "../client/record.ts";
@@ -25,7 +25,7 @@ export const getStepFunctionExecutionDetails = defineTool({
     "Step Functions: an execution's timeline, with durations and retries. Use state_name for a state's inputs and outputs.",
   effect: "read",
   input: {
-    execution_arn: z.string().min(1).describe("ARN, link or machine:execution."),
+    execution_arn: referenceInput.min(1).describe("ARN, link or machine:execution."),
     include_definition: z.boolean().default(false),
     state_name: z.string().optional(),
     event_id: z.int().min(0).max(1_000_000_000).optional().describe("One visit to a state."),

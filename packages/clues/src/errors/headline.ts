@@ -27,7 +27,13 @@ const OWN_FORM = /panic|error: |:\d|\):?$/;
 const NO_VALUE = /^(?:none|null|<?nil>?|undefined|false|0|-|""|''|n\/a)[,.;]?$/i;
 const BEFORE_UNCAUGHT = /(?:^|^\[|" |[Uu]ncaught |Unhandled [Ee]xception[.:] )$/;
 /** What ends an error that is quoted inside a line, by what stands before it. */
-const CLOSERS: Partial<Record<string, string>> = { "`": "`", "*": "*", "{": "}}", "[": "]" };
+const CLOSERS: Partial<Record<string, string>> = {
+  "`": "`",
+  "*": "*",
+  "{": "}}",
+  "[": "]",
+  "“": "”",
+};
 
 export function readHeadline(line: string): Headline | undefined {
   const text = line.trim();

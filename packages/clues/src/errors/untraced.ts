@@ -17,6 +17,7 @@ const REPORTS = [
   /(?<message>thread '[^']{0,100}' (?:\(\d{1,12}\) )?has overflowed its stack)/,
 ];
 
+const GATEWAY_FAILURE = /^Execution failed due to (?:a timeout|.{0,40}Malformed Lambda proxy)/;
 const STATE_ERROR = /^(?:Error:? )?(States\.\w+)$/;
 const STATE_CAUSE = /^Cause(?::? (.+)|:?)$/;
 const LAMBDA_REPORT = /^\s*(?:INIT_|RESTORE_)?REPORT /;
@@ -60,6 +61,11 @@ export function symptomIn(text: string): Thrown | undefined {
   // The route of a failed request is masked in its template, and a line is quoted as it is.
   const message = line.template ? text.trim() : line.text;
   return isFailure ? { message, frames: [] } : undefined;
+}
+
+/** Whether an error says only that a request failed behind a gateway, as a 502 does, and not how. */
+export function isOnlyStatus(signature: string): boolean {
+  return GATEWAY_FAILURE.test(signature) || readLogText(signature).template !== undefined;
 }
 
 export function mayHoldSymptom(text: string): boolean {

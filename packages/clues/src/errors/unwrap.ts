@@ -31,12 +31,14 @@ const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f:
 const WINDOWS_PATH = /\b[A-Z]:\\(?!\\)\S*/g;
 const MAX_ESCAPE_DEPTH = 4;
 
-const MAY_HOLD_MARKUP = /[`{<&*“”\u00a0\ufeff]|_$/;
+const MAY_HOLD_MARKUP = /[`{<&*“”\u00a0\u200b\u2060\ufeff]|_$| _[A-Z]/;
 const FENCE = /```(?:[a-z]{1,12}$)?|\{(?:code|noformat|quote|panel|color)(?::[^}]{0,80})?\}/g;
 /** Slack makes a link of anything like a host name, such as `views.py`. */
 const SLACK_LINK = /<https?:\/\/[^\s|>]{1,500}\|([^>]{1,500})>/g;
 const EMPHASISED_LINE = /^(\s*)(?:\*\*(.+)\*\*|\*(.+)\*|_(.+)_|`([^`]+)`|\{\{(.+)\}\})$/;
 const EMPHASISED_NAME = /(\*\*?|`)([A-Z][\w.]{0,200})\1(?=:)/g;
+/** An error in italics inside a sentence. */
+const ITALIC_ERROR = /(?<= )_([A-Z][\w.]{0,200}: .{1,300}?)_(?=[\s.,;!?]|$)/;
 const ENTITY = /&(lt|gt|amp|quot|#39|nbsp);/g;
 const ENTITIES: Record<string, string> = {
   lt: "<",
@@ -139,14 +141,15 @@ function outsideStrings(text: string): string {
 function withoutMarkup({ text, number }: Line): Line {
   if (!MAY_HOLD_MARKUP.test(text)) return { text: withoutColour(text).trimEnd(), number };
   const plain = withoutColour(text)
-    .replace(/[\u00a0\ufeff]/g, (space) => (space === "\u00a0" ? " " : ""))
+    .replace(/[\u00a0\u200b\u2060\ufeff]/g, (space) => (space === "\u00a0" ? " " : ""))
     .replace(FENCE, "")
     .replace(SLACK_LINK, "$1")
     .replace(ENTITY, (entity, name: string) => ENTITIES[name] ?? entity)
     .replace(/File [“”]([^“”]{1,300})[“”]/, 'File "$1"')
     .trimEnd()
     .replace(EMPHASISED_LINE, "$1$2$3$4$5$6")
-    .replace(EMPHASISED_NAME, "$2");
+    .replace(EMPHASISED_NAME, "$2")
+    .replace(ITALIC_ERROR, "`$1`");
   return { text: plain, number };
 }
 

@@ -1,4 +1,5 @@
 import type { ClueKindDefinition } from "../clue.ts";
+import { readAlarm } from "../parse/alarm.ts";
 import { type AwsPlace, formatAwsPlace } from "../parse/arn.ts";
 import { parseEcsArn, parseEcsLink } from "../parse/ecs.ts";
 import { labelled, matchWhole } from "../parse/text.ts";
@@ -10,6 +11,7 @@ export interface EcsServiceClue extends AwsPlace {
 }
 
 const ECS_SERVICE = labelled("ecs service", String.raw`[\w-]{1,255}/[\w-]{1,255}(?!/)`);
+const ECS_NAMESPACE = /\bAWS\\{0,8}\/ECS\b|\bECS\\{0,8}\/ContainerInsights\b/;
 
 export const ecsServiceKind: ClueKindDefinition<EcsServiceClue> = {
   kind: "ecs_service",
@@ -27,11 +29,7 @@ export const ecsServiceKind: ClueKindDefinition<EcsServiceClue> = {
     const { service, ...rest } = parseEcsLink(link);
     return service ? [{ kind: "ecs_service", service, ...rest }] : [];
   },
-  inText: ({ prose }) =>
-    [...prose.matchAll(ECS_SERVICE)].map(([, path = ""]) => {
-      const [cluster, service = ""] = path.split("/");
-      return { kind: "ecs_service", service, cluster };
-    }),
+  inText: ({ plain, prose }) => [...inAlarm(plain), ...inWords(prose)],
   asWholeQuery(query) {
     const [service, cluster] = matchWhole(
       query,
@@ -40,3 +38,24 @@ export const ecsServiceKind: ClueKindDefinition<EcsServiceClue> = {
     return service ? { kind: "ecs_service", service, ...(cluster && { cluster }) } : undefined;
   },
 };
+
+function inWords(text: string): EcsServiceClue[] {
+  return [...text.matchAll(ECS_SERVICE)].map(([, path = ""]) => {
+    const [cluster, service = ""] = path.split("/");
+    return { kind: "ecs_service", service, cluster };
+  });
+}
+
+/** An alarm on several metrics gives each one's dimensions in turn. */
+function inAlarm(text: string): EcsServiceClue[] {
+  const alarm = readAlarm(text, ECS_NAMESPACE);
+  if (!alarm) return [];
+  const [services, clusters] = [alarm.dimension("ServiceName"), alarm.dimension("ClusterName")];
+  const isPaired = services.length === clusters.length;
+  return services.map((service, index) => ({
+    kind: "ecs_service",
+    service,
+    ...(isPaired && { cluster: clusters[index] }),
+    ...alarm.place,
+  }));
+}

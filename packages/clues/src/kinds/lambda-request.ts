@@ -31,6 +31,10 @@ const FUNCTION_NAMES = [
   /\blambda function ["'`]?(\w{1,64})/i,
 ];
 
+/** What stands beside an id in a short request for help, and is no function's name. */
+const NOT_A_FUNCTION =
+  /^(?:trace|run|langsmith|langfuse|id|see|check|open|debug|investigate|explain|why|about|fail(?:ed|s)|broke|crashed|please|again)$/i;
+
 const LAMBDA_GROUP = "/aws/lambda/";
 
 export const lambdaRequestKind: ClueKindDefinition<LambdaRequestClue> = {
@@ -47,14 +51,13 @@ export const lambdaRequestKind: ClueKindDefinition<LambdaRequestClue> = {
   asWholeQuery(query) {
     const [bare] = matchWhole(query, `(?:lambda )?request(?: id)?:? (${UUID})`);
     if (bare) return request(bare);
-    // In "trace ID" and the like, the first word is no function's name.
-    const [name, id] = matchWhole(
+    const [name = "", id] = matchWhole(
       query,
-      String.raw`(?!(?:trace|run|langsmith)\s)(?:lambda )?(?:function )?([\w-]+),? (?:request(?: id)?:? )?(${UUID})`,
+      String.raw`(?:lambda )?(?:function )?([\w-]+),? (?:request(?: id)?:? )?(${UUID})`,
     );
-    if (id) return request(id, name);
-    const [idFirst, nameLast] = matchWhole(query, String.raw`(${UUID}) (?:in |of )?([\w-]+)`);
-    return idFirst ? request(idFirst, nameLast) : undefined;
+    if (id) return NOT_A_FUNCTION.test(name) ? undefined : request(id, name);
+    const [idFirst, nameLast = ""] = matchWhole(query, String.raw`(${UUID}) (?:in |of )?([\w-]+)`);
+    return idFirst && !NOT_A_FUNCTION.test(nameLast) ? request(idFirst, nameLast) : undefined;
   },
   impliedByQuery,
   refine: withFunction,

@@ -18,7 +18,7 @@ export interface LogGroupClue extends AwsPlace {
 }
 
 const AWS_LOG_GROUP =
-  /(?<![\w/.#~-])\/aws\/(?:lambda|vendedlogs|ecs|states)\/[\w./#-]+(?![^\s"'`\\,;:)\]>|])/g;
+  /(?<![\w/.#~-])\/aws\/(?:lambda|vendedlogs|ecs|states)\/[\w./#-]+(?![^\s"'`\\,;:!?)\]>|])/g;
 
 export const logGroupKind: ClueKindDefinition<LogGroupClue> = {
   kind: "log_group",

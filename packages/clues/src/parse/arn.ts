@@ -1,3 +1,5 @@
+import { trimEndOf, untilUnpaired } from "./text.ts";
+
 /** Where an AWS resource lives. A name means another thing in every account and region. */
 export interface AwsPlace {
   region?: string;
@@ -16,8 +18,25 @@ export interface Arn {
 
 const WHOLE_ARN = /^arn:(aws[a-z-]*):([a-z0-9-]+):([a-z0-9-]*):([a-z0-9-]*):(.+)$/;
 
-/** An ARN within text. It ends at the first character that the resources we follow cannot hold. */
-export const ARN_IN_TEXT = /\barn:aws[a-z-]{0,16}:[\p{L}\p{N}_:/.#*$@+=-]+/gu;
+/**
+ * An ARN within text. It ends at the first character that the resources we follow cannot hold.
+ * Only Step Functions allows parentheses, `'` and `!` in a name.
+ */
+export const ARN_IN_TEXT =
+  /(?<![a-z\d])arn:aws[a-z-]{0,16}:(?:states:[\p{L}\p{M}\p{N}_:/.#*$@+=()'!-]+|[\p{L}\p{N}_:/.#*$@+=-]+)/gu;
+/** A closing quote, a possessive, or a parenthesis that closes beyond the name. */
+const AFTER_NAME = /'(?![\p{L}\p{N}])|'s(?![\p{L}\p{N}_-])|\([^()]*$/u;
+
+/** The ARNs in a text, without the punctuation of the sentence around them. */
+export function arnsIn(text: string): string[] {
+  return [...text.matchAll(ARN_IN_TEXT)].map(({ 0: written, index }) => {
+    const [before = '"', after = '"'] = [text[index - 1], text[index + written.length]];
+    // Alone or in double quotes, it has no sentence around it.
+    if (before === '"' && after === '"') return trimEndOf(written, ".:");
+    const [arn = ""] = untilUnpaired(written).split(AFTER_NAME, 1);
+    return trimEndOf(arn, ".:!");
+  });
+}
 
 /** Splits an ARN of any partition into its parts; undefined if the text is not one. */
 export function parseArn(text: string): Arn | undefined {

@@ -54,7 +54,7 @@ export function arnsInConsoleLink(link: ConsoleLink): string[] {
   const service = consoleService(link);
   if (service !== "states" && service !== "go") return [];
   const search = service === "go" ? decodeRoute(link.url.search) : "";
-  return (search + link.route).match(ARN_IN_TEXT) ?? [];
+  return `${search} ${link.route}`.match(ARN_IN_TEXT) ?? [];
 }
 
 /** The console escapes twice, then writes `$` for `%`: a slash becomes `$252F`. */

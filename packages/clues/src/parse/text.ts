@@ -28,3 +28,13 @@ export function matchWhole(text: string, pattern: string): (string | undefined)[
     new RegExp(`^${pattern.replaceAll(" ", String.raw`\s+`)}$`, "i").exec(text)?.slice(1) ?? []
   );
 }
+
+/** Up to the first parenthesis that closes what the text did not open, as in `(see link)`. */
+export function untilUnpaired(text: string): string {
+  let depth = 0;
+  for (const { 0: mark, index } of text.matchAll(/[()]/g)) {
+    depth += mark === "(" ? 1 : -1;
+    if (depth < 0) return text.slice(0, index);
+  }
+  return text;
+}

@@ -1,13 +1,13 @@
 import {
   again,
   defineTool,
+  freeNameInput,
   heading,
   paragraph,
   passage,
   type ToolContext,
 } from "@faultline-mcp/core";
 import { offsetArgument } from "@faultline-mcp/core/internal";
-import * as z from "zod";
 import type { KnowledgeBase } from "../knowledge-base.ts";
 import { isBug, type Note } from "../notes/note.ts";
 import { type NoteSummary, propertiesLine, summaryOf, ticketsIn } from "../results.ts";
@@ -22,7 +22,7 @@ export const getDocument = defineTool({
     "Knowledge base: read one note whole. Use it on a file that a search or a list named.",
   effect: "read",
   input: {
-    id: z.string().trim().min(1).describe("The note's file, such as bugs/pg-pool-leak.md"),
+    id: freeNameInput.min(1).describe("The note's file, such as bugs/pg-pool-leak.md"),
     offset: offsetArgument(10_000_000),
   },
   async run({ id }, { service }: ToolContext<KnowledgeBase>): Promise<NoteDocument> {

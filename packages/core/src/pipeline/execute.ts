@@ -54,9 +54,10 @@ export async function executeThen<Answer extends Outcome>(
   const work = async (log?: Call["log"]): Promise<Answer> => {
     try {
       const kinds = toolbox.instances.flatMap(({ server }) => server.clueKinds ?? []);
-      return await withClueKinds(kinds, async () =>
-        answer(await runEntry(toolbox, toolbox.find(name), input, options, log)),
-      );
+      const inLink = (url: URL): Clue[] => toolbox.instances.flatMap((one) => one.cluesInLink(url));
+      const run = async (): Promise<Answer> =>
+        answer(await runEntry(toolbox, toolbox.find(name), input, options, log));
+      return await withClueKinds(kinds, run, inLink);
     } catch (error) {
       options.signal?.throwIfAborted();
       throw redactedError(toolbox, error);

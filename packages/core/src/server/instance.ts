@@ -1,3 +1,4 @@
+import type { Clue } from "@faultline-mcp/clues";
 import { FaultlineError, isErrorOfKind } from "../errors.ts";
 import {
   howToSet,
@@ -42,6 +43,10 @@ export class ServerInstance {
     return required.length > 0
       ? this.#howToSet(required, " and ")
       : this.#howToSet(this.#enablingKeys, " or ");
+  }
+
+  cluesInLink(url: URL): Clue[] {
+    return this.problem ? [] : (this.server.cluesInLink?.(url, this.#settings) ?? []);
   }
 
   service(): Promise<unknown> {

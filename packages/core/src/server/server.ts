@@ -1,4 +1,4 @@
-import type { ClueKindDefinition, IdClue, NameClue } from "@faultline-mcp/clues";
+import type { Clue, ClueKindDefinition, IdClue, NameClue } from "@faultline-mcp/clues";
 import { commonSettings, selectionSettings } from "../settings/common.ts";
 import type { Settings, SettingValues } from "../settings/setting.ts";
 import type { Lead } from "../tool/evidence.ts";
@@ -51,6 +51,8 @@ export interface Server<
   carriedArguments?: readonly string[];
   /** Kinds of clue of its own. They are then found in the text of every tool in the process. */
   clueKinds?: readonly ClueKindDefinition[];
+  /** The clues in a link that only its settings explain, such as one to a self-hosted service. */
+  cluesInLink?(url: URL, settings: SettingValues<Declared>): Clue[];
   tools: Tools;
   /** Further commands of its bin, by name. */
   commands?: Commands;

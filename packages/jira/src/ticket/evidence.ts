@@ -99,7 +99,7 @@ export function cluesInTexts(
   texts: readonly (string | null)[],
   ownKeys: readonly (string | undefined)[],
 ): Clue[] {
-  const clues = texts.flatMap((text) => findClues(withoutMarkup(text ?? "")));
+  const clues = texts.flatMap((text) => findClues(unquoted(text ?? "")));
   return [
     ...clues.filter((clue) => clue.kind !== "ticket"),
     ...clues.filter((clue) => clue.kind === "ticket" && !ownKeys.includes(clue.key)),
@@ -138,10 +138,7 @@ export function attachmentToRead({ key, attachment_details }: JiraTicket): ToolC
   return [{ tool: "read_jira_attachment", arguments: { issue_key: key, attachment } }];
 }
 
-/** Our own Markdown would hide a quoted stack trace, or run into a link's target. */
-function withoutMarkup(markdown: string): string {
-  return markdown
-    .replace(/^> (?:\[[a-z]+\] )?/gm, "")
-    .replace(/^`([^`\n]+)`$/gm, "$1")
-    .replace(/\]\((https?:(?:[^\s()[\]]|\([^\s()]*\)){1,4000})\)/g, "] $1 ");
+/** Our own Markdown for a quotation or a panel would hide the stack trace in it. */
+function unquoted(markdown: string): string {
+  return markdown.replace(/^> (?:\[[a-z]+\] )?/gm, "");
 }

@@ -3,6 +3,7 @@ import {
   code,
   defineTool,
   FaultlineError,
+  freeNameInput,
   paragraph,
   parseReply,
   type ToolContext,
@@ -44,7 +45,7 @@ export const readJiraAttachment = defineTool({
   effect: "read",
   input: {
     issue_key: issueKeyInput,
-    attachment: z.string().optional().describe("File name, id or link. Optional if only one."),
+    attachment: freeNameInput.optional().describe("File name, id or link. Optional if only one."),
     search: z.string().max(1000).optional().describe("Text to find, in any case."),
     regex: z.boolean().default(false).describe("search is a regex."),
     context: z.int().min(0).max(100).default(2).describe("Lines around a match."),
@@ -113,7 +114,8 @@ function describeFile(data: JiraAttachment): string {
 
 /** From about as much text as a result shows, in whole words. */
 function cluesIn({ errors = [], lines }: AttachmentText, offset = 0): Clue[] {
-  const all = [...errors, ...lines].map(({ text }) => text).join("\n");
+  const causes = errors.flatMap(({ cause }) => cause ?? []);
+  const all = [...causes, ...[...errors, ...lines].map(({ text }) => text)].join("\n");
   const end = offset + CLUE_CHARACTERS;
   const wordEnd = end >= all.length ? end : all.lastIndexOf(" ", end);
   return findClues(all.slice(offset, Math.max(wordEnd, offset)));

@@ -1,8 +1,7 @@
 // Ids as a person would paste them. A link is only parsed, never fetched.
 
 import { unescape as percentDecode } from "node:querystring";
-import { FaultlineError } from "@faultline-mcp/core";
-import * as z from "zod";
+import { FaultlineError, referenceInput } from "@faultline-mcp/core";
 
 /** Where field paths start: at an observation, or else at the trace's root. */
 export interface LangfuseAddress {
@@ -10,7 +9,7 @@ export interface LangfuseAddress {
   observationId?: string;
 }
 
-export const referenceInput = z.string().trim().min(1).describe("Id or link.");
+export const idOrLinkInput = referenceInput.min(1).describe("Id or link.");
 
 interface LinkIds {
   traceId?: string;
@@ -33,6 +32,10 @@ export function parseObservation(given: string): LinkIds & { observationId: stri
 export function parseSession(given: string): string {
   const { sessionId } = idsInLink(given) ?? { sessionId: given };
   return required(sessionId, "session");
+}
+
+export function traceInLink({ href }: URL): string | undefined {
+  return idsInLink(href)?.traceId;
 }
 
 /** Nothing for what is not a link. A list's page names the row that is open beside it as `peek`. */

@@ -2,7 +2,7 @@ import { defineTool } from "@faultline-mcp/core";
 import type { TraceDiff } from "@faultline-mcp/traces";
 import { compareTool, offsetInput } from "@faultline-mcp/traces/internal";
 import { backend } from "../backend.ts";
-import { parseTrace, referenceInput } from "../client/references.ts";
+import { idOrLinkInput, parseTrace } from "../client/references.ts";
 
 export interface LangfuseComparison extends TraceDiff {
   trace_ids: { a: string; b: string };
@@ -13,8 +13,8 @@ export const compareLangfuseTraces = defineTool({
   description:
     "Langfuse: show where two traces first part, and what changed in prompt, model, tools, output, time and cost. Use it on a good trace and a bad one.",
   input: {
-    traceIdA: referenceInput.describe("The good or earlier trace: id or link."),
-    traceIdB: referenceInput,
+    traceIdA: idOrLinkInput.describe("The good or earlier trace: id or link."),
+    traceIdB: idOrLinkInput,
     offset: offsetInput,
   },
 

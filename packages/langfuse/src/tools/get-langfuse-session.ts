@@ -8,11 +8,15 @@ import {
   FaultlineError,
   failed,
   formatDuration,
+  formatTime,
+  freeNameInput,
   type Mask,
   paragraph,
+  type TimeRange,
   type ToolCall,
   type ToolContext,
 } from "@faultline-mcp/core";
+import { isErrorOfKind } from "@faultline-mcp/core/internal";
 import {
   answerIn,
   buildTree,
@@ -32,11 +36,13 @@ import {
   turnsInput,
   turnsText,
 } from "@faultline-mcp/traces/internal";
+import * as z from "zod";
 import { backend } from "../backend.ts";
 import type { WholeTrace } from "../client/model.ts";
-import { parseSession, referenceInput } from "../client/references.ts";
+import { parseSession } from "../client/references.ts";
 import type { Langfuse } from "../service.ts";
 import { FIELD_NAMES, toStep } from "../traces/loader.ts";
+import { requestedRange } from "../window.ts";
 
 /** `id` is its trace's. */
 export interface LangfuseTurn extends TraceTurn {
@@ -55,6 +61,8 @@ const MOST_TURNS = 500;
 
 export interface LangfuseSessionTurns {
   sessionId: string;
+  /** Earlier turns were not read. */
+  from?: string;
   /** Over all counted turns, not only this page's. */
   totals: StepTotals;
   turns: LangfuseTurn[];
@@ -64,7 +72,11 @@ export interface LangfuseSessionTurns {
 /** A turn has failed when it has an ERROR observation at any depth. */
 export type LangfuseSession = LangfuseSessionTurns & ConversationPage;
 
-const input = { sessionId: referenceInput, ...turnsInput };
+const input = {
+  sessionId: freeNameInput.min(1).describe("Id or link."),
+  from: z.string().optional().describe("Only turns since: ISO time, or like 24h."),
+  ...turnsInput,
+};
 
 export const getLangfuseSession = defineTool({
   name: "get_langfuse_session",
@@ -74,8 +86,8 @@ export const getLangfuseSession = defineTool({
 
   ...conversationTool(backend, {
     read: readSession,
-    describe: ({ sessionId, turn_count, failed_turns, totals, content_failure }) => ({
-      headline: `Session ${code(sessionId)} has ${turnsText(turn_count, failed_turns, "had errors")}. In all: ${totalsText(totals)}.`,
+    describe: ({ sessionId, from, turn_count, failed_turns, totals, content_failure }) => ({
+      headline: `Session ${code(sessionId)} has ${turnsText(turn_count, failed_turns, "had errors")}${since(from)}. In all: ${totalsText(totals)}.`,
       unread: content_failure && failed("what was said", content_failure),
       whereAllIs: "Its trace has all of it.",
     }),
@@ -89,17 +101,15 @@ async function readSession(
 ): Promise<ConversationRead<LangfuseTurn, LangfuseSessionTurns>> {
   const { api } = context.service;
   const sessionId = parseSession(args.sessionId);
-  const ids = new Set<string>();
-  for await (const { traces } of api.traces(context, { sessionId })) {
-    for (const { id } of traces) ids.add(id);
-    if (ids.size > MOST_TURNS) break;
-  }
+  const window = args.from === undefined ? undefined : requestedRange(context, args);
+  const from = window && formatTime(window.start);
+  const ids = await traceIdsOf(sessionId, window, context);
   const latest = [...ids].slice(0, MOST_TURNS).reverse();
   const all = (await api.wholeTraces(context, latest)).map(toTurn);
   if (all.length === 0) {
     throw new FaultlineError(
       "not_found",
-      `Langfuse (${api.host}) has no trace with the session ${code(sessionId)} in this project. ` +
+      `Langfuse (${api.host}) has no trace with the session ${code(sessionId)} in this project${since(from)}. ` +
         "get_trace_detail shows a trace's session.",
     );
   }
@@ -117,12 +127,42 @@ async function readSession(
       const totals = sumTotals(all.map((turn) => turn.totals));
       return {
         sessionId,
+        from,
         totals,
         turns,
         content_failure: content.ok ? undefined : content.failure,
       };
     },
   };
+}
+
+/** Newest first, and more than `MOST_TURNS` if there are more. */
+async function traceIdsOf(
+  sessionId: string,
+  window: TimeRange | undefined,
+  context: ToolContext<Langfuse>,
+): Promise<Set<string>> {
+  const ids = new Set<string>();
+  try {
+    for await (const { traces } of context.service.api.traces(context, { sessionId, window })) {
+      for (const { id } of traces) ids.add(id);
+      if (ids.size > MOST_TURNS) break;
+    }
+    return ids;
+  } catch (error) {
+    if (!isErrorOfKind(error, "timeout")) throw error;
+    const scope = window
+      ? "a later time"
+      : "a time such as 7d, since all history is searched without it";
+    throw new FaultlineError(
+      "timeout",
+      `${error.message} To narrow the search, set \`from\` to ${scope}.`,
+    );
+  }
+}
+
+function since(from: string | undefined): string {
+  return from ? ` since ${from}` : "";
 }
 
 function turnCard(turn: LangfuseTurn): Blocks {

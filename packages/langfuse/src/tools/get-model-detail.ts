@@ -2,12 +2,12 @@ import {
   code,
   defineTool,
   fields,
+  freeNameInput,
   paragraph,
   quotedLines,
   section,
   type ToolContext,
 } from "@faultline-mcp/core";
-import * as z from "zod";
 import {
   defaultPrices,
   describeOrigin,
@@ -21,7 +21,7 @@ export const getModelDetail = defineTool({
   name: "get_model_detail",
   description: "Langfuse: one model's prices and the names that it matches.",
   effect: "read",
-  input: { modelId: z.string().min(1).describe("Id or name.") },
+  input: { modelId: freeNameInput.min(1).describe("Id or name.") },
 
   run: ({ modelId }, context: ToolContext<Langfuse>): Promise<LangfuseModel> =>
     findModel(context, context.service.api, modelId),

@@ -1,9 +1,8 @@
-import { code, defineTool, fields, type ToolContext } from "@faultline-mcp/core";
+import { code, defineTool, fields, referenceInput, type ToolContext } from "@faultline-mcp/core";
 import { type OpenedStep, openStep, outlineClues, renderStep } from "@faultline-mcp/traces";
 import { offsetInput, traceLinks } from "@faultline-mcp/traces/internal";
-import * as z from "zod";
 import { backend } from "../backend.ts";
-import { parseObservation, parseTrace, referenceInput } from "../client/references.ts";
+import { idOrLinkInput, parseObservation, parseTrace } from "../client/references.ts";
 import type { Langfuse } from "../service.ts";
 import { type LangfuseAnnotations, readAnnotations, renderScores } from "../traces/annotations.ts";
 import { apiFields, type LangfuseObservationFields } from "../traces/loader.ts";
@@ -21,8 +20,8 @@ export const getObservationDetail = defineTool({
     "Langfuse: open one observation: its error, input, output, children and scores. Use it on an id from a trace's outline.",
   effect: "read",
   input: {
-    observationId: referenceInput,
-    traceId: z.string().trim().optional().describe("Speeds up the look-up."),
+    observationId: idOrLinkInput,
+    traceId: referenceInput.optional().describe("Speeds up the look-up."),
     offset: offsetInput,
   },
 

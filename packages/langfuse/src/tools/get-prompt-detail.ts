@@ -5,6 +5,7 @@ import {
   defineTool,
   FaultlineError,
   fields,
+  freeNameInput,
   paragraph,
   passage,
   quote,
@@ -33,7 +34,7 @@ export const getPromptDetail = defineTool({
   description: "Langfuse: read a prompt (production, else latest), or diff two of its versions.",
   effect: "read",
   input: {
-    promptName: z.string().min(1),
+    promptName: freeNameInput.min(1),
     version: z.int().min(1).max(1e9).optional(),
     label: z.string().optional(),
     compare_to: z.coerce.string().optional().describe("A version or a label."),

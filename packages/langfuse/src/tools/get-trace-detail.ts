@@ -33,7 +33,7 @@ import {
 import { sumBy } from "es-toolkit";
 import { backend, openObservation } from "../backend.ts";
 import { observationTotals } from "../client/model.ts";
-import { parseTrace, referenceInput } from "../client/references.ts";
+import { idOrLinkInput, parseTrace } from "../client/references.ts";
 import type { Langfuse } from "../service.ts";
 import { type LangfuseAnnotations, readAnnotations, renderScores } from "../traces/annotations.ts";
 import {
@@ -80,7 +80,7 @@ export interface LangfuseTraceDetail
 const PAGE_OBSERVATIONS = 100;
 const MOST_WARNINGS = 3;
 
-const input = { traceId: referenceInput, offset: offsetInput };
+const input = { traceId: idOrLinkInput, offset: offsetInput };
 
 export const getTraceDetail = defineTool({
   name: "get_trace_detail",

@@ -68,7 +68,8 @@ export class LangSmithApi {
     throw new FaultlineError(
       "not_found",
       `LangSmith (${this.host}) has no run ${runId} in ${where} projects of this workspace. ` +
-        "Check the workspace and the region, or pass the run's link. Old traces expire.",
+        "Check the workspace and the region, or pass the run's link. A run that just ended " +
+        "may take a minute to arrive, and old traces expire.",
     );
   }
 

@@ -1,7 +1,6 @@
-import { defineTool } from "@faultline-mcp/core";
+import { defineTool, referenceInput } from "@faultline-mcp/core";
 import type { TraceDiff } from "@faultline-mcp/traces";
 import { compareTool } from "@faultline-mcp/traces/internal";
-import * as z from "zod";
 import { backend, type RunAddress, sharedInput } from "../backend.ts";
 import type { LangSmithOrigin } from "../service.ts";
 
@@ -15,8 +14,8 @@ export const compareLangSmithRuns = defineTool({
     "LangSmith: show where two runs first part, and what changed in prompt, model, tools, output, time and cost. Use it on a good run and a bad one.",
   input: {
     environment: sharedInput.environment,
-    run_id_a: z.string().min(1).describe("The good or earlier run: id, link or reference_id."),
-    run_id_b: z.string().min(1),
+    run_id_a: referenceInput.min(1).describe("The good or earlier run: id, link or reference_id."),
+    run_id_b: referenceInput.min(1),
     offset: sharedInput.offset,
   },
 

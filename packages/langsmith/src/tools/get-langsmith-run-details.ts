@@ -6,8 +6,10 @@ import {
   code,
   defineTool,
   fields,
+  freeNameInput,
   paragraph,
   quote,
+  referenceInput,
   section,
   type ToolContext,
 } from "@faultline-mcp/core";
@@ -37,10 +39,10 @@ const NO_CHILDREN = { children: [], next_offset: null };
 
 const input = {
   environment: sharedInput.environment,
-  run_id: z.string().min(1).describe("Id or link."),
+  run_id: referenceInput.min(1).describe("Id or link."),
   include_children: z.boolean().default(true),
   full_content: z.boolean().default(false).describe("Its own and its children's content."),
-  project_name: z.string().optional().describe("Where to look first."),
+  project_name: freeNameInput.optional().describe("Where to look first."),
   offset: sharedInput.offset,
 };
 

@@ -9,6 +9,7 @@ import {
   failed,
   formatDuration,
   formatNumber,
+  freeNameInput,
   type MaskingCall,
   type ToolContext,
 } from "@faultline-mcp/core";
@@ -22,7 +23,6 @@ import {
   turnsInput,
   turnsText,
 } from "@faultline-mcp/traces/internal";
-import * as z from "zod";
 import { backend, referenceTo, sharedInput } from "../backend.ts";
 import type { LangSmithApi } from "../client/api.ts";
 import type { Project } from "../client/projects.ts";
@@ -47,9 +47,7 @@ const MOST_TURNS = 2000;
 
 const input = {
   environment: sharedInput.environment,
-  thread_id: z
-    .string()
-    .trim()
+  thread_id: freeNameInput
     .min(1)
     .describe("The runs' thread_id, session_id or conversation_id, or the thread's link."),
   project_name: sharedInput.project_name,

@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import type { TestClient } from "../client.ts";
 import { evidenceFrom } from "../evidence.ts";
 import type { Fixture } from "./contract.ts";
+import { itTakesPastedIds } from "./pasted.ts";
 
 export const SMALL_BUDGET = 1000;
 
@@ -73,6 +74,8 @@ export function itAnswersCalls(tool: Tool, fixture: () => Fixture, clients: Clie
       expect(result.isError, result.text).toBe(false);
     }
   });
+
+  itTakesPastedIds(tool, example, clients.usual);
 
   it("refuses an unknown argument with the valid names", async () => {
     const text = await clients.usual().error(name, { ...example(), no_such_argument: 1 });
