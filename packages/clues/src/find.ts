@@ -59,7 +59,7 @@ function labelledPhrasesIn(words: string[], setOff: string[]): Clue[] {
   const isName = (word: string): boolean => /[\d_/-]/.test(word) || setOff.includes(word);
   for (let length = LONGEST_PHRASE_WORDS; length > 1; length--) {
     for (let start = 0; start + length <= words.length; start++) {
-      const [label, ...rest] = words.slice(start, start + length);
+      const [label = "", ...rest] = words.slice(start, start + length);
       if (!rest.some(isName)) continue;
       const clues = readingsOf([label, ...rest].join(" "));
       const labelled = clues.filter(
