@@ -460,6 +460,9 @@ importers:
       chokidar:
         specifier: ^6.0.1
         version: 6.0.1
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16

@@ -14,7 +14,7 @@ import type { NoteWrite } from "./folder/write.ts";
 import type { KnowledgeBase } from "./knowledge-base.ts";
 import { plainText } from "./notes/markdown.ts";
 import { isBug, type Note, parseNote, sectionText } from "./notes/note.ts";
-import { type NoteSummary, summaryOf } from "./results.ts";
+import { type NoteSummary, summaryOf, titleOf } from "./results.ts";
 
 export interface FiledNote {
   id: string;
@@ -26,7 +26,7 @@ export interface FiledNote {
 }
 
 const MOST_DUPLICATES = 3;
-const LEAST_DUPLICATE_FIT = 0.6;
+const LEAST_DUPLICATE_SCORE = 0.6;
 
 /** Not trimmed, since the first line's indentation may be code. */
 export const requiredText = z.string().refine((text) => text.trim() !== "", "must not be blank");
@@ -62,7 +62,7 @@ export async function fileNote(
   const duplicates = await likelyDuplicates(service, id, text);
   // A caller who was told that the call timed out must not find the note written.
   signal.throwIfAborted();
-  const replaced = await service.save(note);
+  const replaced = await service.save(note, signal);
   const path = join(service.root, id);
   return { id, path, replaced, total: service.notes.length, likely_duplicates: duplicates };
 }
@@ -78,8 +78,8 @@ async function likelyDuplicates(
   // Two people seldom give one bug the same title, so the description is also tried without it.
   const similar = [`${draft.title}\n${description}`, description]
     .flatMap((query) => base.search(query, isComparable))
-    .filter(({ fit }) => fit >= LEAST_DUPLICATE_FIT)
-    .map(({ item }) => item);
+    .filter(({ score }) => score >= LEAST_DUPLICATE_SCORE)
+    .map(({ note }) => note);
   return [...new Set(similar)].slice(0, MOST_DUPLICATES).map(summaryOf);
 }
 
@@ -90,7 +90,7 @@ export function renderFiled({ path, replaced, total, likely_duplicates }: FiledN
     ),
     section(
       "Likely duplicate of",
-      bullets(likely_duplicates, { noun: "notes", line: ({ id, title }) => `${id}: ${title}` }),
+      bullets(likely_duplicates, { noun: "notes", line: (note) => `${note.id}: ${titleOf(note)}` }),
     ),
   ];
 }

@@ -9,6 +9,7 @@ export type { NoteDocument } from "./tools/get-document.ts";
 export type { DocumentList } from "./tools/list-documents.ts";
 export type { BugHit } from "./tools/search-past-bugs.ts";
 export type { ReferenceHit } from "./tools/search-references.ts";
+export type { UpdatedNote } from "./tools/update-note.ts";
 export { codeFailuresServer };
 
 export function createCodeFailures(

@@ -3,11 +3,13 @@ import { isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { FaultlineError } from "@faultline-mcp/core";
 import { errorCode } from "@faultline-mcp/core/internal";
 import { Mirror, type SkippedFile } from "./folder/mirror.ts";
-import { type NoteWrite, writeNoteFile } from "./folder/write.ts";
+import { NOTE_EXTENSIONS } from "./folder/read.ts";
+import { changeNoteFile, type NoteWrite, writeNoteFile } from "./folder/write.ts";
 import { leavesRoot, nearIds } from "./notes/ids.ts";
 import { isBug, type Note, parseNote } from "./notes/note.ts";
-import { SECTION_TITLES } from "./notes/sections.ts";
-import { type Field, type Match, SearchIndex } from "./search/search-index.ts";
+import { SECTION_TITLES } from "./notes/section-names.ts";
+import { type NoteMatch, searchNotes } from "./search/confidence.ts";
+import { type Field, SearchIndex } from "./search/search-index.ts";
 
 const BOOSTS = {
   title: 2.5,
@@ -88,18 +90,20 @@ export class KnowledgeBase {
     }
   }
 
-  search(query: string, accept: (note: Note) => boolean): Match<Note>[] {
-    return this.#index.search(query, accept);
+  search(query: string, accept: (note: Note) => boolean): NoteMatch[] {
+    return searchNotes(this.#index, query, accept);
   }
 
-  /** Takes an id, with or without `.md`, or the file's full path. Never touches the disk. */
+  /** Takes an id, with or without its extension, or the file's full path. Never touches the disk. */
   get(idOrPath: string): Note {
     const path = isAbsolute(idOrPath)
       ? relative(this.root, idOrPath).replaceAll(sep, "/")
       : idOrPath;
     const id = this.#notes.has(path) ? path : posix.normalize(path.replaceAll("\\", "/"));
     if (id.split("/")[0] === ".." || isAbsolute(id)) throw leavesRoot("id", idOrPath);
-    const note = this.#notes.get(id) ?? this.#notes.get(`${id}.md`);
+    const note = ["", ...NOTE_EXTENSIONS]
+      .map((extension) => this.#notes.get(id + extension))
+      .find(Boolean);
     if (note) return note;
     const skipped = this.skipped.find(({ file }) => file === id);
     if (skipped)
@@ -114,10 +118,20 @@ export class KnowledgeBase {
   }
 
   /** Writes a note and indexes it. Returns whether it replaced one. */
-  async save(note: NoteWrite): Promise<boolean> {
-    const replaced = await writeNoteFile(this.root, note);
+  async save(note: NoteWrite, signal: AbortSignal): Promise<boolean> {
+    const replaced = await writeNoteFile(this.root, note, signal);
     await this.refreshForWriting([note.id]);
     return replaced;
+  }
+
+  /** Changes a note's text and indexes it again. */
+  async change(
+    id: string,
+    change: (saved: string) => Promise<string>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    await changeNoteFile(this.root, id, change, signal);
+    await this.refreshForWriting([id]);
   }
 
   close(): Promise<void> {
@@ -128,6 +142,8 @@ export class KnowledgeBase {
 function fieldsOf(note: Note): Field[] {
   return [
     { text: note.title, boost: BOOSTS.title },
+    { text: note.aliases?.join("\n") ?? "", boost: BOOSTS.title },
+    { text: note.description ?? "", boost: BOOSTS.symptom },
     { text: note.library ?? "", boost: BOOSTS.library },
     { text: note.tags.join("\n"), boost: BOOSTS.tags },
     { text: posix.parse(note.id).name.replaceAll("-", " "), boost: BOOSTS.fileName },

@@ -1,5 +1,12 @@
 import { type Clue, findClues } from "@faultline-mcp/clues";
-import { type Block, countOf, paragraph, quote, type ToolCall } from "@faultline-mcp/core";
+import {
+  abbreviate,
+  type Block,
+  countOf,
+  paragraph,
+  quote,
+  type ToolCall,
+} from "@faultline-mcp/core";
 import { escapeStructure } from "./notes/markdown.ts";
 import type { Note } from "./notes/note.ts";
 import { isReservedHeading } from "./notes/sections.ts";
@@ -9,6 +16,21 @@ export type NoteSummary = Omit<Note, "sections" | "body">;
 
 export function summaryOf({ sections, body, ...summary }: Note): NoteSummary {
   return summary;
+}
+
+const OBSOLETE_CHARS = 160;
+
+/** An obsolete note says so before anything else. */
+export function titleOf({ obsolete, title }: NoteSummary): string {
+  return obsolete ? `Obsolete: ${title}` : title;
+}
+
+export function obsoleteNotice(note: NoteSummary): Block | false {
+  return note.obsolete !== undefined && paragraph(describeObsolete(note.obsolete));
+}
+
+export function describeObsolete(mark: string): string {
+  return `Marked "${abbreviate(mark, OBSOLETE_CHARS)}", so what it says may no longer hold.`;
 }
 
 /** A note's properties on one line, after any that the caller puts first. */
@@ -23,6 +45,8 @@ export function propertiesLine(note: NoteSummary, first: Record<string, string> 
     Status: note.status,
     Updated: note.updated,
     Tags: note.tags.join(", "),
+    Aliases: note.aliases?.join(", "),
+    Description: note.description?.replace(/\s+/g, " "),
   };
   const present = Object.entries(properties).filter(([, value]) => value);
   return paragraph(present.map(([label, value]) => `${label}: ${value}`).join(" · "));
@@ -54,7 +78,7 @@ export function readWhole({ id }: { id: string }): ToolCall {
 export const noteColumns: Record<string, (note: NoteSummary) => string | undefined> = {
   Type: (note) => note.type,
   File: (note) => note.id,
-  Title: (note) => note.title,
+  Title: titleOf,
   Library: (note) => note.library,
   Severity: (note) => note.severity,
 };

@@ -2,7 +2,7 @@ import { again, type Blocks, type Continuation, countOf, paragraph } from "@faul
 import { limitArgument, offsetArgument, takePage } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { KnowledgeBase } from "./knowledge-base.ts";
-import { type Note, normalTag, SEVERITIES } from "./notes/note.ts";
+import { isBug, type Note, normalTag, SEVERITIES } from "./notes/note.ts";
 import { type NoteSummary, skippedNotice, summaryOf } from "./results.ts";
 import type { Confidence } from "./search/confidence.ts";
 
@@ -22,7 +22,7 @@ interface Filters {
 
 export function passesFilters(note: Note, { type, library, tag, severity }: Filters): boolean {
   return (
-    (!type || note.type === normalTag(type)) &&
+    (!type || note.type === normalTag(type) || (normalTag(type) === "bug" && isBug(note))) &&
     (!library || (note.library?.split(/,\s*/).includes(normalTag(library)) ?? false)) &&
     (!tag || note.tags.includes(normalTag(tag))) &&
     (!severity || note.severity === severity)
@@ -78,11 +78,11 @@ export async function search<Details extends object>(
     root: base.root,
     searched: base.notes.filter(accept).length,
     skipped_files: base.skipped.length,
-    results: page.items.map(({ item, confidence, fit }) => ({
-      ...summaryOf(item),
+    results: page.items.map(({ note, confidence, score }) => ({
+      ...summaryOf(note),
       confidence,
-      score: Number(fit.toFixed(2)),
-      ...details(item),
+      score: Number(score.toFixed(2)),
+      ...details(note),
     })),
   };
 }

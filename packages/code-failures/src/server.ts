@@ -13,6 +13,7 @@ import { listDocuments } from "./tools/list-documents.ts";
 import { searchAllKnowledge } from "./tools/search-all-knowledge.ts";
 import { searchPastBugs } from "./tools/search-past-bugs.ts";
 import { searchReferences } from "./tools/search-references.ts";
+import { updateNote } from "./tools/update-note.ts";
 
 const FOLDER_NAME = "code_failures";
 
@@ -40,6 +41,7 @@ export const codeFailuresServer = defineServer({
     listDocuments,
     fileBug,
     fileReference,
+    updateNote,
   ],
   connect({ brainPath }, host): KnowledgeBase {
     const base = new KnowledgeBase({

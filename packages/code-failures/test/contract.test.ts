@@ -15,6 +15,7 @@ function open() {
     list_documents: {},
     file_bug: () => ({ ...BUG, shortName: randomUUID(), tags: ["cache"] }),
     file_reference: () => ({ filename: randomUUID(), title: "Set-up", content: "Run it." }),
+    update_note: { id: "bugs/go-concurrent-map-writes.md", section: "Fix", text: "Lock it." },
   };
   return { env: { BRAIN_PATH: path }, examples, close };
 }

@@ -241,6 +241,12 @@ Alert on it.
     expect(await overwrite(OLDER, { tags: [] })).toBe(REVISED.replace(/tags.*\n/, ""));
   });
 
+  it("replaces a quoted title in invalid YAML", async () => {
+    const text = await overwrite(`---\n"title": Old\nlibrary: @a/b\n---\n## Summary\nKept.`);
+    expect(text).toContain(`---\ntitle: ${BUG.title}\nlibrary: redis\n`);
+    expect(text).toContain("## Summary\nKept.");
+  });
+
   it("adds what a hand-written note lacks", async () => {
     expect(await overwrite("A remark.\n\n## Symptom\nOld.\n\n## Links\nOne.")).toBe(
       `---\ntype: bug\nlibrary: redis\nupdated: TODAY\n---\n\n# BUG: ${BUG.title}\n\nA remark.\n\n## Symptom\n\n${BUG.symptom}\n\n## Root Cause\n\n${BUG.rootCause}\n\n## Fix\n\n${BUG.fix}\n\n## Links\nOne.\n`,

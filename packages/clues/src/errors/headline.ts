@@ -102,7 +102,8 @@ function certaintyOf(
   before: string,
   hasColon: boolean,
 ): Headline["certainty"] | undefined {
-  if (before.endsWith("except ")) return undefined;
+  // A thread dump has frames below this name, but nothing was thrown.
+  if (before.endsWith("except ") || type === "java.lang.Thread.State") return undefined;
   const startsLine = BEFORE_UNCAUGHT.test(before);
   if (type === "Exception" && before.endsWith("Unhandled ")) return undefined;
   // A bundler renames classes, and Node then prints `q [AggregateError]`.

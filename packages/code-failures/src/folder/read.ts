@@ -6,6 +6,7 @@ import { decodeText, errorCode, isFolder } from "@faultline-mcp/core/internal";
 // These calls are synchronous because that is several times faster over thousands of small
 // files. The caller yields to the event loop between files.
 
+export const NOTE_EXTENSIONS = [".md", ".markdown", ".mdx"];
 export const MAX_NOTE_BYTES = 2 * 1024 * 1024;
 
 /** File times are coarse, so a file changed this recently may change again and look the same. */
@@ -19,7 +20,7 @@ interface Found {
 }
 
 export function isNoteName(name: string): boolean {
-  return /\.md$/i.test(name);
+  return NOTE_EXTENSIONS.includes(posix.extname(name).toLowerCase());
 }
 
 /** Lists the notes under a folder, and each subfolder that cannot be read. */

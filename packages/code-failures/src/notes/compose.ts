@@ -6,6 +6,7 @@ import {
   writeFrontMatter,
 } from "./front-matter.ts";
 import { plainText, trimBlankLines } from "./markdown.ts";
+import { declaresReference } from "./note.ts";
 import { outlineOf, reviseSections, type SectionTexts, writeSections } from "./sections.ts";
 
 interface Draft {
@@ -85,7 +86,7 @@ export async function reviseBug(older: string, bug: BugDraft): Promise<string> {
 export async function reviseReference(older: string, reference: ReferenceDraft): Promise<string> {
   const { properties, source } = await readFrontMatter(plainText(older));
   const title = singleSpaced(reference.title);
-  const isReference = /^(?!bug$)./i.test(properties.get("type")?.join() ?? "");
+  const isReference = declaresReference(properties);
   const frontMatter = await reviseFrontMatter(source, {
     type: isReference ? undefined : "research",
     title: properties.has("title") ? title : undefined,
@@ -123,15 +124,15 @@ function updatedAndTags({ tags }: Draft): PropertyChanges {
   return { updated: today(), tags: tags?.map(singleSpaced) };
 }
 
-function today(): string {
+export function today(): string {
   return new Date().toISOString().slice(0, 10);
 }
 
 /** A NUL would make the file read as binary, so it is spelt out. */
-function asBlock(text: string): string {
+export function asBlock(text: string): string {
   return trimBlankLines(plainText(text)).replaceAll("\0", "\\0");
 }
 
-function singleSpaced(text: string): string {
+export function singleSpaced(text: string): string {
   return asBlock(text).replace(/\s+/g, " ").trim();
 }

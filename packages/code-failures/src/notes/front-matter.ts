@@ -19,12 +19,14 @@ interface SplitNote {
 
 const OPENING_FENCE = /^---[ \t]*(?:\w+[ \t]*)?\n/;
 const CLOSING_FENCE = /\n(?:---|\.\.\.)[ \t]*(?:\n|$)/;
-const PAIR = /^([\w][\w -]*):\s*(\S.*)?$/;
+const PAIR = /^(\w[\w -]*|"\w[\w -]*" *|'\w[\w -]*' *):\s*(\S.*)?$/;
+/** `#12` in a title and `#sql` among tags are text, and no comments. */
+const HASH_IS_TEXT = ["topic", "title", "tags"];
 const ITEM = /^\s*-\s+(\S.*)?$/;
 /** A block of such lines is read one by one, since YAML would join unevenly indented items. */
 const PLAIN_LINE = /^(?:\w+: +| *- +)(?:\w[\w ./-]*|"[\w ./<>=-]*")$|^\w+:$|^$/;
 /** A key's line with the indented lines and items below it, and any blanks or comments among them. */
-const ENTRY = /^(["']?)(\w[\w -]*)\1:.*(?:(?:\n(?:#.*)?)*\n(?:[ \t\]]|- ).*)*\n/gm;
+const ENTRY = /^(["']?)(\w[\w -]*)\1 {0,8}:.*(?:(?:\n(?:#.*)?)*\n(?:[ \t\]]|- ).*)*\n/gm;
 
 /** Splits a note into properties and body. A block in another language, `---js` say, is dropped. */
 export async function readFrontMatter(text: string): Promise<SplitNote> {
@@ -50,7 +52,7 @@ export async function readFrontMatter(text: string): Promise<SplitNote> {
   const properties: Properties = data.properties ?? new Map();
   // Prose between two horizontal rules is part of the note.
   if (properties.size === 0 && matter.trim() !== "") return without;
-  return { properties, source: `${matter}\n`.slice(1), body: content };
+  return { properties, source: `${matter}\n`.replace(/^.*\n/, ""), body: content };
 }
 
 function readProperties(parsers: Parsers, source: string): Properties {
@@ -80,15 +82,22 @@ function readYaml(parsers: Parsers, source: string): Properties | undefined {
 /** Reads `key: value` and `- item` lines, for blocks that are not valid YAML: `library: @aws/s3`. */
 function readLines(lines: readonly string[]): Properties {
   const properties: Properties = new Map();
+  let name = "";
   let values: string[] = [];
   for (const line of lines) {
     const [, key, value] = PAIR.exec(line) ?? [];
     if (key !== undefined) {
       values = [];
-      properties.set(normalKey(key), values);
+      name = normalKey(unquote(key.trim()));
+      properties.set(name, values);
     }
-    const text = (value ?? ITEM.exec(line)?.[1])?.trim();
+    const written = (value ?? ITEM.exec(line)?.[1])?.trim() ?? "";
+    const hasNoComment = HASH_IS_TEXT.includes(name) || unquote(written) !== written;
+    const text = hasNoComment ? written : written.split(" # ", 1)[0]?.trim();
     if (text) values.push(unquote(text));
+    // A long value goes on in indented lines, perhaps after a `>` or `|`.
+    else if (values.length === 1 && /^\s+[^\s#]/.test(line))
+      values[0] = `${values[0]?.replace(/^[>|][+-]?$/, "")} ${line.trim()}`.trim();
   }
   return properties;
 }
@@ -131,7 +140,7 @@ export async function reviseFrontMatter(source: string, changes: PropertyChanges
   if (source !== "" && !readsBack) {
     throw new FaultlineError(
       "invalid_input",
-      "The older note's front matter has a layout that cannot be changed safely. Nothing was written. Edit the file, or choose another name.",
+      "The note's front matter has a layout that cannot be changed safely. Nothing was written. Edit the file.",
     );
   }
   return `---\n${revised}---\n`;
@@ -139,8 +148,7 @@ export async function reviseFrontMatter(source: string, changes: PropertyChanges
 
 /** A new entry with the comments of the one that it replaces. */
 function withComments({ Lexer }: Parsers, name: string, older: string, entry: string): string {
-  // As in `readYaml`, `#12` in a title and `#sql` among tags are text.
-  const hashIsText = ["topic", "title", "tags"].includes(name);
+  const hashIsText = HASH_IS_TEXT.includes(name);
   const comments = [...new Lexer().lex(older)].filter((token) =>
     token.startsWith(hashIsText ? "# " : "#"),
   );

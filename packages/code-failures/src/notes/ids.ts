@@ -61,7 +61,7 @@ export function leavesRoot(argument: string, text: string): FaultlineError {
 
 /** Compares file names alone, since a shared folder would make every id look near. */
 export function nearIds(wanted: string, ids: readonly string[]): string[] {
-  const nameOf = (id: string): string => posix.basename(id, ".md");
+  const nameOf = (id: string): string => posix.basename(id).replace(/\.(?:mdx?|markdown)$/i, "");
   const names = nearNames(nameOf(wanted), new Set(ids.map(nameOf)), MOST_SUGGESTIONS);
   return names
     .flatMap((name) => ids.filter((id) => nameOf(id) === name))

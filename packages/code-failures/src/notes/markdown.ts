@@ -2,6 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 
 export interface MarkdownLine {
   text: string;
+  /** Counted from 0. */
+  number: number;
   /** Whether it is part of a closed code fence, the fence's own lines included. */
   isCode: boolean;
 }
@@ -17,7 +19,7 @@ const HEADING = /^ {0,3}(#{1,6})\s+(\S.*)$/s;
 
 /** A fence that is never closed is read as text, so that it cannot swallow the rest of a note. */
 export function markdownLines(markdown: string): MarkdownLine[] {
-  const lines = markdown.split("\n").map((text) => ({ text, isCode: false }));
+  const lines = markdown.split("\n").map((text, number) => ({ text, number, isCode: false }));
   const neverClosed = new Set<string>();
   for (let start = 0; start < lines.length; start++) {
     const fence = FENCE_OPENER.exec(lines[start]?.text ?? "")?.[1];

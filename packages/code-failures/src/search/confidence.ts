@@ -1,70 +1,156 @@
-import type { QueryTerm } from "./query.ts";
+import { type ParsedError, readLogLine } from "@faultline-mcp/clues";
+import { isBug, type Note } from "../notes/note.ts";
+import {
+  fixedWords,
+  hasErrorOfClass,
+  hasSameError,
+  isThrownElsewhere,
+  quotes,
+  type Report,
+  readReport,
+} from "./same-error.ts";
+import type { Match, SearchIndex } from "./search-index.ts";
 
 export type Confidence = "high" | "medium" | "low";
 
-/** How fully a note holds a term, from 0 to 1. */
-export type Presence = (term: QueryTerm) => number;
+export interface NoteMatch {
+  note: Note;
+  /** From 0 to 1. `confidence` is its band. */
+  score: number;
+  confidence: Confidence;
+}
 
 const FLOORS = { high: 0.72, medium: 0.45, low: 0.2 };
-/** The most that a match can score when it rests on generic words or on distant frames. */
-const WEAK_CEILING = 0.3;
-/** The most for a note that resembles the query, yet lacks what would show that it is the same. */
-const SIMILAR_CEILING = 0.7;
-/** Up to this many terms, a few shared words give a large cosine. */
-const MOST_TERMS_OF_SHORT_QUERY = 20;
-const LEAST_HEADLINE_COVERAGE = 0.3;
-const LEAST_NEAR_FAILURE_COVERAGE = 0.2;
-const LONE_WORD_FACTOR = 0.5;
-/** Two accounts of one failure seldom have a cosine over 0.6. */
-const COSINE_SCALE = 1.6;
-/** A message of few words proves little, so it is scored as if this many more were missing. */
-const HEADLINE_DOUBT = 1.5;
+/** Shared words alone score no higher: two opposite faults share most of theirs. */
+const MOST_WITHOUT_PROOF = 0.7;
+/** An obsolete note follows a current one, unless it fits far better. */
+const OBSOLETE_RANK_FACTOR = 0.5;
 
-/**
- * How well a note accounts for a query, from 0 to 1. Unlike a rank it needs no other note to
- * compare with, and it falls with every distinctive word of the query that the note lacks.
- */
-export function fitOf(query: readonly QueryTerm[], presence: Presence, cosine: number): number {
-  const distinctive = query.filter((term) => !term.isGeneric);
-  const shared = distinctive.filter((term) => presence(term) > 0);
-  const overall = coverage(query, presence);
-  if (shared.length === 0) return Math.min(overall, WEAK_CEILING);
+// These were chosen on the even rows of bench/retrieval.mjs.
+/** A query with this many words beside its error describes a case, and is judged on that too. */
+const WORDS_OF_DESCRIPTION = 15;
+const NEAR_COPY_COSINE = 0.7;
+/** A note stands out when it ranks this many times higher than the next. */
+const CLEAR_LEAD = 1.5;
+const SHARE_OF_BEST_RANK = 0.8;
+/** A message in more notes than this, such as `Connection refused`, does not tell which is meant. */
+const MOST_NOTES_WITH_MESSAGE = 2;
 
-  // A note may quote the message and none of the trace.
-  const headline = distinctive.filter((term) => term.inHeadline);
-  const headlineCoverage = coverage(headline, presence);
-  const headlineTrust = headline.length / (headline.length + HEADLINE_DOUBT);
-  const quoted = Math.max(overall, headlineCoverage * headlineTrust);
-  const fit = Math.min(1, Math.max(quoted, cosine * COSINE_SCALE));
+/** The notes that fit a query: those that are surely about its failure first, then by rank. */
+export function searchNotes(
+  index: SearchIndex<Note>,
+  text: string,
+  accept: (note: Note) => boolean,
+): NoteMatch[] {
+  const query = readReport(text);
+  const [error] = query.errors;
+  const matches = index.search(text, accept, error && fixedWords(error));
+  const same = error ? matches.filter(({ item }) => reportsError(item, error)) : [];
+  const current = matches.filter(({ item }) => !item.obsolete);
+  const isDescribed = query.prose.trim().split(" ").length >= WORDS_OF_DESCRIPTION;
+  const sure = error
+    ? sureOfError(current, same, error, isDescribed)
+    : sureOfWords(current, text, isDescribed);
 
-  const isLoneWord = query.length > 1 && shared.length === 1 && !shared[0]?.isCode;
-  if (isLoneWord) return fit * LONE_WORD_FACTOR;
-  // Two failures under one framework share dozens of frames, and nothing near the error.
-  const nearFailure = distinctive.filter((term) => term.isNearFailure);
-  const failsElsewhere =
-    nearFailure.length > 0 && coverage(nearFailure, presence) < LEAST_NEAR_FAILURE_COVERAGE;
-  if (failsElsewhere) return Math.min(fit, WEAK_CEILING);
-
-  const isShort = query.length <= MOST_TERMS_OF_SHORT_QUERY;
-  const isOnlySimilar =
-    distinctive.some((term) => term.isSubject && presence(term) === 0) ||
-    (headline.length > 0 && headlineCoverage < LEAST_HEADLINE_COVERAGE) ||
-    (isShort && Math.max(overall, headlineCoverage) < FLOORS.high);
-  return isOnlySimilar ? Math.min(fit, SIMILAR_CEILING) : fit;
+  const scoreOf = (match: Match<Note>): number => {
+    if (sure.includes(match)) return Math.max(match.fit, FLOORS.high);
+    const fit = Math.min(match.fit, MOST_WITHOUT_PROOF);
+    return same.includes(match) ? Math.max(fit, FLOORS.medium) : fit;
+  };
+  const rankOf = ({ item, rank }: Match<Note>): number =>
+    rank * (item.obsolete ? OBSOLETE_RANK_FACTOR : 1);
+  const others = matches
+    .filter((match) => !sure.includes(match))
+    .sort((a, b) => rankOf(b) - rankOf(a));
+  return [...sure, ...others].flatMap((match) => {
+    const score = scoreOf(match);
+    const confidence = (["high", "medium", "low"] as const).find((level) => score >= FLOORS[level]);
+    return confidence ? { note: match.item, score, confidence } : [];
+  });
 }
 
-function coverage(terms: readonly QueryTerm[], presence: Presence): number {
-  let found = 0;
-  let total = 0;
-  for (const term of terms) {
-    const evidence = term.weight * term.rarity ** 2;
-    found += evidence * presence(term);
-    total += evidence;
-  }
-  return total === 0 ? 0 : found / total;
+/** The notes with the same error, unless something shows that they may be about another case of it. */
+function sureOfError(
+  matches: readonly Match<Note>[],
+  withSameError: readonly Match<Note>[],
+  error: ParsedError,
+  isDescribed: boolean,
+): Match<Note>[] {
+  const same = matches.filter((match) => withSameError.includes(match));
+  const copy = nearCopy(matches);
+  if (same.length > MOST_NOTES_WITH_MESSAGE) return same.filter((match) => match === copy);
+  // A note with this class and another message is known to be about something else.
+  const rival = matches.find(
+    (match) => !same.includes(match) && !hasErrorOfClass(reportsOf(match.item).symptom, error),
+  );
+  const best = Math.max(same[0]?.rank ?? 0, rival?.rank ?? 0);
+  return same.filter(({ item, rank }) => {
+    if (isDescribed)
+      return rank >= best * SHARE_OF_BEST_RANK && rank >= (rival?.rank ?? 0) * CLEAR_LEAD;
+    return rank >= best * SHARE_OF_BEST_RANK || !isThrownElsewhere(reportsOf(item).symptom, error);
+  });
 }
 
-/** Undefined when the note does not fit at all. */
-export function confidenceOf(fit: number): Confidence | undefined {
-  return (["high", "medium", "low"] as const).find((level) => fit >= FLOORS[level]);
+/** With no error to compare, the best note must quote the query, or be nearly a copy of it. */
+function sureOfWords(
+  matches: readonly Match<Note>[],
+  text: string,
+  isDescribed: boolean,
+): Match<Note>[] {
+  const message = readLogLine(text).text;
+  const quoting = matches.filter(({ item }) => quotes(reportsOf(item).symptom, message));
+  if (quoting.length === 1 && quoting[0] === matches[0]) return quoting;
+  const copy = isDescribed && nearCopy(matches);
+  return copy ? [copy] : [];
+}
+
+function nearCopy([best, next]: readonly Match<Note>[]): Match<Note> | undefined {
+  const isCopy =
+    best &&
+    best.cosine >= NEAR_COPY_COSINE &&
+    best.fit >= FLOORS.medium &&
+    best.rank >= (next?.rank ?? 0) * CLEAR_LEAD;
+  return isCopy ? best : undefined;
+}
+
+/** An explanation may name a similar error to tell the two apart, so the symptom has the last word. */
+function reportsError(note: Note, error: ParsedError): boolean {
+  const { symptom, explanation } = reportsOf(note);
+  return (
+    hasSameError(symptom, error) ||
+    (!hasErrorOfClass(symptom, error) && hasSameError(explanation, error))
+  );
+}
+
+interface NoteReports {
+  symptom: Report;
+  explanation: Report;
+}
+
+/** Errors are read only from the notes that a search turns up, and once from each. */
+const reports = new WeakMap<Note, NoteReports>();
+
+function reportsOf(note: Note): NoteReports {
+  const known = reports.get(note) ?? readReports(note);
+  reports.set(note, known);
+  return known;
+}
+
+/** A Fix or a Prevention is left out: an error there is one that might come next. */
+function readReports(note: Note): NoteReports {
+  const { title, aliases = [], description, sections, body } = note;
+  const hasSymptom = sections.some(({ name }) => name === "symptom");
+  const textsOf = (name: string | undefined): string[] =>
+    sections
+      .filter((section) => section.name === name)
+      .flatMap(({ heading, text }) => [heading, text]);
+  const [symptom, explanation] = !isBug(note)
+    ? [[body], []]
+    : hasSymptom
+      ? [textsOf("symptom"), [...textsOf("rootCause"), ...textsOf(undefined)]]
+      : [textsOf(undefined), textsOf("rootCause")];
+  return {
+    symptom: readReport([title, ...aliases, description ?? "", ...symptom].join("\n\n")),
+    explanation: readReport(explanation.join("\n\n")),
+  };
 }

@@ -1,6 +1,5 @@
-import { type Confidence, confidenceOf, fitOf, type Presence } from "./confidence.ts";
 import { linesOf } from "./lines.ts";
-import { parseQuery, type QueryTerm } from "./query.ts";
+import { fitOf, type Presence, parseQuery, type QueryTerm } from "./query.ts";
 import { addTerms, dampen, type Terms } from "./terms.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
@@ -11,9 +10,12 @@ export interface Field {
 
 export interface Match<Item> {
   item: Item;
-  /** From 0 to 1. */
+  /** How much of the query the item accounts for, from 0 to 1. */
   fit: number;
-  confidence: Confidence;
+  /** How alike the two texts are as a whole, from 0 to 1. */
+  cosine: number;
+  /** What it is ranked by. It compares only with other matches of the same search. */
+  rank: number;
 }
 
 /** An item's terms, as parallel arrays. */
@@ -31,6 +33,8 @@ interface Scored<Item> {
   bm25: number;
   cosine: number;
 }
+
+type Ranked<Item> = Scored<Item> & { rank: number };
 
 const BM25_SATURATION = 1.2;
 const BM25_LENGTH_EFFECT = 0.7;
@@ -71,15 +75,33 @@ export class SearchIndex<Item> {
     this.#normsAreStale = true;
   }
 
-  /** The accepted items that fit the text, best first. */
-  search(text: string, accept: (item: Item) => boolean): Match<Item>[] {
+  /**
+   * The accepted items that rank best for the text, best first. Items with every word of `message`
+   * follow wherever they rank: a note that only quotes a message shares little with its long trace.
+   */
+  search(text: string, accept: (item: Item) => boolean, message = ""): Match<Item>[] {
     if (this.#normsAreStale) this.#updateNorms();
     const query = parseQuery(text, this.#vocabulary, this.#rows.size);
-    return rank(this.#score(query, accept), query.length).flatMap(({ row, cosine }) => {
-      const fit = fitOf(query, presenceIn(row), cosine);
-      const confidence = confidenceOf(fit);
-      return confidence ? { item: row.item, fit, confidence } : [];
-    });
+    const ranked = rankAll(this.#score(query, accept), query.length);
+    const floor = (ranked[0]?.rank ?? 0) * LEAST_SHARE_OF_BEST;
+    const best = ranked.slice(0, CANDIDATES).filter(({ rank }) => rank >= floor);
+    const terms = [...addTerms(new Map(), linesOf(message)).keys()];
+    const wanted = terms.map((term) => this.#vocabulary.slotOf(term) ?? -1);
+    const quoting = ranked
+      .slice(best.length)
+      .filter(({ row }) => wanted.length > 0 && wanted.every((slot) => row.slots.includes(slot)));
+    const toMatch = ({ row, cosine, rank }: Ranked<Item>, isBest: boolean): Match<Item> => {
+      return {
+        item: row.item,
+        fit: isBest ? fitOf(query, presenceIn(row), cosine) : 0,
+        cosine,
+        rank,
+      };
+    };
+    return [
+      ...best.map((entry) => toMatch(entry, true)),
+      ...quoting.slice(0, CANDIDATES).map((entry) => toMatch(entry, false)),
+    ];
   }
 
   #updateNorms(): void {
@@ -129,18 +151,20 @@ export class SearchIndex<Item> {
 }
 
 /** Blends the two scores, each as a share of its best. */
-function rank<Item>(scored: Scored<Item>[], termCount: number): Scored<Item>[] {
+function rankAll<Item>(scored: Scored<Item>[], termCount: number): Ranked<Item>[] {
   const best = (score: (entry: Scored<Item>) => number): number =>
     scored.reduce((most, entry) => Math.max(most, score(entry)), 0);
   const bm25Share = 1 / (1 + (termCount / EVEN_BLEND_TERMS) ** 2);
   const perBm25 = bm25Share / best(({ bm25 }) => bm25);
   const perCosine = (1 - bm25Share) / best(({ cosine }) => cosine);
-  const blend = ({ bm25, cosine }: Scored<Item>): number => bm25 * perBm25 + cosine * perCosine;
-  const floor = best(blend) * LEAST_SHARE_OF_BEST;
   return scored
-    .filter((entry) => blend(entry) >= floor)
-    .sort((a, b) => blend(b) - blend(a))
-    .slice(0, CANDIDATES);
+    .map(({ row, bm25, cosine }) => ({
+      row,
+      bm25,
+      cosine,
+      rank: bm25 * perBm25 + cosine * perCosine,
+    }))
+    .sort((a, b) => b.rank - a.rank);
 }
 
 /** A term that is only in a minor field or a distant frame is partly present. */

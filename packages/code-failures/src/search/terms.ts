@@ -123,3 +123,8 @@ export function isGenericTerm(term: string): boolean {
   genericTerms ??= new Set(wordsOf(GENERIC_TEXT).map((word) => word.whole));
   return genericTerms.has(term);
 }
+
+/** Whether a text says nothing beyond what runtimes say about any failure. */
+export function isGenericText(text: string): boolean {
+  return wordsOf(text).every(({ whole }) => whole === "" || isGenericTerm(whole));
+}

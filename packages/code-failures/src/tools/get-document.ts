@@ -10,7 +10,14 @@ import {
 import { offsetArgument } from "@faultline-mcp/core/internal";
 import type { KnowledgeBase } from "../knowledge-base.ts";
 import { isBug, type Note } from "../notes/note.ts";
-import { type NoteSummary, propertiesLine, summaryOf, ticketsIn } from "../results.ts";
+import {
+  type NoteSummary,
+  obsoleteNotice,
+  propertiesLine,
+  summaryOf,
+  ticketsIn,
+  titleOf,
+} from "../results.ts";
 
 export interface NoteDocument extends NoteSummary {
   content: string;
@@ -31,7 +38,8 @@ export const getDocument = defineTool({
     return { ...summaryOf(note), content: contentOf(note) };
   },
   render: (note, { offset }) => [
-    heading(note.title, 1),
+    heading(titleOf(note), 1),
+    obsoleteNotice(note),
     propertiesLine(note),
     note.content === ""
       ? paragraph("The note has no text.")

@@ -13,8 +13,17 @@ import {
 import { keyLines } from "@faultline-mcp/core/internal";
 import type { KnowledgeBase } from "../knowledge-base.ts";
 import { isBug, type Note, sectionText } from "../notes/note.ts";
-import { SECTION_TITLES } from "../notes/sections.ts";
-import { describeSkipped, excerpt, propertiesLine, readWhole, ticketsIn } from "../results.ts";
+import { SECTION_TITLES } from "../notes/section-names.ts";
+import {
+  describeObsolete,
+  describeSkipped,
+  excerpt,
+  obsoleteNotice,
+  propertiesLine,
+  readWhole,
+  ticketsIn,
+  titleOf,
+} from "../results.ts";
 import {
   type Hit,
   isWeak,
@@ -72,7 +81,8 @@ function card(hit: BugHit): Blocks {
   const part = (title: string, text: string | undefined): Blocks =>
     section(title, excerpt(hit.id, text, isWeak(hit) ? WEAK_SECTION_CHARS : SECTION_CHARS), 3);
   return [
-    heading(hit.title),
+    heading(titleOf(hit)),
+    obsoleteNotice(hit),
     propertiesLine(hit, { Confidence: hit.confidence }),
     SHOWN_SECTIONS.map((name) => part(SECTION_TITLES[name], hit[name])),
     hit.other_sections.map(({ heading, text }) => part(heading || "Notes", text)),
@@ -96,13 +106,17 @@ function evidence({ results, skipped_files }: NoteSearch<BugHit>): Evidence {
   };
 }
 
-function pastFix({ id, title, confidence, symptom, rootCause, fix }: BugHit): Finding {
+function pastFix({ obsolete, id, title, confidence, symptom, rootCause, fix }: BugHit): Finding {
   return {
     role: "precedent",
     kind: "past_fix",
-    summary: `${code(abbreviate(title, TITLE_CHARS))} (note ${code(id)})`,
+    summary: `${obsolete ? "Obsolete: " : ""}${code(abbreviate(title, TITLE_CHARS))} (note ${code(id)})`,
     guess: `matched by similar text, with ${confidence} confidence`,
-    lines: keyLines([rootCause && `Root cause: ${rootCause}`, fix && `Fix: ${fix}`]),
+    lines: keyLines([
+      obsolete && describeObsolete(obsolete),
+      rootCause && `Root cause: ${rootCause}`,
+      fix && `Fix: ${fix}`,
+    ]),
     leads: ticketsIn([title, symptom, rootCause, fix]).map((clue) => ({
       clue,
       why: "named in the note",

@@ -1,7 +1,14 @@
 import { type Blocks, cards, defineTool, heading, type ToolContext } from "@faultline-mcp/core";
 import type { KnowledgeBase } from "../knowledge-base.ts";
 import { isBug } from "../notes/note.ts";
-import { excerpt, propertiesLine, readWhole, ticketsIn } from "../results.ts";
+import {
+  excerpt,
+  obsoleteNotice,
+  propertiesLine,
+  readWhole,
+  ticketsIn,
+  titleOf,
+} from "../results.ts";
 import {
   type Hit,
   isWeak,
@@ -42,7 +49,8 @@ export const searchReferences = defineTool({
 
 function card(hit: ReferenceHit): Blocks {
   return [
-    heading(hit.title),
+    heading(titleOf(hit)),
+    obsoleteNotice(hit),
     propertiesLine(hit, { Confidence: hit.confidence }),
     excerpt(hit.id, hit.content, isWeak(hit) ? WEAK_CONTENT_CHARS : CONTENT_CHARS),
   ];
