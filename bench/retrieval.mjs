@@ -85,7 +85,7 @@ function confidenceRow({ name }, searches) {
     measure: `High results that are right, half of the answers removed, ${name}`,
     target: "at least 9 in 10",
     result: `${describe(all)} (held out: ${describe(heldOut)})`,
-    met: heldOut.rightAndHigh >= LEAST_SHARE_RIGHT * heldOut.high,
+    met: heldOut.high > 0 && heldOut.rightAndHigh >= LEAST_SHARE_RIGHT * heldOut.high,
   };
 }
 
