@@ -57,5 +57,5 @@ it.each(Object.entries(SCENARIOS))("agrees with the diagnosis of %s", async (_na
   const isWell = ["healthy", "deploying", "scaled_to_zero", "deleted"].includes(status);
   expect(findings[0].role).toBe(isWell ? "healthy" : "failure");
   const blamed = !isWell && finding?.source === "tasks" ? failures[0].task_id : undefined;
-  expect(findings[1]?.about.taskId).toBe(blamed);
+  expect(findings.filter(({ role }) => role === "failure")[1]?.about.taskId).toBe(blamed);
 });

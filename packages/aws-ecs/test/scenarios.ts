@@ -15,6 +15,7 @@ const event = (minutes: number, message: string) => ({ createdAt: ago(minutes), 
 const TARGET_GROUP =
   "(target-group arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/web-failover/555a47e25c5a1850)";
 const STEADY = "has reached a steady state.";
+const PROTECTED = "was unable to scale in due to (reason 1 tasks under protection)";
 const NO_IMAGE =
   "CannotPullContainerError: pull image manifest has been retried 1 time(s): failed to resolve ref 123456789012.dkr.ecr.us-east-1.amazonaws.com/web:v7: not found";
 const NO_MEMORY =
@@ -353,6 +354,114 @@ export const SCENARIOS: Record<string, Scenario> = {
     status: "unstable",
     cause: "application_exit",
     says: ["Cluster: `prod`", "KeyError", "on, without rollback"],
+  },
+  "a service that ECS can no longer maintain": {
+    service: settled({
+      events: [
+        event(
+          90,
+          "IAM trust relationship has been misconfigured or changed, and ECS can no longer maintain your service.",
+        ),
+        event(200, STEADY),
+      ],
+    }),
+    status: "unstable",
+    cause: "permissions",
+    says: ["could not use an IAM role", "can no longer maintain"],
+  },
+  "a target group that is gone": {
+    service: settled({
+      events: [
+        event(
+          9,
+          `(task ${"d".repeat(32)}) (port 80) is not healthy in ${TARGET_GROUP} due to (reason TARGET GROUP IS NOT FOUND)`,
+        ),
+      ],
+    }),
+    status: "unstable",
+    cause: "load_balancer",
+    says: ["target group or target was not found"],
+  },
+  "a role that ECS cannot assume": {
+    service: deploying([
+      event(
+        3,
+        "failed to launch a task with (error ECS was unable to assume the role 'arn:aws:iam::123456789012:role/web' that was provided for this task.).",
+      ),
+    ]),
+    status: "failing",
+    cause: "permissions",
+    says: ["could not use an IAM role"],
+    omits: ["names a cause"],
+  },
+  "a scale-in that waits for a protected task": {
+    service: settled({ runningCount: 3, events: [event(9, PROTECTED)] }),
+    status: "healthy",
+    says: ["scale-in protection"],
+  },
+  "a rollout that has waited hours for a protected task": {
+    service: deployingForHours({ events: [event(200, PROTECTED)] }),
+    status: "deploying",
+    says: ["scale-in protection"],
+  },
+  ...Object.fromEntries(
+    Object.entries({
+      "a canary that bakes": { canaryConfiguration: { canaryBakeTimeInMinutes: 600 } },
+      "a linear rollout that bakes": {
+        linearConfiguration: { stepPercent: 25, stepBakeTimeInMinutes: 120 },
+      },
+      "a rollout that a hook has paused": { lifecycleHooks: [{ targetType: "PAUSE" }] },
+    }).map(([name, deploymentConfiguration]) => [
+      name,
+      {
+        service: deployingForHours({ deploymentConfiguration }),
+        status: "deploying",
+        says: ["is deploying"],
+      },
+    ]),
+  ),
+  "a canary long past its bake time": {
+    service: deployingForHours({
+      deploymentConfiguration: { canaryConfiguration: { canaryBakeTimeInMinutes: 30 } },
+    }),
+    status: "stalled",
+    says: ["no progress"],
+  },
+  "a healthy service that was just deployed": {
+    service: settled({
+      deployments: [{ id: "ecs-svc/7", createdAt: ago(40) }],
+      history: [history[0]],
+    }),
+    status: "healthy",
+    says: ["Logs: `/company/shop`", "the last to deploy successfully", ...DIFF],
+  },
+  "a healthy service that was only restarted": {
+    service: settled({
+      deployments: [{ id: "ecs-svc/8", createdAt: ago(40) }],
+      history: [
+        history[0],
+        ...[40, 3000].map((minutes) => ({
+          taskDefinition: "web:7",
+          status: "SUCCESSFUL",
+          createdAt: ago(minutes),
+        })),
+      ],
+    }),
+    status: "healthy",
+    says: ["Logs: `/company/shop`"],
+    omits: ["What changed"],
+  },
+  "a rollback on the second page of a sparse history": {
+    service: rolledBack(300, {
+      history: [
+        {},
+        ...Array.from({ length: 120 }, (_, index) => ({ createdAt: ago(6000 + index) })),
+        ...history,
+      ],
+    }),
+    status: "rolled_back",
+    says: ["`web:7` was rolled back to `web:6`"],
+    omits: ["Could not read"],
   },
   "a service scaled to zero": {
     service: settled({ desiredCount: 0 }),

@@ -19,7 +19,10 @@ it("reads back the execution in each link that it writes", () => {
       const resource = isExpress ? `express:${machine}:${run}:1a` : `execution:${machine}:${run}`;
       const arn = `arn:${where}:123456789012:${resource}`;
       const machineArn = `arn:${where}:123456789012:stateMachine:${machine}`;
-      const target = parseTarget(executionLink(arn, "us-east-1"));
+      const target = parseTarget(
+        executionLink({ arn, startDate: "2025-03-04T12:00:00Z" }, "us-east-1"),
+      );
+      expect(target.startedAt).toBe(isExpress ? 1741089600000 : undefined);
       expect(target).toMatchObject({ arn, name: run, machineArn, isExpress });
     }),
   );

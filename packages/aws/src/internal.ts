@@ -1,8 +1,9 @@
 // What only Faultline's own packages need. Any release may change it.
 
 export { causeInReason } from "./ecs/causes.ts";
+export { logGroupsIn } from "./ecs/container-log.ts";
 export { readTaskDefinition } from "./ecs/definition.ts";
-export { evidenceInEcsTask, gapsInLog, showStop } from "./ecs/evidence.ts";
+export { evidenceInEcsTask, gapsInLog, showExpired, showStop } from "./ecs/evidence.ts";
 export { cluesInContainerLog, renderContainerLog, renderStopReason } from "./ecs/explain.ts";
 export { elasticContainerService } from "./ecs/service.ts";
 export { classifyStop, describeStop } from "./ecs/stop.ts";

@@ -1,8 +1,9 @@
 import type { EcsClient } from "@faultline-mcp/aws";
 import { ecsName } from "@faultline-mcp/aws/internal";
 import { type Call, formatTime } from "@faultline-mcp/core";
+import { chunk } from "es-toolkit";
 import * as z from "zod";
-import { failures, throwOnFailures } from "./replies.ts";
+import { failures, listArns, throwOnFailures } from "./replies.ts";
 
 export interface EcsDeployment {
   id: string;
@@ -17,7 +18,7 @@ export interface EcsDeployment {
   created_at?: string;
 }
 
-export const SERVICES_PER_BATCH = 10;
+const SERVICES_PER_BATCH = 10;
 
 const count = z.number().default(0);
 const flag = z.boolean().default(false);
@@ -51,6 +52,12 @@ const deployment = z
 
 const circuitBreaker = z.object({ enable: flag, rollback: flag });
 
+const lifecycleHook = z.object({
+  targetType: z.string().optional(),
+  lifecycleStages: z.array(z.string()).optional(),
+  timeoutConfiguration: z.object({ timeoutInMinutes: z.number().optional() }).optional(),
+});
+
 /** ECS promises neither field, and an event that lacks one cannot be weighed. */
 const events = z
   .array(z.object({ createdAt: z.date().optional(), message: z.string().optional() }))
@@ -74,6 +81,14 @@ const service = z.object({
     .object({
       deploymentCircuitBreaker: circuitBreaker.optional(),
       bakeTimeInMinutes: z.number().optional(),
+      canaryConfiguration: z.object({ canaryBakeTimeInMinutes: z.number().default(10) }).optional(),
+      linearConfiguration: z
+        .object({
+          stepPercent: z.number().default(10),
+          stepBakeTimeInMinutes: z.number().default(6),
+        })
+        .optional(),
+      lifecycleHooks: z.array(lifecycleHook).optional(),
     })
     .optional(),
   healthCheckGracePeriodSeconds: z.number().optional(),
@@ -95,6 +110,20 @@ export async function describeServices(
   const described = await ecs.send(call, "DescribeServices", { cluster, services }, reply);
   throwOnFailures(ecs, described.failures);
   return described.services.map((one) => ({ ...one, clusterArn: one.clusterArn || cluster }));
+}
+
+/** A cluster's services, or those whose names contain `part`. */
+export async function readServices(
+  ecs: EcsClient,
+  call: Call,
+  cluster: string,
+  part = "",
+): Promise<Service[]> {
+  const arns = await listArns(ecs, call, "ListServices", { cluster });
+  const wanted = arns.filter((arn) => ecsName(arn).toLowerCase().includes(part.toLowerCase()));
+  const batches = chunk(wanted, SERVICES_PER_BATCH);
+  const described = batches.map((batch) => describeServices(ecs, call, cluster, batch));
+  return (await Promise.all(described)).flat();
 }
 
 export function activeDeployments({ deployments, taskSets }: Service): EcsDeployment[] {

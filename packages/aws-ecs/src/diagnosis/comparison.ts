@@ -1,5 +1,6 @@
 import type { Failure } from "@faultline-mcp/core";
 import { DAY } from "@faultline-mcp/core/internal";
+import { takeWhile } from "es-toolkit";
 import type { PastDeployment } from "../client/history.ts";
 import {
   activeDeployments,
@@ -10,10 +11,12 @@ import {
 import { type EcsChange, findChanges, previousRevision } from "../definition.ts";
 import type { ReadDefinition } from "./stops.ts";
 
-/** What changed between the last good revision and the failing one. */
+/** What a failing or a recent deployment changed since the last good revision. */
 export interface EcsComparison {
-  failing: string;
+  revision: string;
   baseline: string;
+  /** When the deployment of `revision` began, where that is still known. */
+  deployed_at?: string;
   /** Why `baseline` was chosen. Only `previous_revision` is a guess: it may never have run. */
   basis: "returned_to" | "still_running" | "last_successful" | "previous_revision";
   changes?: EcsChange[];
@@ -22,40 +25,55 @@ export interface EcsComparison {
 
 type Baseline = Pick<EcsComparison, "baseline" | "basis">;
 
-export interface FailingRevision {
+export interface ExaminedRevision {
   service: Service;
   history: PastDeployment[];
-  failing: string;
+  revision: string;
   isRolledBack: boolean;
   now: number;
 }
 
 export async function compareRevisions(
-  revision: FailingRevision,
+  examined: ExaminedRevision,
   readDefinition: ReadDefinition,
 ): Promise<EcsComparison | undefined> {
-  const chosen = chooseBaseline(revision);
+  const chosen = chooseBaseline(examined);
   if (!chosen) return undefined;
-  const { failing } = revision;
-  const [good, bad] = await Promise.all([readDefinition(chosen.baseline), readDefinition(failing)]);
-  if (!good.ok) return { failing, ...chosen, failure: good.failure };
-  if (!bad.ok) return { failing, ...chosen, failure: bad.failure };
-  return { failing, ...chosen, changes: findChanges(good.value, bad.value) };
+  const { revision } = examined;
+  const pair = { revision, ...chosen, deployed_at: deployedAt(examined) };
+  const [good, bad] = await Promise.all([
+    readDefinition(chosen.baseline),
+    readDefinition(revision),
+  ]);
+  if (!good.ok) return { ...pair, failure: good.failure };
+  if (!bad.ok) return { ...pair, failure: bad.failure };
+  return { ...pair, changes: findChanges(good.value, bad.value) };
+}
+
+export function deployedAt({
+  service,
+  history,
+  revision,
+  isRolledBack,
+}: ExaminedRevision): string | undefined {
+  const active = activeDeployments(service).find((one) => one.task_definition === revision);
+  const past = history.find((one) => one.task_definition === revision);
+  return (isRolledBack ? (past ?? active) : (active ?? past))?.created_at;
 }
 
 function chooseBaseline({
   service,
   history,
-  failing,
+  revision,
   isRolledBack,
   now,
-}: FailingRevision): Baseline | undefined {
+}: ExaminedRevision): Baseline | undefined {
   const current = currentRevision(service);
   if (isRolledBack && current) return { baseline: current, basis: "returned_to" };
   const primary = primaryDeployment(service);
   const serving = activeDeployments(service).find(
     (one) =>
-      (one !== primary || one.task_definition !== failing) &&
+      (one !== primary || one.task_definition !== revision) &&
       one.running > 0 &&
       one.failed_tasks === 0 &&
       one.rollout_state !== "FAILED" &&
@@ -66,11 +84,14 @@ function chooseBaseline({
   const hasSettled =
     (primary?.rollout_state ?? "COMPLETED") === "COMPLETED" &&
     Date.parse(primary?.created_at ?? "") < now - DAY;
-  if (hasSettled) return undefined;
-  const successful = history.find(
-    ({ status, task_definition: name }) => status === "SUCCESSFUL" && name && name !== failing,
+  // Nor did one that was only restarted, as by `--force-new-deployment`.
+  const successes = history.filter(({ status }) => status === "SUCCESSFUL");
+  const own = takeWhile(successes, (one) => one.task_definition === revision);
+  if (hasSettled || own.some(({ time }) => Date.parse(time) < now - DAY)) return undefined;
+  const successful = successes.find(
+    ({ task_definition: name }) => name && name !== revision,
   )?.task_definition;
   if (successful) return { baseline: successful, basis: "last_successful" };
-  const previous = previousRevision(failing);
+  const previous = previousRevision(revision);
   return previous ? { baseline: previous, basis: "previous_revision" } : undefined;
 }

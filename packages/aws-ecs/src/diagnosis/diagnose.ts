@@ -1,28 +1,26 @@
-import {
-  type Aws,
-  type EcsClient,
-  type EcsContainerLog,
-  type EcsTask,
-  explainEcsTask,
-  type TaskDefinition,
-} from "@faultline-mcp/aws";
-import { ecsName, readTaskDefinition } from "@faultline-mcp/aws/internal";
+import type { Aws, EcsClient, EcsTask, TaskDefinition } from "@faultline-mcp/aws";
+import { ecsName, logGroupsIn, readTaskDefinition, showExpired } from "@faultline-mcp/aws/internal";
 import { type Attempt, attempt, type Call, type ToolContext } from "@faultline-mcp/core";
-import { groupBy } from "@faultline-mcp/core/internal";
+import { DAY, groupBy } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
 import { readHistory } from "../client/history.ts";
 import { locateService } from "../client/locate.ts";
 import { activeDeployments, currentRevision, type Service } from "../client/services.ts";
 import { readServiceTasks } from "../client/tasks.ts";
 import type { Reference } from "../names.ts";
-import { foldEvents, isRecent, problemsBeforeRollback, serviceEvents } from "../service/events.ts";
-import { type EcsRollback, findRollback } from "../service/status.ts";
-import { compareRevisions } from "./comparison.ts";
+import {
+  foldEvents,
+  isRecent,
+  problemsBeforeRollback,
+  serviceEvents,
+  waitsForProtectedTasks,
+} from "../service/events.ts";
+import { type EcsRollback, findRollback, needsAttention } from "../service/status.ts";
+import { compareRevisions, deployedAt } from "./comparison.ts";
+import { readExpiredLog, readFailureLogs } from "./logs.ts";
 import type { EcsServiceDiagnosis, EcsWaitingTasks } from "./result.ts";
-import { type EcsStopGroup, groupStops, isExternal, type ReadDefinition } from "./stops.ts";
+import { groupStops, type ReadDefinition } from "./stops.ts";
 import { judge } from "./verdict.ts";
-
-const LOG_LINES = 15;
 
 export async function diagnoseService(
   ecs: EcsClient,
@@ -48,18 +46,34 @@ export async function diagnoseService(
     running,
     now,
   });
-  const isRolledBack = rollback !== undefined && failing === rollback.from;
-  const [log, comparison] = await Promise.all([
-    finding?.source === "tasks"
-      ? readLog({ ecs, context, service, readDefinition }, failures[0], stopped.tasks)
+  const isTroubled = needsAttention(status) && status !== "unknown";
+  const isRolledBack = rollback?.from !== undefined && failing === rollback.from;
+  const revision = failing ?? currentRevision(service);
+  const examined = revision
+    ? { service, history: history.deployments, revision, isRolledBack, now }
+    : undefined;
+  const deployed = examined && deployedAt(examined);
+  // A service can pass its health checks and still answer wrongly since its last deployment.
+  const isNew = !isTroubled && status !== "deleted" && Date.parse(deployed ?? "") > now - DAY;
+  const hasAllTasks = [stopped, running].every((each) => !each.failure && !each.has_more);
+  const mayHaveExpired = hasAllTasks && finding?.source !== "tasks" && (failing || !isTroubled);
+  const readers = { ecs, context, service, readDefinition };
+  const [logs, expired, comparison, definition] = await Promise.all([
+    isTroubled ? readFailureLogs(readers, failures, stopped.tasks) : [],
+    revision && mayHaveExpired
+      ? readExpiredLog(readers, {
+          revision,
+          from: deployed,
+          to: isRolledBack ? rollback.time : undefined,
+          listed: [...stopped.tasks, ...running.tasks],
+        })
       : undefined,
-    failing
-      ? compareRevisions(
-          { service, history: history.deployments, failing, isRolledBack, now },
-          readDefinition,
-        )
-      : undefined,
+    examined && (failing || isNew) ? compareRevisions(examined, readDefinition) : undefined,
+    revision ? readDefinition(revision) : undefined,
   ]);
+  const log = logs.find(
+    ({ task_id }) => finding?.source === "tasks" && task_id === failures[0]?.task_id,
+  );
   const isBlind = stopped.failure !== undefined && stopped.tasks.length === 0;
   const failedTasks = sumBy(failures, ({ count }) => count);
   return {
@@ -72,13 +86,19 @@ export async function diagnoseService(
     routine_stops: isBlind ? null : stopped.tasks.length - failedTasks,
     has_more_stopped: stopped.has_more,
     waiting: findWaiting(running.tasks),
+    waits_for_protected_tasks: waitsForProtectedTasks(service) || undefined,
     log,
+    other_logs: logs.filter((each) => each !== log),
+    // A well service's past tasks matter only if they ended in an error.
+    expired_log: isTroubled || showExpired(expired) ? expired : undefined,
+    log_groups: definition?.ok ? logGroupsIn(definition.value, ecs.target.region) : [],
     comparison,
     ...chooseEvents(service, rollback, now, allEvents),
     unread: {
       stopped_tasks: stopped.failure,
       running_tasks: running.failure,
       deployment_history: history.failure,
+      task_definition: definition?.ok ? undefined : definition?.failure,
     },
     unread_clusters: unread,
   };
@@ -123,31 +143,6 @@ function chooseEvents(
     (event) => allEvents || behind.includes(event) || (event.isProblem && isRecent(event, now)),
   );
   return { events: foldEvents(chosen), events_left_out: all.length - chosen.length };
-}
-
-interface Readers {
-  ecs: EcsClient;
-  context: ToolContext<Aws>;
-  service: Service;
-  readDefinition: ReadDefinition;
-}
-
-async function readLog(
-  { ecs, context, service, readDefinition }: Readers,
-  group: EcsStopGroup | undefined,
-  tasks: EcsTask[],
-): Promise<EcsContainerLog | undefined> {
-  const task = tasks.find(({ task_id }) => task_id === group?.task_id);
-  if (!group || !task?.task_definition || isExternal(group.cause)) return undefined;
-  // A load balancer's health check names no container, but the service says which one it calls.
-  const isUnnamed = group.cause === "health_check" && !group.container;
-  const { log } = await explainEcsTask(context.service, context, task, {
-    ...ecs.target,
-    lines: LOG_LINES,
-    container: isUnnamed ? service.loadBalancers[0]?.containerName : undefined,
-    definition: await readDefinition(task.task_definition),
-  });
-  return log;
 }
 
 /** A task that waits for an instance or an image raises no event, and has not stopped. */

@@ -1,33 +1,77 @@
-import { describeStop, gapsInLog, showStop } from "@faultline-mcp/aws/internal";
+import { describeStop, gapsInLog, showExpired, showStop } from "@faultline-mcp/aws/internal";
+import { shortenMessage } from "@faultline-mcp/clues";
 import {
   code,
+  countOf,
   type Evidence,
   type FailureFinding,
   type Finding,
   type HealthyFinding,
 } from "@faultline-mcp/core";
 import { errorLead, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
+import { describeChange } from "../definition.ts";
 import { needsAttention } from "../service/status.ts";
-import { headline } from "./render.ts";
+import { headline, logsByTask } from "./render.ts";
 import type { EcsServiceDiagnosis } from "./result.ts";
 
 const MOST_LINES = 3;
+const LINE_CHARS = 200;
 
 export function evidenceInService(diagnosis: EcsServiceDiagnosis): Evidence {
-  const { status, unread, comparison } = diagnosis;
+  const { status, unread, comparison, log, other_logs, expired_log } = diagnosis;
   const summary = toSummaryLine(headline(diagnosis));
   const gaps = [
     ...gapFrom("the stopped tasks", unread.stopped_tasks),
     ...gapFrom("the running tasks", unread.running_tasks),
     ...gapFrom("the deployment history", unread.deployment_history),
     ...gapFrom("the revisions, to compare them", comparison?.failure),
+    ...new Set([log, ...other_logs, expired_log].flatMap(gapsInLog)),
   ];
   if (status === "unknown") return { findings: [], gaps: [summary, ...gaps] };
-  if (!needsAttention(status)) return { findings: [{ role: "healthy", summary }], gaps };
+  const findings: Finding[] = needsAttention(status)
+    ? inFailingService(diagnosis, summary)
+    : [{ role: "healthy", summary }];
+  return { findings: [...findings, ...inDeployment(diagnosis)], gaps };
+}
+
+function inFailingService(diagnosis: EcsServiceDiagnosis, summary: string): Finding[] {
   const task = inStoppedTask(diagnosis);
-  if (!task) return { findings: [{ summary, ...inEvents(diagnosis) }], gaps };
-  const service: Finding = { role: "failure", summary, time: diagnosis.rollback?.time };
-  return { findings: [service, task], gaps: [...gaps, ...gapsInLog(diagnosis.log)] };
+  if (!task) return [{ summary, ...inEvents(diagnosis) }, ...inExpiredTask(diagnosis)];
+  const failures = diagnosis.failures ?? [];
+  const logs = logsByTask(diagnosis);
+  // The other causes stand beside the first, not beneath it, so they are lines and not findings.
+  const others = failures.slice(1, 1 + MOST_LINES).map((stop) => {
+    const { error } = showStop(stop, logs.get(stop.task_id), stop.last_at);
+    const told = `${countOf(stop.count, "more task")} stopped because ${describeStop(stop)}`;
+    return shortenMessage(error ? `${told}: ${error}` : told, LINE_CHARS);
+  });
+  const impact = { failed: sumBy(failures, ({ count }) => count), noun: "tasks" };
+  const time = diagnosis.rollback?.time;
+  return [{ role: "failure", summary, time, impact, lines: keyLines(others) }, task];
+}
+
+function inExpiredTask({ expired_log: log, finding }: EcsServiceDiagnosis): Finding[] {
+  const shown = finding && finding.cause !== "health_check" ? undefined : showExpired(log);
+  const summary = `The log of task ${log?.task_id}, which ECS no longer has, ends in an error.`;
+  return shown ? [{ summary, via: "by the task id in its events", ...shown }] : [];
+}
+
+function inDeployment({ service, comparison }: EcsServiceDiagnosis): Finding[] {
+  if (!comparison?.changes || !comparison.deployed_at) return [];
+  const { revision, baseline, basis, changes, deployed_at: when } = comparison;
+  const difference = changes.map((change) => shortenMessage(describeChange(change), LINE_CHARS));
+  return [
+    {
+      role: "change",
+      summary: `${code(revision)} was deployed, with ${countOf(changes.length, "change")} since ${code(baseline)}.`,
+      via: "as its latest deployment",
+      guess: basis === "previous_revision" ? `${baseline} may never have been deployed` : undefined,
+      time: when,
+      lines: keyLines(difference.slice(0, MOST_LINES)),
+      change: { what: `Deployment of ${revision} to ${service}`, when, difference },
+    },
+  ];
 }
 
 function inStoppedTask(diagnosis: EcsServiceDiagnosis): Finding | undefined {
@@ -39,6 +83,7 @@ function inStoppedTask(diagnosis: EcsServiceDiagnosis): Finding | undefined {
     summary: `ECS task ${taskId ? `${code(taskId)} ` : ""}stopped because ${describeStop(stop)}.`,
     about: taskId ? { kind: "ecs_task", taskId, cluster, region, account } : undefined,
     via: "as its latest task to stop that way",
+    impact: { failed: stop.count, noun: "tasks" },
     time,
     ...showStop(stop, log, time),
   };
@@ -58,6 +103,6 @@ function inEvents({
     .map(({ message: signature }) =>
       errorLead({ kind: "error", signature }, "a service event", "the latest problem reported"),
     );
-  const lines = keyLines(problems.map(({ message }) => message));
+  const lines = keyLines(problems.map(({ message }) => shortenMessage(message, LINE_CHARS)));
   return { role: "failure", lines, time: problems[0]?.last_at, leads };
 }

@@ -1,8 +1,10 @@
+import type { EcsContainerLog } from "@faultline-mcp/aws";
 import {
   describeStop,
   describeTarget,
   renderContainerLog,
   renderStopReason,
+  showExpired,
 } from "@faultline-mcp/aws/internal";
 import {
   type Blocks,
@@ -26,6 +28,7 @@ import type { EcsServiceDiagnosis } from "./result.ts";
 import type { EcsStopGroup } from "./stops.ts";
 
 const LOG_CHARS = 1400;
+const OTHER_LOG_CHARS = 800;
 const CHANGES_CHARS = 900;
 
 const BASIS_WORDS: Record<EcsComparison["basis"], string> = {
@@ -47,6 +50,11 @@ export function renderDiagnosis(diagnosis: EcsServiceDiagnosis): Blocks {
     unread.deployment_history &&
       !isFine &&
       failed("the deployment history", unread.deployment_history),
+    // A comparison or a log that needed it has already said so.
+    unread.task_definition &&
+      !diagnosis.comparison?.failure &&
+      !diagnosis.log?.failure &&
+      failed("the task definition, which names the log group", unread.task_definition),
     section("Stopped tasks", renderStops(diagnosis)),
     section("What changed", renderComparison(diagnosis)),
     section("Service events", renderEvents(diagnosis)),
@@ -60,6 +68,10 @@ function renderState(diagnosis: EcsServiceDiagnosis): Blocks {
   return fields({
     Cluster: `${code(diagnosis.cluster)} (${describeTarget(diagnosis)})`,
     Deployments: deployments.map(describeDeployment).join("; "),
+    Logs: diagnosis.log_groups.map(({ name }) => code(name)).join(", "),
+    "Waiting for": diagnosis.waits_for_protected_tasks
+      ? "tasks under scale-in protection"
+      : undefined,
     "Circuit breaker": breaker && (breaker.enable ? whenOn : "off"),
     "Rollback reason": rollback?.reason && code(rollback.reason),
     "Health check grace period":
@@ -88,16 +100,8 @@ function describeDeployment(deployment: EcsDeployment): string {
 }
 
 function renderStops(diagnosis: EcsServiceDiagnosis): Blocks {
-  const { failures, routine_stops: routine, unread, log } = diagnosis;
-  const whole = {
-    tool: "get_ecs_task",
-    arguments: {
-      task: failures?.[0]?.task_id,
-      cluster: diagnosis.cluster,
-      container: log?.container,
-      ...targetOf(diagnosis),
-    },
-  };
+  const { failures, routine_stops: routine, unread, expired_log: expired } = diagnosis;
+  const logs = logsByTask(diagnosis);
   return [
     unread.stopped_tasks &&
       failed(failures ? "all stopped tasks" : "the stopped tasks", unread.stopped_tasks),
@@ -106,17 +110,38 @@ function renderStops(diagnosis: EcsServiceDiagnosis): Blocks {
     failures?.length === 0 && paragraph(`No failed task was found. ${TASKS_EXPIRE}`),
     cards(failures ?? [], {
       noun: "groups of failed tasks",
-      card: (group, index) => [
+      card: (group) => [
         paragraph(describeGroup(group)),
         renderStopReason(group),
-        index === 0 && renderContainerLog(log, { maxChars: LOG_CHARS, whole }),
+        renderLog(diagnosis, logs.get(group.task_id)),
       ],
     }),
+    expired && [
+      paragraph(
+        `The events name task ${expired.task_id}, which ECS no longer has, so why it stopped is not recorded.`,
+      ),
+      renderLog(diagnosis, expired),
+    ],
     routine &&
       paragraph(
         `${countOf(routine, "routine stop")} (deployment, scaling, maintenance or a request).`,
       ),
   ];
+}
+
+export function logsByTask({
+  log,
+  other_logs,
+}: EcsServiceDiagnosis): Map<string | undefined, EcsContainerLog> {
+  return new Map([...(log ? [log] : []), ...other_logs].map((each) => [each.task_id, each]));
+}
+
+function renderLog(diagnosis: EcsServiceDiagnosis, log: EcsContainerLog | undefined): Blocks {
+  const task = { task: log?.task_id, cluster: diagnosis.cluster, container: log?.container };
+  return renderContainerLog(log, {
+    maxChars: diagnosis.other_logs.some((other) => other === log) ? OTHER_LOG_CHARS : LOG_CHARS,
+    whole: { tool: "get_ecs_task", arguments: { ...task, ...targetOf(diagnosis) } },
+  });
 }
 
 function describeGroup(group: EcsStopGroup): string {
@@ -129,15 +154,15 @@ function describeGroup(group: EcsStopGroup): string {
 
 function renderComparison(diagnosis: EcsServiceDiagnosis): Blocks {
   if (!diagnosis.comparison) return [];
-  const { failing, baseline, basis, changes = [], failure } = diagnosis.comparison;
-  if (failure) return failed(`${code(baseline)} and ${code(failing)} to compare them`, failure);
-  const pair = `${code(failing)} against ${code(baseline)}, ${BASIS_WORDS[basis]}`;
+  const { revision, baseline, basis, changes = [], failure } = diagnosis.comparison;
+  if (failure) return failed(`${code(baseline)} and ${code(revision)} to compare them`, failure);
+  const pair = `${code(revision)} against ${code(baseline)}, ${BASIS_WORDS[basis]}`;
   if (changes.length === 0) {
     return paragraph(
       `${pair}: no setting differs. What an image tag or a secret holds, or the service's own settings, may have changed.`,
     );
   }
-  const compare = { task_definition: failing, compare_to: baseline, ...targetOf(diagnosis) };
+  const compare = { task_definition: revision, compare_to: baseline, ...targetOf(diagnosis) };
   return [
     paragraph(`${pair}:`),
     quotedLines(changes, {
@@ -203,8 +228,11 @@ function describeRollback({ rollback, task_definition }: EcsServiceDiagnosis): s
   return `${subject} ${ROLLBACK_WORDS[state]}${target}${time ? ` (${time})` : ""}.`;
 }
 
-function describeFinding({ finding, failures, status }: EcsServiceDiagnosis): string | undefined {
+function describeFinding(diagnosis: EcsServiceDiagnosis): string | undefined {
+  const { finding, failures, status } = diagnosis;
   if (!finding) {
+    const { error, time } = showExpired(diagnosis.expired_log) ?? {};
+    if (error) return `The log of a task that has since expired ends in ${code(error)} (${time}).`;
     const needsCause = needsAttention(status) && status !== "unknown";
     return needsCause ? "No stopped task or event that was read names a cause." : undefined;
   }
@@ -214,7 +242,11 @@ function describeFinding({ finding, failures, status }: EcsServiceDiagnosis): st
     const limit = lead.memory_limit ? ` (limit ${lead.memory_limit} MiB)` : "";
     return `${countOf(lead.count, "task")}${revision} stopped${lead.count > 1 ? ", each" : ""} because ${describeStop(lead)}${limit}.`;
   }
+  const cause = describeStop({ cause: finding.cause, is_failure: true });
+  if (finding.cause === "permissions" || finding.cause === "load_balancer") {
+    return `Service events say that ${cause}.`;
+  }
   const outcome =
     finding.cause === "health_check" ? "was replaced or marked unhealthy" : "did not start";
-  return `Service events say that a task ${outcome} because ${describeStop({ cause: finding.cause, is_failure: true })}.`;
+  return `Service events say that a task ${outcome} because ${cause}.`;
 }

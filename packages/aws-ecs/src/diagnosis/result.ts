@@ -43,13 +43,26 @@ export interface EcsServiceDiagnosis extends AwsTarget {
   /** The service has more stopped tasks than were read. */
   has_more_stopped: boolean;
   waiting: EcsWaitingTasks[];
-  /** The last lines of the newest task of the first of `failures`. */
+  /** ECS waits for tasks under scale-in protection, which is no failure. */
+  waits_for_protected_tasks?: boolean;
+  /** The last lines of the task behind `finding`: the newest of the first of `failures`. */
   log?: EcsContainerLog;
+  /** The same for the other distinct causes. With `log`, there are at most three. */
+  other_logs: EcsContainerLog[];
+  /** The last lines of a task that ECS no longer has, and that only the events name. */
+  expired_log?: EcsContainerLog;
+  /** Where the revision that is examined writes its logs. */
+  log_groups: { name: string; region: string }[];
   comparison?: EcsComparison;
   events: EcsEventGroup[];
   /** Old or routine ones, which `all_events` adds. */
   events_left_out: number;
   /** The parts that could not be read. */
-  unread: { stopped_tasks?: Failure; running_tasks?: Failure; deployment_history?: Failure };
+  unread: {
+    stopped_tasks?: Failure;
+    running_tasks?: Failure;
+    deployment_history?: Failure;
+    task_definition?: Failure;
+  };
   unread_clusters: EcsUnreadCluster[];
 }

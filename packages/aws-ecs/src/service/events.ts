@@ -25,7 +25,10 @@ export interface EcsEventGroup {
 }
 
 const PROBLEM =
-  /unable|fail|unhealthy|error|rolling back|throttl|timed out|limit|could not|insufficient/i;
+  /unable|fail|unhealthy|error|rolling back|throttl|timed out|limit|could not|insufficient|misconfigured|can no longer|not healthy|not found/i;
+/** ECS says "unable to scale in", but waiting for protected tasks is what was asked of it. */
+const PROTECTED = /under protection|protected tasks?/i;
+const TARGET_MISSING = /TARGET(?: GROUP)? IS NOT FOUND|target.group .{0,300}does not exist/i;
 const SETTLED = /has reached a steady state|deployment completed/;
 const NO_CAPACITY = /no container instance met|reached the limit|insufficient|capacity/i;
 
@@ -34,7 +37,9 @@ export function serviceEvents({ events }: Service): ServiceEvent[] {
   const newestFirst = events.toSorted((a, b) => b.createdAt.getTime() - a.createdAt.getTime());
   const settled = newestFirst.findIndex(({ message }) => SETTLED.test(message));
   return newestFirst.map(({ createdAt, message }, index) => {
-    const isProblem = PROBLEM.test(withoutNames(message));
+    const isProblem =
+      TARGET_MISSING.test(message) ||
+      (PROBLEM.test(withoutNames(message)) && !PROTECTED.test(message));
     return {
       time: createdAt.getTime(),
       message: message.replace(/^\(service [^)]*\) /, ""),
@@ -69,9 +74,11 @@ export function isRecent({ time, isOpen }: ServiceEvent, now: number): boolean {
 
 /** "Unable to place a task" also reports pulls and secrets, so its reason is read first. */
 export function causeInEvent({ message }: ServiceEvent): EcsStopCause | undefined {
-  const [, reason] = /Reason: (.*)/s.exec(message) ?? [];
+  const [, reason] = /(?:Reason: |\(error |\(reason )(.*)/s.exec(message) ?? [];
   const words = withoutNames(message);
-  if (/unhealthy|health checks/.test(words)) return "health_check";
+  if (TARGET_MISSING.test(message)) return "load_balancer";
+  if (causeInReason(words) === "permissions") return "permissions";
+  if (/unhealthy|not healthy|health checks/.test(words)) return "health_check";
   const isPlacement = /unable to place/.test(words);
   return (
     causeInReason(reason) ?? (isPlacement && NO_CAPACITY.test(words) ? "no_capacity" : undefined)
@@ -104,4 +111,21 @@ export function lostTasks(service: Service, now: number): number {
     sumBy(recent, ({ message }) => Number(pattern.exec(message)?.[1] ?? 0));
   const kept = total(/has started (\d+) tasks/) - total(/stopped (\d+) (?:running|pending) tasks/);
   return Math.max(0, kept - service.runningCount - service.pendingCount);
+}
+
+/** Whether the latest thing that ECS said is that scale-in protection holds it up. */
+export function waitsForProtectedTasks(service: Service): boolean {
+  return PROTECTED.test(serviceEvents(service)[0]?.message ?? "");
+}
+
+/** The tasks that the events say were started, and not stopped by the scheduler. Newest first. */
+export function tasksStarted(service: Service): { id: string; time: number }[] {
+  const named = (verb: RegExp): { id: string; time: number }[] =>
+    serviceEvents(service)
+      .filter(({ message }) => verb.test(message))
+      .flatMap(({ message, time }) =>
+        [...message.matchAll(/\(task ([\da-f-]{32,36})\)/g)].map(([, id = ""]) => ({ id, time })),
+      );
+  const stopped = new Set(named(/stopped \d+ /).map(({ id }) => id));
+  return named(/has started \d+ /).filter(({ id }) => !stopped.has(id));
 }

@@ -1,9 +1,12 @@
 import type { EcsTask } from "@faultline-mcp/aws";
 import { formatTime } from "@faultline-mcp/core";
 import { HOUR, MINUTE, SECOND } from "@faultline-mcp/core/internal";
+import { sumBy } from "es-toolkit";
 import type { PastDeployment } from "../client/history.ts";
 import { activeDeployments, primaryDeployment, type Service } from "../client/services.ts";
-import { type ServiceEvent, serviceEvents } from "./events.ts";
+import { type ServiceEvent, serviceEvents, waitsForProtectedTasks } from "./events.ts";
+
+const DEFAULT_PAUSE_MINUTES = 24 * 60;
 
 /** The worst first. */
 export const STATUSES = [
@@ -61,8 +64,22 @@ function hasStalled(service: Service, now: number): boolean {
   if (service.taskSets.length > 0 || !primary?.created_at) return false;
   const steps = serviceEvents(service).map(({ time }) => time);
   const lastStep = Math.max(Date.parse(primary.created_at), ...steps);
-  const bakeTime = (service.deploymentConfiguration?.bakeTimeInMinutes ?? 0) * MINUTE;
-  return now - lastStep > HOUR + bakeTime;
+  return now - lastStep > HOUR + plannedWaitMs(service) && !waitsForProtectedTasks(service);
+}
+
+/** How long a deployment may wait on purpose: while it bakes, and at its lifecycle hooks. */
+function plannedWaitMs({ deploymentConfiguration: plan = {} }: Service): number {
+  const { canaryConfiguration: canary, linearConfiguration: linear, lifecycleHooks = [] } = plan;
+  const steps = linear ? Math.ceil(100 / Math.max(linear.stepPercent, 1)) : 0;
+  const atHooks = sumBy(lifecycleHooks, ({ targetType, timeoutConfiguration, lifecycleStages }) => {
+    const byDefault = targetType === "PAUSE" ? DEFAULT_PAUSE_MINUTES : 0;
+    return (timeoutConfiguration?.timeoutInMinutes ?? byDefault) * (lifecycleStages?.length || 1);
+  });
+  const baking =
+    (plan.bakeTimeInMinutes ?? 0) +
+    (canary?.canaryBakeTimeInMinutes ?? 0) +
+    steps * (linear?.stepBakeTimeInMinutes ?? 0);
+  return (baking + atHooks) * MINUTE;
 }
 
 /** What went wrong before the current deployment, or its rollback, is not held against it. */

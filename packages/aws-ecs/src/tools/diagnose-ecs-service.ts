@@ -49,9 +49,14 @@ export const diagnoseEcsService = defineTool({
     const tasks = [...(failures ?? []), ...waiting].flatMap(({ task_id: taskId }): Clue[] =>
       taskId ? [{ kind: "ecs_task", taskId, cluster, region, account }] : [],
     );
-    const inLog = cluesInContainerLog(log);
+    const inLog = [log, ...diagnosis.other_logs, diagnosis.expired_log].flatMap(
+      cluesInContainerLog,
+    );
+    const groups = diagnosis.log_groups.map(
+      (group): Clue => ({ kind: "log_group", ...group, account }),
+    );
     const errors = inLog.filter(({ kind }) => kind === "error");
-    const mentions = uniqueClues([...errors.slice(0, 1), ...tasks, ...inLog]);
+    const mentions = uniqueClues([...errors.slice(0, 1), ...tasks, ...inLog, ...groups]);
     return { ...notingProfile(diagnosis, evidenceInService(diagnosis)), mentions };
   },
 });

@@ -3,6 +3,7 @@ import {
   describeTarget,
   ecsName,
   elasticContainerService,
+  logGroupsIn,
   readTaskDefinition,
 } from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
@@ -94,10 +95,7 @@ function identify(definition: TaskDefinition, region: string): Identity {
     status: definition.status,
     registered_at: definition.registeredAt && formatTime(definition.registeredAt),
     registered_by: definition.registeredBy,
-    log_groups: definition.containerDefinitions.flatMap(({ logConfiguration }) => {
-      const { "awslogs-group": name, "awslogs-region": own } = logConfiguration?.options ?? {};
-      return name ? [{ name, region: own ?? region }] : [];
-    }),
+    log_groups: logGroupsIn(definition, region),
   };
 }
 

@@ -16,6 +16,7 @@ import {
 } from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
 import {
+  attempt,
   type Blocks,
   code,
   defineTool,
@@ -26,8 +27,10 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { locateTask } from "../client/locate.ts";
+import { findExpiredTask } from "../expired-task.ts";
 import { argumentsFor, parseTask } from "../names.ts";
 
 export interface EcsTaskResult extends AwsTarget, EcsTaskReport {}
@@ -56,8 +59,17 @@ export const getEcsTask = defineTool({
     const { service: aws } = context;
     const reference = parseTask(args.task, args.cluster);
     const ecs = await aws.clientFor(elasticContainerService, context, args, reference.places);
-    const task = await locateTask(ecs, context, reference);
     const { container, lines } = args;
+    const located = await attempt(() => locateTask(ecs, context, reference));
+    if (!located.ok) {
+      const isGone = located.failure.kind === "not_found";
+      const expired =
+        isGone && (await findExpiredTask(ecs, context, reference, { container, lines }));
+      if (!expired) throw toError(located.failure);
+      if (container) requireContainer(expired.task, container);
+      return { ...ecs.target, ...expired };
+    }
+    const task = located.value;
     if (container) requireContainer(task, container);
     const report = await explainEcsTask(aws, context, task, { ...ecs.target, container, lines });
     return { ...ecs.target, ...report };
@@ -97,7 +109,7 @@ function renderTask({ task, ...target }: EcsTaskResult): Blocks {
   ];
   return [
     fields({
-      Cluster: `${code(task.cluster ?? "default")} (${describeTarget(target)})`,
+      Cluster: `${task.cluster ? code(task.cluster) : "not known"} (${describeTarget(target)})`,
       Service: task.service && code(task.service),
       "Started by": task.started_by && code(task.started_by),
       "Runs on": size.filter(Boolean).join(", "),
@@ -106,7 +118,7 @@ function renderTask({ task, ...target }: EcsTaskResult): Blocks {
       Started: task.started_at,
       Stopped: [task.stopped_at, task.stop_code].filter(Boolean).join(", "),
     }),
-    table(task.containers, {
+    table(task.is_expired ? [] : task.containers, {
       noun: "containers",
       fenced: true,
       columns: {

@@ -1,8 +1,7 @@
-import { type Aws, type AwsTarget, type EcsClient, targetInput } from "@faultline-mcp/aws";
+import { type Aws, type AwsTarget, targetInput } from "@faultline-mcp/aws";
 import { describeTarget, ecsName, elasticContainerService } from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
 import {
-  type Call,
   code,
   countOf,
   defineTool,
@@ -17,7 +16,6 @@ import {
   offsetArgument,
   takePage,
 } from "@faultline-mcp/core/internal";
-import { chunk } from "es-toolkit";
 import * as z from "zod";
 import {
   describeClusters,
@@ -26,13 +24,7 @@ import {
   renderUnread,
   throwIfInconclusive,
 } from "../client/clusters.ts";
-import { listArns } from "../client/replies.ts";
-import {
-  currentRevision,
-  describeServices,
-  SERVICES_PER_BATCH,
-  type Service,
-} from "../client/services.ts";
+import { currentRevision, readServices, type Service } from "../client/services.ts";
 import { parseCluster } from "../names.ts";
 import { lostTasks } from "../service/events.ts";
 import {
@@ -134,20 +126,6 @@ export const listEcsServices = defineTool({
       ),
   found: ({ services }) => services,
 });
-
-async function readServices(
-  ecs: EcsClient,
-  call: Call,
-  cluster: string,
-  part = "",
-): Promise<Service[]> {
-  const arns = await listArns(ecs, call, "ListServices", { cluster });
-  const wanted = arns.filter((arn) => ecsName(arn).toLowerCase().includes(part.toLowerCase()));
-  const batches = chunk(wanted, SERVICES_PER_BATCH);
-  return (
-    await Promise.all(batches.map((batch) => describeServices(ecs, call, cluster, batch)))
-  ).flat();
-}
 
 function summarise(service: Service, now: number): EcsServiceSummary {
   const rollback = findRollback(service);

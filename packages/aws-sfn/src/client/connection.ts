@@ -1,6 +1,8 @@
 import type { Aws, AwsClient, AwsService, AwsTarget } from "@faultline-mcp/aws";
 import type { AwsPlace } from "@faultline-mcp/clues";
 import type { ToolContext } from "@faultline-mcp/core";
+import { type Failure, FaultlineError } from "@faultline-mcp/core";
+import { toFailure } from "@faultline-mcp/core/internal";
 
 // The rates of the smallest regions. These are the only operations that can be sent.
 const operations = {
@@ -40,4 +42,24 @@ export async function connectTo(
   place: AwsPlace = {},
 ): Promise<Connection> {
   return { sfn: await call.service.clientFor(stepFunctions, call, given, [place]), call };
+}
+
+/** AWS's refusals to decrypt with a state machine's customer managed key. */
+const KEY_REFUSAL = /Kms(?:AccessDenied|InvalidState)Exception|kms:Decrypt/;
+
+/** Reads with the data, or else without it where that is encrypted with a key that we cannot use. */
+export async function withDataIfAllowed<Value>(
+  read: (withData: boolean) => Promise<Value>,
+): Promise<{ value: Value; dataFailure?: Failure }> {
+  try {
+    return { value: await read(true) };
+  } catch (error) {
+    if (!(error instanceof FaultlineError && KEY_REFUSAL.test(error.message))) throw error;
+    return { value: await read(false), dataFailure: toFailure(error) };
+  }
+}
+
+/** The input that makes a Describe operation leave out what is encrypted. */
+export function includedData(withData: boolean): { includedData?: "METADATA_ONLY" } {
+  return withData ? {} : { includedData: "METADATA_ONLY" };
 }

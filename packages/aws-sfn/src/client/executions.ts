@@ -1,6 +1,6 @@
 import { paginate } from "@faultline-mcp/core";
 import * as z from "zod";
-import { type Connection, PAGE_SIZE } from "./connection.ts";
+import { type Connection, includedData, PAGE_SIZE } from "./connection.ts";
 import { count, epochMs, isoTime, lenient, payload, text } from "./fields.ts";
 import { parseExecutionArn } from "./names.ts";
 
@@ -36,8 +36,14 @@ export type Execution = Partial<z.output<typeof executionReply>> & {
 export async function describeExecution(
   { sfn, call }: Connection,
   arn: string,
+  withData: boolean,
 ): Promise<Execution> {
-  const reply = await sfn.send(call, "DescribeExecution", { executionArn: arn }, executionReply);
+  const reply = await sfn.send(
+    call,
+    "DescribeExecution",
+    { executionArn: arn, ...includedData(withData) },
+    executionReply,
+  );
   return { ...reply, name: reply.name ?? nameInArn(arn), arn, status: reply.status ?? "UNKNOWN" };
 }
 
@@ -61,9 +67,15 @@ const historyReply = z.object({ events: z.array(recordedEvent), nextToken: text 
 export function historyPages(
   { sfn, call }: Connection,
   arn: string,
+  withData: boolean,
 ): AsyncGenerator<{ events: RecordedEvent[]; next?: string }, void> {
   return paginate(sfn.source, async (nextToken) => {
-    const input = { executionArn: arn, maxResults: PAGE_SIZE, nextToken };
+    const input = {
+      executionArn: arn,
+      maxResults: PAGE_SIZE,
+      nextToken,
+      ...(!withData && { includeExecutionData: false }),
+    };
     const reply = await sfn.send(call, "GetExecutionHistory", input, historyReply);
     return { events: reply.events, next: reply.nextToken };
   });
@@ -91,7 +103,7 @@ const mapRunReply = z.object({
   executionCounts: mapRunCounts,
 });
 
-type MapRun = z.output<typeof mapRunReply>;
+export type MapRun = z.output<typeof mapRunReply>;
 
 export function describeMapRun({ sfn, call }: Connection, arn: string): Promise<MapRun> {
   return sfn.send(call, "DescribeMapRun", { mapRunArn: arn }, mapRunReply);

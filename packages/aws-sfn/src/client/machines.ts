@@ -1,7 +1,7 @@
-import { code, didYouMean, FaultlineError, paginate } from "@faultline-mcp/core";
-import { isErrorOfKind } from "@faultline-mcp/core/internal";
+import { code, didYouMean, type Failure, FaultlineError, paginate } from "@faultline-mcp/core";
+import { isErrorOfKind, toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { type Connection, PAGE_SIZE } from "./connection.ts";
+import { type Connection, includedData, PAGE_SIZE, withDataIfAllowed } from "./connection.ts";
 import { isoTime, lenient, payload, text } from "./fields.ts";
 import type { ExecutionRef, MachineRef } from "./names.ts";
 
@@ -47,7 +47,10 @@ const machineReply = z.object({
 });
 
 /** `definition` is JSON text, for `parseDefinition`. */
-export type Machine = z.output<typeof machineReply>;
+export type Machine = z.output<typeof machineReply> & {
+  /** Why there is no `definition`: it is encrypted with a key that could not be used. */
+  definition_failure?: Failure;
+};
 
 export function logGroupArnOf({
   loggingConfiguration,
@@ -88,8 +91,15 @@ export async function findMachineArn(
 }
 
 /** The state machine as it is today, or the version that the ARN names. */
-export function describeMachine({ sfn, call }: Connection, arn: string): Promise<Machine> {
-  return sfn.send(call, "DescribeStateMachine", { stateMachineArn: arn }, machineReply);
+export async function describeMachine({ sfn, call }: Connection, arn: string): Promise<Machine> {
+  const { value: machine, dataFailure } = await withDataIfAllowed((withData) => {
+    const input = { stateMachineArn: arn, ...includedData(withData) };
+    return sfn.send(call, "DescribeStateMachine", input, machineReply);
+  });
+  // AWS sends `{}` for a definition that it leaves out.
+  return dataFailure
+    ? { ...machine, definition: undefined, definition_failure: dataFailure }
+    : machine;
 }
 
 export interface MachineOfExecution extends Machine {
@@ -102,7 +112,11 @@ export async function machineOfExecution(
   connection: Connection,
   { arn, machineArn, isExpress }: ExecutionRef,
 ): Promise<MachineOfExecution> {
-  if (isExpress) return { ...(await describeMachine(connection, machineArn)), isCurrent: true };
+  if (isExpress) {
+    const current = await describeMachine(connection, machineArn);
+    if (current.definition_failure) throw toError(current.definition_failure);
+    return { ...current, isCurrent: true };
+  }
   const { sfn, call } = connection;
   const operation = "DescribeStateMachineForExecution";
   const machine = await sfn.send(call, operation, { executionArn: arn }, machineReply);

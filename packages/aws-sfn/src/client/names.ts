@@ -100,11 +100,16 @@ function inLink(link: string): Target | undefined {
 }
 
 /** The execution's page in the console. `region` serves where the ARN has none. */
-export function executionLink(arn: string, region: string): string {
+export function executionLink(
+  { arn, startDate }: { arn: string; startDate?: string },
+  region: string,
+): string {
   const ref = parseExecutionArn(arn);
   const place = ref?.region ?? region;
   const page = ref?.isExpress ? "express-executions" : "v2/executions";
-  return `https://${place}.${consoleHost(place)}/states/home?region=${place}#/${page}/details/${arn}`;
+  // The console finds an Express execution in its log group by this time.
+  const start = ref?.isExpress && startDate ? `?startDate=${Date.parse(startDate)}` : "";
+  return `https://${place}.${consoleHost(place)}/states/home?region=${place}#/${page}/details/${arn}${start}`;
 }
 
 function consoleHost(region: string): string {

@@ -1,5 +1,6 @@
 import { attempt, type Failure } from "@faultline-mcp/core";
 import type { Connection } from "./connection.ts";
+import { withDataIfAllowed } from "./connection.ts";
 import {
   describeExecution,
   type Execution,
@@ -16,6 +17,9 @@ import {
 } from "./express-log.ts";
 import type { ExecutionRef } from "./names.ts";
 
+/** What a `dataFailure` leaves unread. */
+export const EXECUTION_DATA = "its inputs, outputs, errors and causes";
+
 /** All that AWS has kept of one execution. */
 export interface ExecutionRecord {
   execution: Execution;
@@ -23,6 +27,8 @@ export interface ExecutionRecord {
   events: RecordedEvent[];
   /** Why `events` is empty, or stops before the history does. */
   historyFailure?: Failure;
+  /** Why only the states and times could be read, and no input, output, error or cause. */
+  dataFailure?: Failure;
   /** Set when the events come from a log group. It says what the log's settings leave out. */
   log?: Pick<ExpressLog, "hasAllEvents" | "hasData" | "note">;
   /** Says that payloads were cut or events lost on the way to the log. Also part of its note. */
@@ -47,15 +53,22 @@ async function readStandard(
   { arn }: ExecutionRef,
 ): Promise<ExecutionRecord> {
   const events: RecordedEvent[] = [];
-  const [execution, history] = await Promise.all([
-    describeExecution(connection, arn),
-    attempt(async () => {
-      for await (const page of historyPages(connection, arn)) {
-        for (const event of page.events) events.push(event);
-      }
-    }),
+  const readHistory = async (withData: boolean): Promise<void> => {
+    events.length = 0;
+    for await (const page of historyPages(connection, arn, withData)) {
+      for (const event of page.events) events.push(event);
+    }
+  };
+  const [described, history] = await Promise.all([
+    withDataIfAllowed((withData) => describeExecution(connection, arn, withData)),
+    attempt(() => withDataIfAllowed(readHistory)),
   ]);
-  return { execution, events, ...(!history.ok && { historyFailure: history.failure }) };
+  return {
+    execution: described.value,
+    events,
+    dataFailure: described.dataFailure ?? (history.ok ? history.value.dataFailure : undefined),
+    ...(!history.ok && { historyFailure: history.failure }),
+  };
 }
 
 async function readExpress(
@@ -80,10 +93,12 @@ async function readExpressChild(
   connection: Connection,
   ref: ExecutionRef,
 ): Promise<ExecutionRecord> {
-  const execution = await describeExecution(connection, ref.arn);
+  const { value: execution, dataFailure } = await withDataIfAllowed((withData) =>
+    describeExecution(connection, ref.arn, withData),
+  );
   const startedAt = execution.startDate ? Date.parse(execution.startDate) : undefined;
   const logged = await attempt(() => readExpress(connection, { ...ref, startedAt }));
   return logged.ok
-    ? { ...logged.value, execution }
-    : { execution, events: [], historyFailure: logged.failure };
+    ? { ...logged.value, execution, dataFailure }
+    : { execution, dataFailure, events: [], historyFailure: logged.failure };
 }

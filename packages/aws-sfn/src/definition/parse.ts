@@ -56,6 +56,27 @@ export function* walkStates(
   }
 }
 
+/** Whether every path from this state ends in a Fail state, whatever its Choices and tasks do. */
+export function alwaysFails(name: string | undefined, states: Map<string, NestedState>): boolean {
+  const reachable = new Set([name]);
+  let canFail = false;
+  for (const each of reachable) {
+    const state = each === undefined ? undefined : states.get(each)?.state;
+    // A state without a Next ends its flow well.
+    if (!state) return false;
+    canFail ||= state.type === "Fail";
+    for (const next of nextStates(state)) reachable.add(next);
+  }
+  return canFail;
+}
+
+function nextStates({ type, fields, catch: catchers }: State): (string | undefined)[] {
+  if (type === "Fail") return [];
+  if (type !== "Choice") return [asString(fields.Next), ...catchers.map(({ next }) => next)];
+  const targets = [...recordsIn(fields.Choices).map(({ Next }) => Next), fields.Default];
+  return targets.flatMap((target) => asString(target) ?? []);
+}
+
 function parseFlow({ StartAt, States }: Record<string, unknown>): Flow {
   const states = Object.entries(isRecord(States) ? States : {}).flatMap(([name, fields]) =>
     isRecord(fields) ? [parseState(name, fields)] : [],

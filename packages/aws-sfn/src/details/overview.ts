@@ -21,7 +21,7 @@ import type { Connection } from "../client/connection.ts";
 import type { Execution } from "../client/executions.ts";
 import { machineOfExecution } from "../client/machines.ts";
 import { type ExecutionRef, executionLink } from "../client/names.ts";
-import { type ExecutionRecord, readExecution } from "../client/record.ts";
+import { EXECUTION_DATA, type ExecutionRecord, readExecution } from "../client/record.ts";
 import {
   describeDefinition,
   quoteDefinition,
@@ -107,6 +107,7 @@ export function renderOverview(details: ExecutionDetails, offset: number): Block
   return [
     paragraph(`Execution ${code(name)}: ${status}${where} (${describeTarget(details)}).`),
     history_failure && failed(missing, history_failure),
+    details.data_failure && failed(EXECUTION_DATA, details.data_failure),
     details.note && paragraph(details.note),
     offset === 0 && [renderFields(details), value("Cause", "cause")],
     section("Timeline", renderTimeline(details, offset)),
@@ -188,10 +189,12 @@ export interface ExecutionData extends Execution {
   states: Record<string, { inputs: string[]; outputs: string[] }>;
   /** Why the history is missing or stops short. */
   history_failure?: Failure;
+  /** Why inputs, outputs, errors and causes are missing. */
+  data_failure?: Failure;
 }
 
 export function executionData(
-  { execution, historyFailure }: ExecutionRecord,
+  { execution, historyFailure, dataFailure }: ExecutionRecord,
   visits: readonly Visit[],
   region: string,
 ): ExecutionData {
@@ -204,8 +207,9 @@ export function executionData(
   }
   return {
     ...execution,
-    link: executionLink(execution.arn, region),
+    link: executionLink(execution, region),
     states: Object.fromEntries(states),
     history_failure: historyFailure,
+    data_failure: dataFailure,
   };
 }

@@ -19,7 +19,7 @@ import { continueByOffset, takePage, toError } from "@faultline-mcp/core/interna
 import type { Connection } from "../client/connection.ts";
 import { machineOfExecution } from "../client/machines.ts";
 import type { ExecutionRef } from "../client/names.ts";
-import { type ExecutionRecord, readExecution } from "../client/record.ts";
+import { EXECUTION_DATA, type ExecutionRecord, readExecution } from "../client/record.ts";
 import { replayRecord } from "../history/replay.ts";
 import { innermostFailed, lastFailure, type Visit } from "../history/visit.ts";
 import { durationMs, formatVisitPath } from "./timeline.ts";
@@ -53,6 +53,7 @@ export interface StateVisits {
   visits: StateVisit[];
   note?: string;
   history_failure?: Failure;
+  data_failure?: Failure;
   next_offset?: number;
 }
 
@@ -121,6 +122,7 @@ export function listVisits(
     visits: page.items.map(toStateVisit),
     note: record.log?.note,
     history_failure: record.historyFailure,
+    data_failure: record.dataFailure,
     next_offset: page.next_offset ?? undefined,
   };
 }
@@ -129,6 +131,7 @@ export function renderVisits(list: StateVisits, offset: number): Blocks {
   return [
     paragraph(`${countOf(list.total, "visit")} to ${code(list.state)} in ${code(list.arn)}.`),
     list.history_failure && failed("the rest of the history", list.history_failure),
+    list.data_failure && failed(EXECUTION_DATA, list.data_failure),
     list.note && paragraph(list.note),
     cards(list.visits, {
       noun: "visits",
@@ -196,7 +199,8 @@ export async function readValue(
   if (field === "parameters" || field === "variables") {
     throw new FaultlineError("invalid_input", `Only a state has ${field}. Give state_name too.`);
   }
-  const { execution, log } = await readExecution(connection, ref);
+  const { execution, log, dataFailure } = await readExecution(connection, ref);
+  if (dataFailure) throw toError(dataFailure);
   return { arn, field, value: execution[field] ?? null, note: log?.note };
 }
 
@@ -206,6 +210,7 @@ function valueOfState(
   field: (typeof VISIT_FIELDS)[number],
   choice: VisitChoice,
 ): ExecutionValue {
+  if (record.dataFailure) throw toError(record.dataFailure);
   const all = chooseVisits(record, choice);
   const lastFailed = all.filter(({ outcome }) => outcome === "failed").at(-1);
   const visit = toStateVisit(lastFailed ?? all.at(-1) ?? all[0]);

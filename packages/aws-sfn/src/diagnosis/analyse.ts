@@ -25,13 +25,17 @@ import {
 } from "./state-facts.ts";
 
 const CAN_HANDLE = ["Task", "Map", "Parallel"];
+const WILDCARDS = ["States.ALL", "States.TaskFailed"];
+const NOT_TASK_FAILURES = ["States.Timeout", "States.HeartbeatTimeout", "States.DataLimitExceeded"];
 
 export const FAILED_STATUSES = ["FAILED", "TIMED_OUT", "ABORTED"] as const;
 
-interface Analysis {
+export interface Analysis {
   diagnosis: ExecutionDiagnosis;
   /** The visit whose failure is worth following down. */
   subject: Visit | undefined;
+  /** The Map Run of each Distributed Map's last attempt, oldest first. */
+  mapRuns: { state: string; arn: string }[];
 }
 
 /** All that one execution's own record tells. */
@@ -49,8 +53,9 @@ export function analyse(record: ExecutionRecord, flow: Flow | undefined, now: nu
   const hasFailed = status === "PENDING_REDRIVE" || FAILED_STATUSES.some((each) => each === status);
   const failure = hasFailed ? toStateFailure(ending?.visit, reported, context) : null;
   const failed = status === "FAILED" ? ending?.visit : undefined;
-  const lead = findCatchBeforeFail(failed);
+  const lead = findCatchBeforeFail(failed, context);
   const others = history.visits.filter((visit) => visit !== lead?.catcher);
+  const { caught, origin } = foldCaught(others, context);
   const diagnosis: ExecutionDiagnosis = {
     kind: "execution",
     name: execution.name,
@@ -60,15 +65,26 @@ export function analyse(record: ExecutionRecord, flow: Flow | undefined, now: nu
     started_at: execution.startDate,
     stopped_at: execution.stopDate,
     failed_state: ending?.visit && stateEvidence(ending.visit, reported, context),
-    handling: failed && flow && explainHandling(failed, reported.error ?? null, context),
+    handling:
+      failed && flow && !record.dataFailure
+        ? explainHandling(failed, reported.error ?? null, context)
+        : undefined,
     led_by: lead && toLeadingError(lead, context),
-    caught: foldCaught(others, context),
+    caught,
     waiting: historyFailure ? [] : waitingIn(history, status, now, context),
     redrive: redriveState(record, history),
     note: record.log?.note,
     history_failure: historyFailure,
+    data_failure: record.dataFailure,
   };
-  return { diagnosis, subject: lead ? innermostFailed(lead.catcher) : failed };
+  const mapRuns = history.visits.flatMap(({ name, attempts }) => {
+    const arn = attempts.at(-1)?.mapRunArn;
+    return arn ? { state: name, arn } : [];
+  });
+  if (failure)
+    return { diagnosis, mapRuns, subject: lead ? innermostFailed(lead.catcher) : failed };
+  // A caught Map Run is examined with the other Map Runs.
+  return { diagnosis, mapRuns, subject: origin?.attempts.at(-1)?.mapRunArn ? undefined : origin };
 }
 
 /** Without a history, a cause can still name its state. */
@@ -162,9 +178,14 @@ function explainHandling(
 function handlingIn(state: State, error: string | null, attempts: number): StateHandling {
   const matches = (handler: Handler): boolean =>
     handler.errorEquals.some((name) => covers(name, error));
+  // AWS's guide says that no wildcard covers this one, but a retry shows that one did.
+  const wasRetried = (handler: Handler): boolean =>
+    error === "States.DataLimitExceeded" &&
+    attempts > 1 &&
+    handler.errorEquals.some((name) => WILDCARDS.includes(name));
   const missed = (handlers: Handler[]): "none" | "no_match" =>
     handlers.length === 0 ? "none" : "no_match";
-  const retrier = state.retry.find(matches);
+  const retrier = state.retry.find(matches) ?? state.retry.find(wasRetried);
   const retried = retrier && (attempts > retrier.maxAttempts ? "exhausted" : "listed");
   return {
     state: state.name,
@@ -184,7 +205,7 @@ function covers(name: string, error: string | null): boolean {
     case "States.ALL":
       return error !== "States.DataLimitExceeded";
     case "States.TaskFailed":
-      return error === "States.Permissions" || !error?.startsWith("States.");
+      return !NOT_TASK_FAILURES.includes(error ?? "");
     case "States.Timeout":
       return error === "States.HeartbeatTimeout";
     default:

@@ -1,5 +1,6 @@
+import { formatTime } from "@faultline-mcp/core";
 import { groupBy } from "@faultline-mcp/core/internal";
-import { asString } from "../definition/parse.ts";
+import { alwaysFails, asString } from "../definition/parse.ts";
 import { innermostFailed, lastFailure, type Visit } from "../history/visit.ts";
 import { decodeCause, jsonFields } from "./cause.ts";
 import type { CaughtError, LeadingError } from "./result.ts";
@@ -14,26 +15,44 @@ import {
 export interface CatchBeforeFail {
   catcher: Visit;
   statesBetween: number;
+  isCause: boolean;
 }
 
-/** The last Catch before a Fail state; and if that caught another Fail state, the one before that. */
-export function findCatchBeforeFail(failed: Visit | undefined): CatchBeforeFail | undefined {
+/** The Catch that led to a Fail state; and if that caught another Fail state, the one before that. */
+export function findCatchBeforeFail(
+  failed: Visit | undefined,
+  { states }: MachineContext,
+): CatchBeforeFail | undefined {
   let lead: CatchBeforeFail | undefined;
   for (let visit = failed; visit?.type === "Fail"; ) {
     const before = visit.scope.visits.slice(0, visit.scope.visits.lastIndexOf(visit));
-    const index = before.findLastIndex(({ outcome }) => outcome === "caught");
+    // In Charge → Catch → Notify → Catch → Fail, it was Charge's Catch that decided the end.
+    const lastHope = before.findLastIndex(({ name }) => !alwaysFails(name, states));
+    const isDecisive =
+      before[lastHope]?.outcome === "caught" &&
+      (before[lastHope + 1] === undefined || alwaysFails(before[lastHope + 1]?.name, states));
+    const index = isDecisive
+      ? lastHope
+      : before.findLastIndex(({ outcome }) => outcome === "caught");
     const catcher = before[index];
     if (!catcher) break;
     // A redrive enters the Fail state again.
-    const between = before.slice(index + 1).filter(({ type }) => type !== "Fail");
-    lead = { catcher, statesBetween: (lead?.statesBetween ?? 0) + between.length };
+    const between = before.slice(index + 1).filter(({ type }) => type !== "Fail").length;
+    // Without the definition, only a Catch that went straight to the Fail state is known to decide.
+    const isCause = isDecisive || (between === 0 && !states.has(catcher.name));
+    if (lead?.isCause && !isCause) break;
+    lead = {
+      catcher,
+      statesBetween: (lead?.statesBetween ?? 0) + between,
+      isCause: isCause && (lead?.isCause ?? true),
+    };
     visit = innermostFailed(catcher);
   }
   return lead;
 }
 
 export function toLeadingError(
-  { catcher, statesBetween }: CatchBeforeFail,
+  { catcher, statesBetween, isCause }: CatchBeforeFail,
   context: MachineContext,
 ): LeadingError {
   const origin = innermostFailed(catcher);
@@ -42,12 +61,16 @@ export function toLeadingError(
     ...toStateFailure(origin, reported, context),
     caught_by: catcher.name,
     states_between: statesBetween,
+    is_cause: isCause,
     evidence: stateEvidence(origin, reported, context),
   };
 }
 
-/** The latest first, with repeats of one error in one state folded. */
-export function foldCaught(visits: Visit[], context: MachineContext): CaughtError[] {
+/** Folds repeats of one error in one state. `origin` is the latest visit to raise the first of them. */
+export function foldCaught(
+  visits: Visit[],
+  context: MachineContext,
+): { caught: CaughtError[]; origin?: Visit } {
   const caught = visits
     .filter(({ outcome }) => outcome === "caught")
     .map((catcher) => ({
@@ -58,8 +81,9 @@ export function foldCaught(visits: Visit[], context: MachineContext): CaughtErro
     .reverse();
   const groups = groupBy(caught, ({ catcher, origin, error }) =>
     JSON.stringify([catcher.name, origin.name, error]),
-  );
-  return groups.map((group) => {
+  ).sort((a, b) => b.length - a.length);
+
+  const folded = groups.map((group) => {
     const [{ catcher, origin, ...reported }] = group;
     const siblings = catcher.scope.visits;
     return {
@@ -69,8 +93,11 @@ export function foldCaught(visits: Visit[], context: MachineContext): CaughtErro
       next: siblings[siblings.lastIndexOf(catcher) + 1]?.name,
       attempts: Math.max(attemptsSinceRedrive(origin, context).length, 1),
       count: group.length,
+      visits: visits.filter(({ name }) => name === catcher.name).length,
+      time: catcher.endedAt === undefined ? undefined : formatTime(catcher.endedAt),
     };
   });
+  return { caught: folded, origin: groups[0]?.[0].origin };
 }
 
 /** A Fail state's error is in no event: only in the definition, or in what the Catch passed on. */

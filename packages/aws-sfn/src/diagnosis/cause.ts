@@ -1,8 +1,15 @@
-import { isRecord, parseRecord, UUID } from "@faultline-mcp/core/internal";
+import { type ErrorClue, type ParsedError, readMainError } from "@faultline-mcp/clues";
+import { isRecord, oneLine, parseRecord, UUID } from "@faultline-mcp/core/internal";
 import { asString, recordsIn } from "../definition/parse.ts";
 
 /** Where ECS, Batch, Glue, SageMaker and others put the reason, in a job that is the whole cause. */
-const REASON_FIELDS = ["StoppedReason", "StatusReason", "ErrorMessage", "FailureReason"];
+const REASON_FIELDS = [
+  "StoppedReason",
+  "StatusReason",
+  "ErrorMessage",
+  "FailureReason",
+  "errorMessage",
+];
 const REQUEST_ID = new RegExp(`RequestId: (${UUID})|(${UUID}) Task timed out`);
 
 /** The fields of a cause, an output or a task's parameters; none unless it is a JSON object. */
@@ -12,29 +19,59 @@ export function jsonFields(text: string | null | undefined): Record<string, unkn
 
 /** The readable part of a JSON cause. Undefined for one that is best read as it is. */
 export function decodeCause(cause: string | null | undefined): string | undefined {
+  const { error, text } = innermostCause(cause ?? "");
+  const thrown = "errorType" in jsonFields(text) ? readMainError(text) : undefined;
+  if (thrown) return printError(thrown);
+  return text === (cause ?? "") ? undefined : withErrorName(error, text);
+}
+
+/** The root cause on one line, with its stack trace. `error` is the name that AWS gave with it. */
+export function rootError(error: string | null, cause: string | null): ErrorClue | undefined {
+  const inner = innermostCause(cause ?? "");
+  const thrown = readMainError(inner.text);
+  if (thrown?.type || thrown?.stackTrace) {
+    const { signature, stackTrace } = thrown;
+    return { kind: "error", signature, ...(stackTrace && { stackTrace }) };
+  }
+  const text = inner.text.trim();
+  const line = text.startsWith("{") ? oneLine(text) : (text.split("\n")[0] ?? "");
+  const signature = withErrorName(inner.text === (cause ?? "") ? error : inner.error, line);
+  return signature ? { kind: "error", signature } : undefined;
+}
+
+/** Takes off what a child execution or a job wraps around the text of its failure. */
+function innermostCause(cause: string, error?: string): { error?: string; text: string } {
   const fields = jsonFields(cause);
-  if ("errorMessage" in fields || "errorType" in fields) return decodeException(fields);
+  if ("errorType" in fields) return { error, text: cause };
   if ("ExecutionArn" in fields || "Cause" in fields) {
     // Each level of nesting doubles the escapes, so this cannot go deep.
-    const inner = asString(fields.Cause);
-    const error = asString(fields.Error) ?? asString(fields.Status);
-    const text = decodeCause(inner) ?? inner;
-    return error && text?.startsWith(`${error}:`) ? text : joined([error, text], ": ");
+    return innermostCause(
+      asString(fields.Cause) ?? "",
+      asString(fields.Error) ?? asString(fields.Status),
+    );
   }
-  return REASON_FIELDS.map((name) => asString(fields[name])).find(Boolean);
+  return {
+    error,
+    text: REASON_FIELDS.map((name) => asString(fields[name])).find(Boolean) ?? cause,
+  };
 }
 
-function decodeException(fields: Record<string, unknown>): string | undefined {
-  const headline = joined([asString(fields.errorType), asString(fields.errorMessage)], ": ");
-  const trace = fields.stackTrace ?? fields.trace ?? fields.stack;
-  const frames = (Array.isArray(trace) ? trace : [trace ?? ""])
-    .map((frame) => (asString(frame) ?? JSON.stringify(frame)).trimEnd())
-    .filter((frame) => frame !== headline);
-  return joined([headline, ...frames], "\n");
+/** Lambda's JSON has the message, the frames and the causes apart. This prints each once. */
+function printError(error: ParsedError): string {
+  const trace = error.stackTrace ?? "";
+  const [headline = "", ...causes] = [error, ...error.causes].map(({ type, message }) =>
+    withErrorName(type, message),
+  );
+  const frames = trace.split("\n").filter((line) => !line.trim() || !headline.includes(line));
+  const untold = causes.filter((cause) => cause && !trace.includes(cause));
+  return [headline, ...frames, ...untold.map((cause) => `Caused by: ${cause}`)]
+    .join("\n")
+    .trimEnd();
 }
 
-function joined(parts: (string | undefined)[], separator: string): string | undefined {
-  return parts.filter(Boolean).join(separator) || undefined;
+function withErrorName(error: string | null | undefined, text: string): string | undefined {
+  if (!error || text.startsWith(`${error}:`)) return text || undefined;
+  return text ? `${error}: ${text}` : error;
 }
 
 /** Python's runtime gives the id a field; a timeout or a crash has it in the message. */

@@ -10,7 +10,7 @@ import {
   shortenError,
   uniqueClues,
 } from "@faultline-mcp/clues";
-import { decodeCause } from "./cause.ts";
+import { decodeCause, rootError } from "./cause.ts";
 import { shortFunctionName } from "./lambda.ts";
 import type {
   ExecutionDiagnosis,
@@ -23,12 +23,12 @@ import type {
 /** The deepest cause first. Executions that the diagnosis already covers are left out. */
 export function cluesInDiagnosis(diagnosis: StepFunctionDiagnosis): Clue[] {
   if (diagnosis.kind === "execution") return uniqueClues(inExecution(diagnosis));
-  const example = diagnosis.kind === "map_run" ? diagnosis.example : undefined;
+  const example = diagnosis.kind === "map_run" ? diagnosis.example : diagnosis.latest_success;
   return uniqueClues(inSurvey(diagnosis, example));
 }
 
 function inExecution(execution: ExecutionDiagnosis): Clue[] {
-  const { below = {}, led_by, failure, waiting } = execution;
+  const { below = {}, led_by, failure, waiting, caught, map_runs = [] } = execution;
   // A name in an error, such as a log group's, belongs to the account and region where the task ran.
   const place =
     below.lambda ??
@@ -37,10 +37,13 @@ function inExecution(execution: ExecutionDiagnosis): Clue[] {
     {};
   const { child, child_arn, map_run, ecs, lambda } = below;
   const unread = [child_arn, ...waiting.map(({ arn }) => arn)];
-  const own = [led_by, failure].flatMap((each) => (each ? inFailure(each, place) : []));
+  const own = (failure ? [led_by, failure] : caught).flatMap((each) =>
+    each ? inFailure(each, place) : [],
+  );
   return [
     ...(child ? inExecution(child) : []),
     ...(map_run ? inSurvey(map_run, map_run.example) : []),
+    ...map_runs.flatMap((run) => inSurvey(run, run.example)),
     ...(ecs ? inEcsTask(ecs) : []),
     ...(lambda ? inLambda(lambda) : []),
     ...unread.flatMap((arn) => findClues(arn ?? "")),
@@ -70,13 +73,12 @@ function inFailure(failure: StateFailure, place: AwsPlace): Clue[] {
   return error ? [error, ...mentioned] : mentioned;
 }
 
-export function toErrorClue({ error, cause }: StateFailure): ErrorClue | undefined {
-  const decoded = decodeCause(cause);
-  const [firstLine] = (decoded ?? cause ?? "").split("\n");
-  const signature = decoded ? firstLine : [error, firstLine].filter(Boolean).join(": ");
-  const stackTrace = decoded?.includes("\n") ? decoded : undefined;
-  if (!signature) return undefined;
-  return shortenError({ kind: "error", signature, ...(stackTrace && { stackTrace }) });
+export function toErrorClue({
+  error,
+  cause,
+}: Pick<StateFailure, "error" | "cause">): ErrorClue | undefined {
+  const root = rootError(error, cause);
+  return root && shortenError(root);
 }
 
 function inEcsTask({

@@ -1,15 +1,21 @@
 import { explainEcsTask, parseStoppedTask } from "@faultline-mcp/aws";
-import { attempt, code, FaultlineError, formatTime } from "@faultline-mcp/core";
+import { type Attempt, attempt, code, FaultlineError, formatTime } from "@faultline-mcp/core";
 import { groupBy, mapConcurrently, toError } from "@faultline-mcp/core/internal";
+import { pick } from "es-toolkit";
 import { type Connection, connectTo } from "../client/connection.ts";
-import { describeMapRun } from "../client/executions.ts";
-import { compareLatestFirst, type ExecutionSummary, listExecutions } from "../client/listing.ts";
+import { describeMapRun, type MapRun } from "../client/executions.ts";
+import {
+  compareLatestFirst,
+  type ExecutionSummary,
+  lastActive,
+  listExecutions,
+} from "../client/listing.ts";
 import { machineOfExecution } from "../client/machines.ts";
 import { type ExecutionRef, parseExecutionArn } from "../client/names.ts";
 import { readExecution } from "../client/record.ts";
 import { asString, parseDefinition } from "../definition/parse.ts";
 import type { StateAttempt } from "../history/visit.ts";
-import { analyse, childStartedBy, FAILED_STATUSES } from "./analyse.ts";
+import { type Analysis, analyse, childStartedBy, FAILED_STATUSES } from "./analyse.ts";
 import { decodeCause, jsonFields } from "./cause.ts";
 import { followLambda } from "./lambda.ts";
 import type {
@@ -20,10 +26,12 @@ import type {
   MapRunDiagnosis,
   StepDown,
 } from "./result.ts";
+import { describeHandled, failedItems } from "./wording.ts";
 
 const MAX_DEPTH = 5;
 const EXECUTIONS_EXAMINED = 50;
 const CHILDREN_EXAMINED = 20;
+const MAP_RUNS_CHECKED = 10;
 const ECS_LINES = 12;
 const TODAYS_DEFINITION = "Retry and Catch are read from today's definition, which may differ.";
 /** Each holds a whole history in memory while it is read. */
@@ -40,14 +48,39 @@ export async function diagnoseExecution(
     attempt(() => machineOfExecution(connection, ref)),
   ]);
   const flow = machine.ok ? parseDefinition(machine.value.definition) : undefined;
-  const { diagnosis, subject } = analyse(record, flow, connection.call.startedAt);
+  const { diagnosis, subject, mapRuns } = analyse(record, flow, connection.call.startedAt);
   const failed = subject?.attempts.at(-1);
   const mayDiffer = machine.ok && machine.value.isCurrent && diagnosis.handling?.length;
+  const chain = [...above, ref.arn];
+  const [below, tolerated] = await Promise.all([
+    failed && stepDown(connection, failed, chain),
+    diagnosis.failure ? {} : findFailedItems(connection, mapRuns, chain),
+  ]);
   return {
     ...diagnosis,
-    below: failed && (await stepDown(connection, failed, [...above, ref.arn])),
+    below,
+    ...tolerated,
     note: mayDiffer ? `${diagnosis.note ?? ""} ${TODAYS_DEFINITION}`.trim() : diagnosis.note,
     definition_failure: machine.ok ? undefined : machine.failure,
+  };
+}
+
+/** A Map Run within its tolerance succeeds, and the parent's history shows none of its failures. */
+async function findFailedItems(
+  connection: Connection,
+  mapRuns: Analysis["mapRuns"],
+  above: readonly string[],
+): Promise<Pick<ExecutionDiagnosis, "map_runs" | "map_runs_unchecked">> {
+  const checked = mapRuns.slice(-MAP_RUNS_CHECKED).map(async ({ state, arn }) => {
+    const described = await attempt(() => describeMapRun(connection, arn));
+    const counts = described.ok ? described.value.itemCounts : undefined;
+    if (counts && !counts.failed && !counts.timedOut) return [];
+    return { state, ...(await diagnoseMapRun(connection, arn, above, described)) };
+  });
+  const found = (await Promise.all(checked)).flat();
+  return {
+    map_runs: found.length > 0 ? found.sort((a, b) => failedItems(b) - failedItems(a)) : undefined,
+    map_runs_unchecked: Math.max(0, mapRuns.length - MAP_RUNS_CHECKED) || undefined,
   };
 }
 
@@ -95,9 +128,10 @@ export async function diagnoseMapRun(
   connection: Connection,
   arn: string,
   above: readonly string[] = [],
+  known?: Attempt<MapRun>,
 ): Promise<MapRunDiagnosis> {
   const [described, survey] = await Promise.all([
-    attempt(() => describeMapRun(connection, arn)),
+    known ?? attempt(() => describeMapRun(connection, arn)),
     // Aborted children are the effect of a failure, not its cause.
     surveyFailures(connection, {
       arn,
@@ -131,7 +165,27 @@ export async function diagnoseMachine(
   const survey = await surveyFailures(connection, { arn, since, limit: EXECUTIONS_EXAMINED });
   const failure = survey.listing_failure ?? survey.unread[0]?.failure;
   if (failure && survey.examined === 0) throw toError(failure);
-  return { kind: "state_machine", arn, since: formatTime(since), ...survey };
+  const success = survey.examined === 0 ? await checkLatestSuccess(connection, arn, since) : {};
+  return { kind: "state_machine", arn, since: formatTime(since), ...survey, ...success };
+}
+
+/** A state machine whose Catch always goes on never has a failed execution. */
+async function checkLatestSuccess(
+  connection: Connection,
+  arn: string,
+  since: number,
+): Promise<Partial<MachineDiagnosis>> {
+  const query = { arn, since, limit: 1, status: "SUCCEEDED" } as const;
+  const listed = await attempt(() => listExecutions(connection, query));
+  if (!listed.ok) return { listing_failure: listed.failure };
+  const [latest] = listed.value.executions;
+  const ref = latest && parseExecutionArn(latest.arn);
+  if (!ref) return {};
+  const read = await attempt(() =>
+    diagnoseExecution(connection, { ...ref, startedAt: lastActive(latest) }),
+  );
+  if (!read.ok) return { unread: [{ arn: ref.arn, failure: read.failure }] };
+  return describeHandled(read.value) ? { latest_success: read.value } : {};
 }
 
 interface SurveyQuery {
@@ -183,18 +237,20 @@ async function readEnding(
   const time = stopDate ?? startDate;
   const startedAt = time === undefined ? undefined : Date.parse(time);
   const record = await readExecution(connection, { ...ref, startedAt });
-  const { failure, status, led_by } = analyse(
-    record,
-    undefined,
-    connection.call.startedAt,
-  ).diagnosis;
+  const now = connection.call.startedAt;
+  const { diagnosis } = analyse(record, undefined, now);
+  // Only the definition tells whether a caught error decided the end.
+  const machine = diagnosis.led_by && (await attempt(() => machineOfExecution(connection, ref)));
+  const flow = machine?.ok ? parseDefinition(machine.value.definition) : undefined;
+  const { failure, status, led_by } = flow ? analyse(record, flow, now).diagnosis : diagnosis;
   if (record.historyFailure && !failure?.error) throw toError(record.historyFailure);
   if (!failure) return undefined;
   return {
     ...failure,
     status,
     decoded_cause: decodeCause(failure.cause),
-    after: led_by && { state: led_by.state, error: led_by.error },
+    data_failure: record.dataFailure,
+    after: led_by && pick(led_by, ["state", "error", "cause", "is_cause"]),
     count: 1,
     last_at: time,
     latest_arn: arn,
@@ -203,7 +259,7 @@ async function readEnding(
 
 function groupEndings(latestFirst: FailureGroup[]): FailureGroup[] {
   return groupBy(latestFirst, ({ status, state, error, after }) =>
-    JSON.stringify([status, state, error, after]),
+    JSON.stringify([status, state, error, after?.state, after?.error]),
   )
     .map((group) => ({ ...group[0], count: group.length, first_at: group.at(-1)?.last_at }))
     .sort((a, b) => b.count - a.count);

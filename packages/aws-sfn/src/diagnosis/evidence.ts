@@ -1,13 +1,12 @@
 import type { EcsTaskReport } from "@faultline-mcp/aws";
 import { evidenceInEcsTask, notingProfile, showInvocation } from "@faultline-mcp/aws/internal";
-import { findClues } from "@faultline-mcp/clues";
+import { findClues, shortenMessage } from "@faultline-mcp/clues";
 import {
   code,
   countOf,
   type Evidence,
   type FailureFinding,
   type Finding,
-  type HealthyFinding,
   type Lead,
 } from "@faultline-mcp/core";
 import {
@@ -30,9 +29,17 @@ import type {
   StateFailure,
   StepFunctionDiagnosis,
 } from "./result.ts";
-import { describeEnd, describeState, describeWait, errorName } from "./wording.ts";
+import {
+  describeCaught,
+  describeEnd,
+  describeState,
+  describeWait,
+  errorName,
+  failedItems,
+} from "./wording.ts";
 
 const MOST_LISTED = 3;
+const LINE_CHARS = 200;
 /** Says only that Lambda named no error, so whatever its log shows says more. */
 const NO_ERROR_KNOWN = "Lambda.Unknown";
 const MOST_GROUPS = 3;
@@ -48,14 +55,37 @@ function inExecution(execution: ExecutionDiagnosis): Evidence {
   const { name, status, failure, led_by, stopped_at, started_at, waiting } = execution;
   const summary = toSummaryLine(`Execution ${code(name)} ${describeEnd(execution)}.`);
   const time = stopped_at ?? started_at;
-  const gaps = gapFrom(`the whole history of ${code(name)}`, execution.history_failure);
+  const gaps = [
+    ...gapFrom(`the whole history of ${code(name)}`, execution.history_failure),
+    ...gapFrom(`the errors and causes of ${code(name)}`, execution.data_failure),
+    ...(execution.map_runs ?? []).flatMap(gapsInMapRun),
+    ...(execution.map_runs_unchecked
+      ? [
+          `${countOf(execution.map_runs_unchecked, "earlier Map Run")} of ${code(name)} may have failed items too.`,
+        ]
+      : []),
+  ];
   if (!failure) {
     if (status !== "SUCCEEDED" && status !== "RUNNING")
       return { findings: [], gaps: [summary, ...gaps] };
     const waits = waiting.slice(0, MOST_LISTED);
     const leads = waits.flatMap(({ arn }) => executionLead(arn, "it waits for this"));
     const lines = keyLines(waits.map(describeWait));
-    return { findings: [{ role: "healthy", summary, time, lines, leads }], gaps };
+    const handled = inHandled(execution);
+    if (!handled) return { findings: [{ role: "healthy", summary, time, lines, leads }], gaps };
+    // Kinds of caught error stand side by side, so they are lines, and only the largest is followed.
+    const kinds =
+      execution.caught.length > 1 || execution.map_runs
+        ? execution.caught.slice(0, MOST_LISTED).map(describeCaught)
+        : [];
+    const own: Finding = {
+      role: "failure",
+      summary,
+      time,
+      lines: [...shortLines(kinds), ...lines],
+      leads,
+    };
+    return joinLevels({ findings: [own], gaps }, handled);
   }
   const own: Evidence = { findings: [{ summary, time, ...showFailure(failure) }], gaps };
   if (!led_by) return joinLevels(own, evidenceBelow(execution));
@@ -63,16 +93,36 @@ function inExecution(execution: ExecutionDiagnosis): Evidence {
     summary: `${describeState(led_by)} failed with ${errorName(led_by.error)}, which was caught.`,
     ...showFailure(led_by),
   };
-  const between = led_by.states_between;
-  const guess =
-    between > 0 ? `caught ${countOf(between, "state")} before the Fail state` : undefined;
+
+  const guess = led_by.is_cause
+    ? undefined
+    : "caught before the Fail state, but not shown to have led there";
   const lead = joinLevels({ findings: [caught] }, evidenceBelow(execution));
   return joinLevels(own, markReached(lead, { via: "by its Catch", guess }));
 }
 
+/** The largest failure that an execution went on from: a Map's failed items, or a caught error. */
+function inHandled(execution: ExecutionDiagnosis): Evidence | undefined {
+  const [caught] = execution.caught;
+  const [run] = execution.map_runs ?? [];
+  if (run && failedItems(run) >= (caught?.count ?? 1)) {
+    return markReached(inMapRun(run), { via: `by the Map Run of ${code(run.state)}` });
+  }
+  if (!caught) return undefined;
+  const { count, visits, time } = caught;
+  const finding: Finding = {
+    summary: `${describeState(caught)} failed with ${errorName(caught.error)} in ${count} of ${countOf(visits, "visit")}, and a Catch went on.`,
+    via: "as an error that it caught",
+    time,
+    impact: { failed: count, total: visits, noun: "visits" },
+    ...showFailure(caught),
+  };
+  return joinLevels({ findings: [finding] }, evidenceBelow(execution));
+}
+
 function showFailure(
   failure: StateFailure,
-): Pick<FailureFinding | HealthyFinding, "role" | "error" | "lines" | "leads"> {
+): Pick<FailureFinding, "role" | "error" | "lines" | "leads"> {
   const error = toErrorClue(failure);
   const traces = findClues(failure.cause ?? "").filter(({ kind }) => kind === "trace");
   const guess = traces.length > 1 ? "one of several that the error names" : undefined;
@@ -102,7 +152,7 @@ function joinLevels(outer: Evidence, inner: Evidence): Evidence {
   });
   return {
     findings: [...findings, ...(inner.findings ?? [])],
-    gaps: [...(outer.gaps ?? []), ...(inner.gaps ?? [])],
+    gaps: [...new Set([...(outer.gaps ?? []), ...(inner.gaps ?? [])])],
   };
 }
 
@@ -180,17 +230,22 @@ function inLambda(lambda: LambdaEvidence): Evidence {
 }
 
 function inMapRun(run: MapRunDiagnosis): Evidence {
-  const { status, examined, example, groups, items } = run;
-  const gaps = [...gapFrom("the Map Run's counts", run.counts_failure), ...gapsInSurvey(run)];
+  const { status, example, groups, items } = run;
+  const gaps = gapsInMapRun(run);
   const total = items?.total === undefined ? "" : ` of ${countOf(items.total, "item")}`;
-  const count = items ? (items.failed ?? 0) + (items.timed_out ?? 0) : examined;
+  const count = failedItems(run);
   const summary = `The Map Run${status ? ` is ${status}` : ""}: ${count}${total} failed or timed out.`;
-  const hasFailed = status ? status === "FAILED" || status === "ABORTED" : examined > 0;
+  const hasFailed = count > 0 || status === "FAILED" || status === "ABORTED";
   if (!hasFailed) return { findings: status ? [{ role: "healthy", summary }] : [], gaps };
   const leads = example ? [] : executionLead(groups[0]?.latest_arn, "a failed child");
-  const finding: Finding = { role: "failure", summary, lines: groupLines(run), leads };
+  const impact = { failed: count, total: items?.total, noun: "items" };
+  const finding: Finding = { role: "failure", summary, impact, lines: groupLines(run), leads };
   const via = groups.length > 1 ? "as a child with its most common failure" : "as a failed child";
   return joinLevels({ findings: [finding], gaps }, example ? inChild(example, via) : NOTHING);
+}
+
+function gapsInMapRun(run: MapRunDiagnosis): string[] {
+  return [...gapFrom("the Map Run's counts", run.counts_failure), ...gapsInSurvey(run)];
 }
 
 function inMachine(machine: MachineDiagnosis): Evidence {
@@ -198,6 +253,11 @@ function inMachine(machine: MachineDiagnosis): Evidence {
   const gaps = gapsInSurvey(machine);
   const name = code(arn.replace(/^.*:stateMachine:/, ""));
   const [latest] = groups.toSorted((a, b) => (b.last_at ?? "").localeCompare(a.last_at ?? ""));
+  if (machine.latest_success) {
+    const about = { kind: "execution", arn: machine.latest_success.arn } as const;
+    const guess = "the state machine's latest execution, not matched by id";
+    return joinLevels({ gaps }, markReached(inExecution(machine.latest_success), { about, guess }));
+  }
   if (!latest) {
     const summary = `No failed execution of ${name} was found since ${since}.`;
     return { findings: [{ role: "healthy", summary }], gaps };
@@ -210,6 +270,7 @@ function inMachine(machine: MachineDiagnosis): Evidence {
     summary: `${count} of ${name} did not succeed since ${since}.`,
     guess,
     lines: groupLines(machine),
+    impact: { failed: examined, noun: "executions" },
     time: latest.last_at,
     leads: [
       ...executionLead(largest.latest_arn, "the latest with its most common failure", guess),
@@ -225,11 +286,17 @@ function executionLead(arn: string | undefined, why: string, guess?: string): Le
 }
 
 function groupLines({ groups }: FailureSurvey): string[] {
-  return keyLines(groups.slice(0, MOST_GROUPS).map((group) => toSummaryLine(describeGroup(group))));
+  return shortLines(groups.slice(0, MOST_GROUPS).map(describeGroup));
 }
 
-function gapsInSurvey({ listing_failure, unread }: FailureSurvey): string[] {
+/** These sentences end in a cause, so a cut takes the middle. */
+function shortLines(sentences: string[]): string[] {
+  return keyLines(sentences.map((sentence) => shortenMessage(toSummaryLine(sentence), LINE_CHARS)));
+}
+
+function gapsInSurvey({ listing_failure, unread, groups }: FailureSurvey): string[] {
   return [
+    ...gapFrom("the errors and causes", groups.find((group) => group.data_failure)?.data_failure),
     ...gapFrom("the whole list of executions", listing_failure),
     ...gapFrom(countOf(unread.length, "failed execution"), unread[0]?.failure),
   ];

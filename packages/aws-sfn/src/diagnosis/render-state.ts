@@ -81,14 +81,15 @@ export function renderHandling(diagnosis: ExecutionDiagnosis): Blocks {
   const { status, failure, handling = [], definition_failure } = diagnosis;
   if (status === "TIMED_OUT")
     return paragraph("No Retry or Catch applies to an execution's own timeout.");
-  if (status !== "FAILED") return [];
+  if (status !== "FAILED" || diagnosis.data_failure) return [];
   if (failure?.error === "States.Runtime") {
     return paragraph("No Retry or Catch applies to `States.Runtime`, not even `States.ALL`.");
   }
   if (definition_failure)
     return failed("the definition, to check Retry and Catch", definition_failure);
   const limit =
-    failure?.error === "States.DataLimitExceeded" && "`States.ALL` does not cover this error.";
+    failure?.error === "States.DataLimitExceeded" &&
+    "`States.ALL` may not cover this error: AWS's guide says that it does not, though it has caught a task's. Name it in ErrorEquals.";
   return paragraph([...handling.map(describeHandling), limit || ""].join(" "));
 }
 

@@ -15,6 +15,7 @@ import {
   section,
 } from "@faultline-mcp/core";
 import { nameInArn } from "../client/executions.ts";
+import { EXECUTION_DATA } from "../client/record.ts";
 import { LOG_CHARS, renderHandling, renderLambda, renderState } from "./render-state.ts";
 import type {
   ExecutionDiagnosis,
@@ -52,28 +53,28 @@ export function renderDiagnosis(diagnosis: StepFunctionDiagnosis): Blocks {
 /** The root cause, such as a grandchild's error, for the top of the reply. It stops at a guess. */
 function renderDeepest(top: ExecutionDiagnosis): Blocks {
   let deepest = top;
-  while (!deepest.led_by?.states_between) {
+  while (deepest.led_by?.is_cause !== false) {
     const child = failedChildOf(deepest);
     if (!child) break;
     deepest = child;
   }
-  const { led_by, failure, failed_state, below } = deepest;
-  const lead = led_by?.states_between === 0 ? led_by : undefined;
+  const { led_by, failure, below } = deepest;
+  const lead = led_by?.is_cause ? led_by : undefined;
   const stop = lead === led_by ? below?.ecs?.stop : undefined;
   const cause = lead ?? failure;
   if (!cause || (deepest === top && !lead && !stop)) return [];
   const where =
     describeState(cause) + (deepest === top ? "" : ` of the child ${code(deepest.name)}`);
-  const { decoded_cause } = lead?.evidence ?? failed_state ?? {};
+
   const told = stop
     ? `the ECS task in ${where} stopped because ${describeStop(stop)}.`
-    : `${errorName(cause.error)} in ${where}${causeExcerpt({ ...cause, decoded_cause })}`;
+    : `${errorName(cause.error)} in ${where}${causeExcerpt(cause)}`;
   return paragraph(`**Deepest cause:** ${told}`);
 }
 
 /** A child is the cause only if the error says so, and no redrive has changed the child since. */
 export function failedChildOf(parent: ExecutionDiagnosis): ExecutionDiagnosis | undefined {
-  const { error } = parent.led_by ?? parent.failure ?? {};
+  const { error } = parent.led_by ?? parent.failure ?? parent.caught[0] ?? {};
   const { child: started, map_run } = parent.below ?? {};
   const blaming = map_run ? "States.ExceedToleratedFailureThreshold" : "States.TaskFailed";
   const child = started ?? map_run?.example;
@@ -88,6 +89,7 @@ function renderExecution(diagnosis: ExecutionDiagnosis): Blocks {
   const evidence = led_by && failed_state ? { ...failed_state, input: undefined } : failed_state;
   return [
     diagnosis.history_failure && failed("the whole history", diagnosis.history_failure),
+    diagnosis.data_failure && failed(EXECUTION_DATA, diagnosis.data_failure),
     note && paragraph(note),
     failure?.state === null && paragraph("What was read does not show the state that it ended in."),
     failure && renderState(arn, failure, evidence, hasDeeper && !led_by),
@@ -98,11 +100,22 @@ function renderExecution(diagnosis: ExecutionDiagnosis): Blocks {
       bullets(waiting, { noun: "states", line: describeWait, maxChars: LIST_CHARS }),
     ),
     led_by && renderLead(arn, led_by, hasDeeper),
-    below && renderBelow(below),
+    failure && below && renderBelow(below),
     section(
       "Caught on the way",
       bullets(caught, { noun: "kinds of error", line: describeCaught, maxChars: LIST_CHARS }),
     ),
+    !failure && below && renderBelow(below),
+    (diagnosis.map_runs ?? []).map((run, index) =>
+      section(`Map Run of ${code(run.state)}`, [
+        paragraph(code(run.arn)),
+        index === 0 ? renderChildren(run) : renderMapRun(run),
+      ]),
+    ),
+    diagnosis.map_runs_unchecked &&
+      partial(
+        `${countOf(diagnosis.map_runs_unchecked, "earlier Map Run")} may have failed items too. get_step_function_execution_details lists them in JSON.`,
+      ),
   ];
 }
 
@@ -118,9 +131,9 @@ function renderLead(arn: string, lead: LeadingError, hasDeeper: boolean): Blocks
   const route =
     between === 0
       ? `${catcher} led straight to the Fail state`
-      : `${catcher} took it, and the Fail state came ${countOf(between, "state")} later`;
+      : `${catcher} took it, and the Fail state came ${countOf(between, "state")} later${lead.is_cause ? ". The definition leaves no other end from there" : ""}`;
   return [
-    heading(between === 0 ? "What led there" : "What may have led there"),
+    heading(lead.is_cause ? "What led there" : "What may have led there"),
     paragraph(`${describeState(lead)} failed with ${errorName(lead.error)}; ${route}.`),
     renderState(arn, lead, lead.evidence, hasDeeper),
   ];
@@ -157,6 +170,7 @@ function renderMachine(machine: MachineDiagnosis): Blocks {
     return [
       paragraph(`No execution of ${code(arn)} ${ended} since ${since}.`),
       renderGroups(machine),
+      machine.latest_success && renderChild("The latest to succeed", machine.latest_success),
     ];
   }
   const count = countOf(examined, "execution");
@@ -197,9 +211,11 @@ function renderMapRun(run: MapRunDiagnosis): Blocks {
 
 function renderGroups({ groups, unread, listing_failure, note }: FailureSurvey): Blocks {
   const [first] = unread;
+  const hidden = groups.find(({ data_failure }) => data_failure)?.data_failure;
   const skipped = errorNames(unread.map(({ arn }) => nameInArn(arn)));
   return [
     bullets(groups, { noun: "groups", line: describeGroup }),
+    hidden && failed("their errors and causes", hidden),
     listing_failure && failed("the whole list of executions", listing_failure),
     first &&
       partial(
@@ -211,11 +227,11 @@ function renderGroups({ groups, unread, listing_failure, note }: FailureSurvey):
 
 export function describeGroup(group: FailureGroup): string {
   const { count, status, state, error, after, first_at: first, last_at: last } = group;
-  const what = status === "FAILED" ? errorName(error) : status;
+  const what = status === "FAILED" && (error || !group.data_failure) ? errorName(error) : status;
   const lead =
     after &&
     `, after ${errorName(after.error)} was caught in ${describeState({ ...after, path: [] })}`;
   const times = first === last ? last : `${first} to ${last}`;
   const latest = `latest ${code(nameInArn(group.latest_arn))}`;
-  return `**${count}×** ${what} in ${describeState({ state, path: [] })}${lead ?? ""} (${times ? `${times}; ` : ""}${latest})${causeExcerpt(group)}`;
+  return `**${count}×** ${what} in ${describeState({ state, path: [] })}${lead ?? ""} (${times ? `${times}; ` : ""}${latest})${causeExcerpt(after?.is_cause ? after : group)}`;
 }

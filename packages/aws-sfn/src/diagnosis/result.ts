@@ -28,15 +28,21 @@ export interface ExecutionDiagnosis {
   handling?: StateHandling[];
   /** For a Fail state: the error that was caught before it. */
   led_by?: LeadingError;
-  /** Other errors that were caught, the latest first. */
+  /** Other errors that were caught, the most frequent first, and then the latest. */
   caught: CaughtError[];
   /** Where a running execution waits, or where a timeout or an abort found it. */
   waiting: WaitingState[];
   redrive?: RedriveState;
   below?: StepDown;
+  /** Of an execution that did not fail: the Map Runs with failed items, or with unread counts. */
+  map_runs?: (MapRunDiagnosis & { state: string })[];
+  /** How many earlier Map Runs were not looked at. */
+  map_runs_unchecked?: number;
   /** Says how far a history that was rebuilt from a log group can be trusted. */
   note?: string;
   history_failure?: Failure;
+  /** Why inputs, outputs, errors and causes are missing. */
+  data_failure?: Failure;
   definition_failure?: Failure;
 }
 
@@ -74,8 +80,10 @@ export interface StateHandling {
 
 export interface LeadingError extends StateFailure {
   caught_by: string;
-  /** The states between the Catch and the Fail state. With none, the link is a fact. */
+  /** The states between the Catch and the Fail state. */
   states_between: number;
+  /** The Catch left no way to end but in a Fail state. Otherwise the link is a guess. */
+  is_cause: boolean;
   evidence: StateEvidence;
 }
 
@@ -86,6 +94,9 @@ export interface CaughtError extends StateFailure {
   next?: string;
   attempts: number;
   count: number;
+  /** How often the catching state was entered in all. */
+  visits: number;
+  time?: string;
 }
 
 /** The first of `count` visits that wait in one state for the same thing. */
@@ -108,7 +119,7 @@ export interface RedriveState {
   previous?: { state: string | null; error: string | null };
 }
 
-/** What lies under the failed state, or under the error that led to it. */
+/** What lies under the failed state or the error that led to it; or else under the first of `caught`. */
 export interface StepDown {
   child?: ExecutionDiagnosis;
   /** Set when the child could not be read. */
@@ -144,8 +155,10 @@ export interface LambdaEvidence {
 export interface FailureGroup extends StateFailure {
   status: string;
   decoded_cause?: string;
+  /** Why the error and cause are missing. */
+  data_failure?: Failure;
   /** The error that was caught before a Fail state. */
-  after?: { state: string | null; error: string | null };
+  after?: Pick<LeadingError, "state" | "error" | "cause" | "is_cause">;
   count: number;
   first_at?: string;
   last_at?: string;
@@ -166,6 +179,8 @@ export interface MachineDiagnosis extends FailureSurvey {
   kind: "state_machine";
   arn: string;
   since: string;
+  /** When none failed: the latest to succeed, if it caught errors or had failed items. */
+  latest_success?: ExecutionDiagnosis;
 }
 
 export interface MapRunDiagnosis extends FailureSurvey {

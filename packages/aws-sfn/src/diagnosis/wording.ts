@@ -1,15 +1,19 @@
+import { shortenMessage } from "@faultline-mcp/clues";
 import { abbreviate, code, countOf, formatDuration, formatNumber } from "@faultline-mcp/core";
 import { sumBy } from "es-toolkit";
 import { formatPath } from "../history/visit.ts";
+import { rootError } from "./cause.ts";
 import type {
   CaughtError,
   ExecutionDiagnosis,
+  MapRunDiagnosis,
   StateFailure,
   StateHandling,
   WaitingState,
 } from "./result.ts";
 
 const MAX_NAMES = 6;
+const EXCERPT_CHARS = 180;
 
 export function describeState({ state, path }: Pick<StateFailure, "state" | "path">): string {
   return state === null ? "an unknown state" : code(formatPath(path, state));
@@ -24,22 +28,42 @@ export function errorNames(list: readonly string[]): string {
   return list.slice(0, MAX_NAMES).map(errorName).join(", ") + more;
 }
 
-/** The start of a cause, to follow a sentence about its error. */
-export function causeExcerpt(failure: StateFailure & { decoded_cause?: string }): string {
-  const [line] = (failure.decoded_cause ?? failure.cause ?? "").trim().split("\n");
-  return line ? `: ${code(abbreviate(line, 140))}` : "";
+/** The root cause in a few words, to follow a sentence about its error. */
+export function causeExcerpt({ cause }: Pick<StateFailure, "cause">): string {
+  const line = rootError(null, cause)?.signature;
+  return line ? `: ${code(shortenMessage(line, EXCERPT_CHARS))}` : "";
+}
+
+/** How many of a Map Run's items failed or timed out. Without its counts, how many were seen to. */
+export function failedItems({ items, examined }: MapRunDiagnosis): number {
+  return items ? (items.failed ?? 0) + (items.timed_out ?? 0) : examined;
+}
+
+/** What an execution that did not fail went on in spite of, such as ", after catching 2 errors". */
+export function describeHandled({ caught, map_runs = [] }: ExecutionDiagnosis): string {
+  const count = sumBy(caught, (each) => each.count);
+  const maps = map_runs.filter(failedItems).map((run) => {
+    const total = run.items?.total;
+    const share =
+      total === undefined
+        ? `at least ${countOf(failedItems(run), "item")}`
+        : `${formatNumber(failedItems(run))} of ${countOf(total, "item")}`;
+    return `, but **${share} failed** in ${code(run.state)}`;
+  });
+  return [count > 0 ? `, after catching ${countOf(count, "error")}` : "", ...maps].join("");
 }
 
 /** What became of an execution, as the rest of a sentence about it. */
-export function describeEnd({ status, failure, caught }: ExecutionDiagnosis): string {
+export function describeEnd(execution: ExecutionDiagnosis): string {
+  const { status, failure } = execution;
   if (!failure) {
-    const count = sumBy(caught, (each) => each.count);
-    const despite = count > 0 ? `, after catching ${countOf(count, "error")}` : "";
+    const despite = describeHandled(execution);
     if (status === "SUCCEEDED") return `**succeeded**${despite}`;
     return status === "RUNNING" ? `**is running**${despite}` : `has the status ${code(status)}`;
   }
   const where = failure.state === null ? "" : ` in ${describeState(failure)}`;
   if (status === "TIMED_OUT") return `**timed out** as a whole${where}`;
+  if (status !== "ABORTED" && !failure.error && execution.data_failure) return `**failed**${where}`;
   if (status !== "ABORTED") return `**failed**${where} with ${errorName(failure.error)}`;
   return `**was aborted**${where}${failure.error ? ` with ${errorName(failure.error)}` : ""}`;
 }

@@ -89,6 +89,7 @@ async function examine(
   const matches = filters.match(visits);
   if (!matches) {
     if (record.historyFailure) return unread(record.historyFailure);
+    if (record.dataFailure && filters.readsData) return unread(record.dataFailure);
     const losses =
       record.losses || (filters.readsData && lacksData(record.execution.input, visits) && NO_DATA);
     return losses ? unread({ kind: "upstream", message: losses }) : {};

@@ -7,6 +7,7 @@ import {
   code,
   defineTool,
   FaultlineError,
+  failed,
   fields,
   paragraph,
   passage,
@@ -15,7 +16,7 @@ import {
   type ToolContext,
   table,
 } from "@faultline-mcp/core";
-import { offsetArgument } from "@faultline-mcp/core/internal";
+import { offsetArgument, toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { describeMachine, logGroupArnOf } from "../client/machines.ts";
 import { resolveMachine } from "../client/resolve.ts";
@@ -62,6 +63,7 @@ export const getStateMachineDefinition = defineTool({
     }
     const { connection, arn } = await resolveMachine(context, args, args.state_machine_arn);
     const machine = await describeMachine(connection, arn);
+    if (part && machine.definition_failure) throw toError(machine.definition_failure);
     const wantsGraph = args.include_graph || part === "graph";
     const flow = wantsGraph ? parseDefinition(machine.definition) : undefined;
     const { target } = connection.sfn;
@@ -94,6 +96,7 @@ function renderMachine(machine: StateMachineDescription): Blocks {
   const groupArn = logGroupArnOf(machine);
   return [
     paragraph(`State machine ${code(machine.arn)} as it is now (${describeTarget(machine)}).`),
+    machine.definition_failure && failed("its definition", machine.definition_failure),
     fields({
       Type: machine.type,
       Status: machine.status,

@@ -41,7 +41,7 @@ export const listStepFunctionExecutions = defineTool({
     return {
       executions: executions.map((each) => ({
         ...each,
-        link: executionLink(each.arn, window.region),
+        link: executionLink(each, window.region),
       })),
       count: executions.length,
       ...window,

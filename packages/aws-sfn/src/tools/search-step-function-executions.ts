@@ -20,6 +20,7 @@ import { limitArgument, toError } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
 import * as z from "zod";
 import type { ExecutionSummary } from "../client/listing.ts";
+import { EXECUTION_DATA } from "../client/record.ts";
 import { resolveMachine } from "../client/resolve.ts";
 import { definitionText, quoteDefinition } from "../definition/describe.ts";
 import {
@@ -139,6 +140,7 @@ function renderMatch(execution: MatchingExecution, filters: Filters): Blocks {
       quote(filters.excerpt(match)),
     ]),
     history_failure && failed("all of its history", history_failure),
+    execution.data_failure && failed(EXECUTION_DATA, execution.data_failure),
     definition_failure && failed("its definition", definition_failure),
   ];
 }

@@ -5,6 +5,8 @@ export const STOP_CAUSES = {
   network: "its network could not be set up, or could not reach an AWS service",
   logging: "its logging could not be set up",
   volume: "a volume could not be set up",
+  permissions: "ECS could not use an IAM role",
+  load_balancer: "its target group or target was not found",
   no_capacity: "there was no capacity for it",
   start_failure: "it could not be started",
   out_of_memory: "it ran out of memory",
@@ -32,13 +34,22 @@ const CAUSES_BY_REASON: [RegExp, EcsStopCause][] = [
   [/Host EC2 .{0,200}(?:stopped|terminated)|instance deregistration/i, "host"],
   [/EFS (?:utils|volume)|CannotCreateVolume|EBS volume|Amazon EBS/, "volume"],
   [
-    /connection issue|i\/o timeout|dial tcp|network interface|(?<!:)\bENI\b|FreeAddresses/i,
+    /connection issue|i\/o timeout|dial tcp|network interface|(?<!:)\bENI\b|FreeAddresses|network configuration/i,
     "network",
   ],
+  // The request got no answer, so the secret or log group that it names is not at fault.
+  [
+    /(?:secret|registry auth|env files|logger args|log stream).{0,1000}(?:context deadline exceeded|RequestCanceled|Client\.Timeout|connection timed out|handshake timeout|no such host|send request failed|signal: killed)/is,
+    "network",
+  ],
+  [/unable to assume the role|IAM (?:permissions policies|trust relationship)/i, "permissions"],
   [/ecr registry auth|registry auth from/i, "image_pull"],
-  [/(?:retrieve secrets?|Fetching secret data) from/, "secrets"],
+  [
+    /retrieve (?:the )?secret|fetching secret data|Secrets Manager|asm fetching|secretsmanager:Get|ssm:GetParam/i,
+    "secrets",
+  ],
   [/logger args|logging driver|log stream|log group/i, "logging"],
-  [/pull secrets|env files/, "secrets"],
+  [/pull secrets|env(?:ironment)? ?file|unable to download file/i, "secrets"],
   [
     /RESOURCE:[A-Z]|Capacity is unavailable|CAPACITY PROVIDER|No Container Instances/i,
     "no_capacity",

@@ -1,4 +1,5 @@
 import type { AwsPlace } from "@faultline-mcp/clues";
+import { type ParsedError, readErrors } from "@faultline-mcp/clues";
 import {
   attempt,
   type Call,
@@ -8,20 +9,30 @@ import {
   type TimeRange,
 } from "@faultline-mcp/core";
 import { HOUR } from "@faultline-mcp/core/internal";
+import { uniqBy } from "es-toolkit";
 import type { Aws } from "../aws.ts";
 import { readStreamTail } from "../logs/events.ts";
 import { cloudWatchLogs } from "../logs/service.ts";
 import type { AwsTarget } from "../target.ts";
-import type { ContainerDefinition } from "./definition.ts";
+import type { ContainerDefinition, TaskDefinition } from "./definition.ts";
+import { isSidecar } from "./stop.ts";
 import type { EcsContainer, EcsTask } from "./task.ts";
+
+export interface ContainerLine {
+  time: string;
+  message: string;
+}
 
 /** The end of one container's log. It has `lines`, or says why not in `absent` or `failure`. */
 export interface EcsContainerLog extends AwsPlace {
   container: string;
+  task_id?: string;
   log_group?: string;
   log_stream?: string;
   /** Oldest first. */
-  lines?: { time: string; message: string }[];
+  lines?: ContainerLine[];
+  /** The start of the last stack trace, where `lines` begins in the middle of it. */
+  trace_start?: ContainerLine[];
   absent?: string;
   failure?: Failure;
 }
@@ -35,14 +46,17 @@ export interface LogQuery extends AwsTarget {
 
 type LogStream = { log_group: string; log_stream: string; region: string };
 
+/** A Java or Go trace often has this many lines, and names its error in the first. */
+const LINES_SEARCHED = 300;
+
 export async function readContainerLog(
   aws: Aws,
   call: Call,
   query: LogQuery,
 ): Promise<EcsContainerLog> {
-  const container = query.container.name;
+  const owner = { container: query.container.name, task_id: query.task.task_id };
   const stream = locate(query);
-  if (typeof stream === "string") return { container, absent: stream };
+  if (typeof stream === "string") return { ...owner, absent: stream };
   const tail = await attempt(async () => {
     const logs = await aws.client(cloudWatchLogs, {
       region: stream.region,
@@ -52,15 +66,63 @@ export async function readContainerLog(
       group: { name: stream.log_group },
       stream: stream.log_stream,
       range: lifetime(query.task, call),
-      lines: query.lines,
+      lines: Math.max(query.lines, LINES_SEARCHED),
     });
   });
-  if (!tail.ok) return { container, ...stream, failure: tail.failure };
-  const lines = tail.value.map(({ timestamp, message }) => ({
+  if (!tail.ok) return { ...owner, ...stream, failure: tail.failure };
+  const all = tail.value.map(({ timestamp, message }) => ({
     time: formatTime(timestamp),
     message,
   }));
-  return { container, ...stream, account: query.account, lines };
+  const cut = Math.max(0, all.length - query.lines);
+  const last = lastErrorIn(all);
+  const isSplit = last && last.start < cut && last.end > cut;
+  return {
+    ...owner,
+    ...stream,
+    account: query.account,
+    lines: all.slice(cut),
+    ...(isSplit && { trace_start: all.slice(last.start, cut) }),
+  };
+}
+
+/** All that was kept of a log, oldest first. */
+export function linesWithTrace(log: EcsContainerLog | undefined): ContainerLine[] {
+  return [...(log?.trace_start ?? []), ...(log?.lines ?? [])];
+}
+
+/** The last error, and the events that it spans: from `start` up to, but not including, `end`. */
+export function lastErrorIn(
+  lines: readonly ContainerLine[],
+): { error: ParsedError; start: number; end: number } | undefined {
+  const rows = lines.flatMap(({ message }, event) =>
+    message
+      .trimEnd()
+      .split(/\r\n|[\n\r\u2028\u2029]/)
+      .map((text) => ({ text, event })),
+  );
+  const errors = readErrors(rows.map(({ text }) => text).join("\n"));
+  const error = errors.toSorted((a, b) => a.lastLine - b.lastLine).at(-1);
+  if (!error) return undefined;
+  const start = rows[error.firstLine]?.event ?? 0;
+  return { error, start, end: (rows[error.lastLine]?.event ?? start) + 1 };
+}
+
+/** The CloudWatch log groups that a definition's containers write to, a sidecar's last. */
+export function logGroupsIn(
+  { containerDefinitions }: TaskDefinition,
+  region: string,
+): { name: string; region: string }[] {
+  const groups = containerDefinitions
+    .toSorted((a, b) => Number(isSidecar(a)) - Number(isSidecar(b)))
+    .flatMap(({ logConfiguration }) => {
+      const options = logConfiguration?.options ?? {};
+      const name = options["awslogs-group"] ?? options.log_group_name;
+      // FireLens fills in a template such as `$(ecs_cluster)` while it runs.
+      if (!name || name.includes("$(")) return [];
+      return { name, region: options["awslogs-region"] ?? options.region ?? region };
+    });
+  return uniqBy(groups, ({ name, region }) => `${region} ${name}`);
 }
 
 /** With room for lines that are delivered late, and for a host whose clock is off. */

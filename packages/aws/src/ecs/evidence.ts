@@ -1,11 +1,5 @@
-import { type ErrorClue, findErrors } from "@faultline-mcp/clues";
-import {
-  code,
-  type Evidence,
-  type FailureFinding,
-  type Finding,
-  type HealthyFinding,
-} from "@faultline-mcp/core";
+import { type ErrorClue, type ParsedError, shortenError } from "@faultline-mcp/clues";
+import { code, type Evidence, type FailureFinding, type Finding } from "@faultline-mcp/core";
 import {
   errorKeyLines,
   errorLead,
@@ -15,18 +9,28 @@ import {
   toSummaryLine,
 } from "@faultline-mcp/core/internal";
 import { type LogAroundError, lastKeyLines, leadsInLog } from "../logs/leads.ts";
-import type { EcsContainerLog } from "./container-log.ts";
+import {
+  type ContainerLine,
+  type EcsContainerLog,
+  lastErrorIn,
+  linesWithTrace,
+} from "./container-log.ts";
 import { describeTask, type EcsTaskReport, tellingReason } from "./explain.ts";
 import type { EcsStop } from "./stop.ts";
 
 /** A container serves many requests, so only what lies this close belongs together. */
 const NEAR = { lines: 5, ms: MINUTE };
 
-type Lines = NonNullable<EcsContainerLog["lines"]>;
+type Lines = ContainerLine[];
+type Shown = Pick<FailureFinding, "role" | "error" | "lines" | "leads" | "guess">;
 
 export function evidenceInEcsTask(report: EcsTaskReport): Evidence {
   const { task, stop, log } = report;
   const summary = toSummaryLine(describeTask(report));
+  if (task.is_expired) {
+    const shown = showExpired(log);
+    return shown ? { findings: [{ summary, ...shown }] } : { findings: [], gaps: [summary] };
+  }
   if (stop?.is_failure) {
     const time = task.stopped_at;
     return { findings: [{ summary, time, ...showStop(stop, log, time) }], gaps: gapsInLog(log) };
@@ -44,34 +48,58 @@ export function showStop(
   stop: EcsStop,
   log: EcsContainerLog | undefined,
   stoppedAt: string | undefined,
-): Pick<FailureFinding | HealthyFinding, "role" | "error" | "lines" | "leads"> {
-  const lines = log?.lines ?? [];
-  const { error, start, end } = lastErrorIn(lines) ?? { start: lines.length, end: lines.length };
-  const isLast = lines.length - end <= NEAR.lines && isNear(lines[end - 1], lines.at(-1)?.time);
-  // ECS records a stop only once the task is drained and torn down, which takes minutes.
-  const isRecent = isNear(lines[end - 1], stoppedAt, 10 * NEAR.ms);
-  const reason = tellingReason(stop);
-  if (error && stop.cause === "application_exit" && isLast && isRecent) {
-    const around = splitAt(lines, start, end);
-    return {
-      role: "failure",
-      error: keyLines([error.signature])[0],
-      lines: [...lastKeyLines(around.before), ...errorKeyLines(error)],
-      leads: [
-        ...leadsInLog(around, { nearLines: nearLinesBefore(lines, start) }),
-        errorLead(error, "the container's last error"),
-      ],
-    };
-  }
+): Shown {
+  const lines = linesWithTrace(log);
+  const final = stop.cause === "application_exit" ? showFinalError(lines, stoppedAt) : undefined;
+  if (final) return final;
+  const logged = lastErrorIn(lines)?.error;
+  const told = tellingReason(stop);
+  const reason = told ? toClue({ signature: told }) : undefined;
   const guess = "in the container's log, but not shown to have stopped it";
   return {
     role: "failure",
-    error: keyLines([reason])[0],
-    lines: [...lastKeyLines(messagesOf(lines)), ...keyLines([reason])],
+    error: keyLines([reason?.signature])[0],
+    lines: [...lastKeyLines(messagesOf(lines)), ...keyLines([reason?.signature])],
     leads: [
-      ...(reason ? [errorLead({ kind: "error", signature: reason }, "ECS's reason")] : []),
-      ...(error && !reason ? [errorLead(error, "the container's last error", guess)] : []),
+      ...(reason ? [errorLead(reason, "ECS's reason")] : []),
+      ...(logged && !reason
+        ? [errorLead(toClue(logged), "the container's last error", guess)]
+        : []),
       ...leadsInLog(splitAt(lines, lines.length, lines.length)).map((lead) => ({ ...lead, guess })),
+    ],
+  };
+}
+
+/** The error that an expired task's log ends in, if it ends in one. */
+export function showExpired(
+  log: EcsContainerLog | undefined,
+): (Shown & { time?: string }) | undefined {
+  const lines = linesWithTrace(log);
+  const final = showFinalError(lines, undefined);
+  const guess = "its log ends in this error, but ECS no longer says why it stopped";
+  return final && { ...final, guess, time: lines.at(-1)?.time };
+}
+
+/** The last error, unless the container went on working after it. */
+function showFinalError(lines: Lines, stoppedAt: string | undefined): Shown | undefined {
+  const last = lastErrorIn(lines);
+  if (!last) return undefined;
+  const { start, end } = last;
+  const isLast = lines.length - end <= NEAR.lines && isNear(lines[end - 1], lines.at(-1)?.time);
+  // A last line such as `connection refused` is read only apart from an older, named error.
+  if (!isLast)
+    return showFinalError(lines.slice(Math.max(end, lines.length - NEAR.lines)), stoppedAt);
+  // ECS records a stop only once the task is drained and torn down, which takes minutes.
+  if (!isNear(lines[end - 1], stoppedAt, 10 * NEAR.ms)) return undefined;
+  const error = toClue(last.error);
+  const around = splitAt(lines, start, end);
+  return {
+    role: "failure",
+    error: keyLines([error.signature])[0],
+    lines: [...lastKeyLines(around.before), ...errorKeyLines(error)],
+    leads: [
+      ...leadsInLog(around, { nearLines: nearLinesBefore(lines, start) }),
+      errorLead(error, "the container's last error"),
     ],
   };
 }
@@ -82,23 +110,11 @@ export function gapsInLog(log: EcsContainerLog | undefined): string[] {
   return log.absent ? [`Could not read ${what}: ${log.absent}.`] : gapFrom(what, log.failure);
 }
 
-/** The last error, and the lines that it spans. awslogs makes an event of each line of a trace. */
-function lastErrorIn(lines: Lines): { error?: ErrorClue; start: number; end: number } | undefined {
-  const messages = messagesOf(lines);
-  const located = findErrors(messages.join("\n")).flatMap((error) => {
-    const names = (text: string): boolean =>
-      text.includes(error.signature) ||
-      findErrors(text).some(({ signature }) => signature === error.signature);
-    const at = messages.findLastIndex(names);
-    const trace = error.stackTrace?.split("\n") ?? [];
-    const isOneEvent = findErrors(messages[at] ?? "").some(({ stackTrace }) => stackTrace);
-    if (at < 0 || isOneEvent || trace.length === 0) {
-      return at < 0 ? [] : { error, start: at, end: at + 1 };
-    }
-    const start = Math.max(at - Math.max(trace.findLastIndex(names), 0), 0);
-    return { error, start, end: Math.min(start + trace.length, lines.length) };
-  });
-  return located.toSorted((a, b) => a.end - b.end).at(-1);
+function toClue({
+  signature,
+  stackTrace,
+}: Pick<ParsedError, "signature" | "stackTrace">): ErrorClue {
+  return shortenError({ kind: "error", signature, ...(stackTrace && { stackTrace }) });
 }
 
 function splitAt(lines: Lines, start: number, end: number): LogAroundError {

@@ -1,4 +1,11 @@
-import { type Clue, findClues, foundIn, parseArn, uniqueClues } from "@faultline-mcp/clues";
+import {
+  type Clue,
+  findClues,
+  foundIn,
+  parseArn,
+  shortenMessage,
+  uniqueClues,
+} from "@faultline-mcp/clues";
 import {
   type Attempt,
   attempt,
@@ -13,7 +20,12 @@ import {
 } from "@faultline-mcp/core";
 import type { Aws } from "../aws.ts";
 import type { AwsTarget } from "../target.ts";
-import { type EcsContainerLog, readContainerLog } from "./container-log.ts";
+import {
+  type EcsContainerLog,
+  lastErrorIn,
+  linesWithTrace,
+  readContainerLog,
+} from "./container-log.ts";
 import { readTaskDefinition, type TaskDefinition } from "./definition.ts";
 import { elasticContainerService } from "./service.ts";
 import { classifyStop, describeStop, type EcsStop, mainContainer } from "./stop.ts";
@@ -63,6 +75,7 @@ export async function explainEcsTask(
   return { task, stop, log, ...(isSwitched && { read_in: target }) };
 }
 
+const ERROR_CHARS = 300;
 const NO_DEFINITION: Failure = { kind: "not_found", message: "The task names no definition." };
 
 /** Also gives the profile that could read it, which is the one to read the task's log with. */
@@ -88,7 +101,11 @@ function neverRan(task: EcsTask, { exit_code }: EcsContainer): boolean {
 export function cluesInContainerLog(log: EcsContainerLog | undefined): Clue[] {
   if (!log?.lines || !log.log_group) return [];
   // awslogs makes an event of each line, so a stack trace is whole only when they are joined.
-  const found = findClues(log.lines.map(({ message }) => message).join("\n"));
+  const found = findClues(
+    linesWithTrace(log)
+      .map(({ message }) => message)
+      .join("\n"),
+  );
   const errors = found.filter(({ kind }) => kind === "error").reverse();
   const group: Clue = { kind: "log_group", name: log.log_group };
   return uniqueClues([...errors, ...found, group].map((clue) => foundIn(log, clue)));
@@ -111,6 +128,9 @@ export function renderEcsStop(report: EcsTaskReport, limits?: LogLimits): Blocks
 }
 
 export function describeTask({ task, stop }: EcsTaskReport): string {
+  if (task.is_expired) {
+    return `ECS no longer has task ${task.task_id}, so why it stopped is not recorded. Its log is left.`;
+  }
   const name = [
     "ECS task",
     task.task_id,
@@ -144,5 +164,13 @@ export function renderContainerLog(log: EcsContainerLog | undefined, limits?: Lo
   return [
     paragraph(`Last lines of ${name}${place}, to ${last.time}:`),
     quote(lines.map(({ message }) => message.trimEnd()).join("\n"), { ...limits, madeFrom: lines }),
+    renderLastError(log),
   ];
+}
+
+/** The root cause is often far above a trace's last line, where the quote does not reach. */
+function renderLastError(log: EcsContainerLog): Blocks {
+  const { signature, stackTrace } = lastErrorIn(linesWithTrace(log))?.error ?? {};
+  if (!signature || !stackTrace || log.lines?.at(-1)?.message.includes(signature)) return [];
+  return paragraph(`Its last error: ${code(shortenMessage(signature, ERROR_CHARS))}`);
 }

@@ -149,6 +149,6 @@ function failedByItself({ exit_code = 0 }: EcsContainer): boolean {
   return ![0, SIGKILL, SIGTERM].includes(exit_code);
 }
 
-function isSidecar({ name, image = "" }: EcsContainer): boolean {
+export function isSidecar({ name, image = "" }: Pick<EcsContainer, "name" | "image">): boolean {
   return SIDECAR.test(`${name} ${image}`);
 }

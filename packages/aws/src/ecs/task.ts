@@ -38,6 +38,8 @@ export interface EcsTask extends AwsPlace {
   stopped_at?: string;
   stop_code?: string;
   stopped_reason?: string;
+  /** ECS no longer has it. Its containers are those of a definition, and only its log is left. */
+  is_expired?: boolean;
   containers: EcsContainer[];
 }
 

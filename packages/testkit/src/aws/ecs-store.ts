@@ -12,8 +12,8 @@ export interface NewEcsService extends Placed {
   deployments?: (EcsFields & { taskDefinition?: string })[];
   /** Newest first, without the leading `(service name)`. */
   events?: { createdAt: Date; message: string }[];
-  /** For ListServiceDeployments. */
-  history?: (EcsFields & { taskDefinition: string })[];
+  /** For ListServiceDeployments, which promises no order and no field. */
+  history?: (EcsFields & { taskDefinition?: string })[];
 }
 
 export interface NewEcsTask extends Placed {
@@ -101,7 +101,8 @@ export class EcsStore {
     };
     const past = history.map(({ taskDefinition, ...deployment }) => ({
       ...deployment,
-      targetServiceRevisionArn: this.#addRevision(`${cluster.name}/${name}`, taskDefinition),
+      targetServiceRevisionArn:
+        taskDefinition && this.#addRevision(`${cluster.name}/${name}`, taskDefinition),
     }));
     cluster.services.push({ name, arn, fields, history: past });
     return arn;

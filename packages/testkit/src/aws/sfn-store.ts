@@ -16,6 +16,8 @@ export interface NewMachine {
   type?: "STANDARD" | "EXPRESS";
   region?: string;
   account?: string;
+  /** It has a customer managed key that the caller may not use, so only metadata can be read. */
+  isKeyDenied?: boolean;
   logging?: { group: string; level?: string; includeExecutionData?: boolean };
 }
 

@@ -15,8 +15,13 @@ const paging = z.strictObject({
   maxResults: z.int().min(0).max(1000).default(100),
   nextToken: z.string().min(1).optional(),
 });
-const ofExecution = z.strictObject({ executionArn: arn });
-const historyInput = paging.extend({ executionArn: arn, reverseOrder: z.boolean().optional() });
+const includedData = z.enum(["ALL_DATA", "METADATA_ONLY"]).default("ALL_DATA");
+const ofExecution = z.strictObject({ executionArn: arn, includedData });
+const historyInput = paging.extend({
+  executionArn: arn,
+  reverseOrder: z.boolean().optional(),
+  includeExecutionData: z.boolean().default(true),
+});
 const listInput = paging.extend({
   stateMachineArn: arn.optional(),
   mapRunArn: arn.optional(),
@@ -49,21 +54,24 @@ class SfnApi implements AwsApi {
           }));
         return this.#page("stateMachines", machines, input.maxResults, call);
       }),
-      DescribeStateMachine: operation(z.strictObject({ stateMachineArn: arn }), (input, call) =>
-        describeMachine(this.#machine(input.stateMachineArn, call)),
+      DescribeStateMachine: operation(
+        z.strictObject({ stateMachineArn: arn, includedData }),
+        (input, call) =>
+          describeMachine(this.#machine(input.stateMachineArn, call), input.includedData),
       ),
       DescribeStateMachineForExecution: operation(ofExecution, (input, call) => {
         const { machine, definition } = this.#standard(input.executionArn, call);
-        return describeMachine({ ...machine, definition, type: undefined });
+        return describeMachine({ ...machine, definition, type: undefined }, input.includedData);
       }),
-      DescribeExecution: operation(
-        ofExecution,
-        (input, call) => this.#execution(input.executionArn, call).described,
-      ),
+      DescribeExecution: operation(ofExecution, (input, call) => {
+        const { machine, described } = this.#execution(input.executionArn, call);
+        return decrypted(machine, described, input.includedData === "ALL_DATA");
+      }),
       GetExecutionHistory: operation(historyInput, (input, call) => {
-        const { events } = this.#standard(input.executionArn, call);
+        const { machine, events } = this.#standard(input.executionArn, call);
         const ordered = input.reverseOrder ? [...events].reverse() : events;
-        return this.#page("events", ordered, input.maxResults, call);
+        const page = this.#page("events", ordered, input.maxResults, call);
+        return decrypted(machine, page, input.includeExecutionData);
       }),
       ListExecutions: operation(listInput, (input, call) =>
         this.#page("executions", this.#list(input, call), input.maxResults, call),
@@ -145,17 +153,34 @@ function notForExpress(): AwsRefusal {
   );
 }
 
-function describeMachine(machine: StoredMachine): object {
+const ENCRYPTED_FIELDS = ["input", "output", "parameters", "error", "cause"];
+
+/** The reply, without its data if none was asked for. Data takes the state machine's key. */
+function decrypted(machine: StoredMachine, reply: object, withData: boolean): object {
+  if (!withData) {
+    return JSON.parse(
+      JSON.stringify(reply, (key, value) => (ENCRYPTED_FIELDS.includes(key) ? undefined : value)),
+    );
+  }
+  if (!machine.isKeyDenied) return reply;
+  throw new AwsRefusal(
+    "KmsAccessDeniedException",
+    "The caller is not allowed to use the key of this state machine",
+  );
+}
+
+function describeMachine(machine: StoredMachine, included: string): object {
+  const withData = included === "ALL_DATA";
   const { name, arn, type, region, account, definition, logging } = machine;
   const logGroupArn = `arn:aws:logs:${region}:${account}:log-group:${logging?.group}:*`;
-  return {
+  const described = {
     stateMachineArn: arn,
     name,
     type,
     status: "ACTIVE",
     creationDate: CREATED,
     roleArn: `arn:aws:iam::${account}:role/${name}`,
-    definition: JSON.stringify(definition),
+    definition: JSON.stringify(withData ? definition : {}),
     loggingConfiguration: logging
       ? {
           level: logging.level ?? "ALL",
@@ -165,6 +190,7 @@ function describeMachine(machine: StoredMachine): object {
       : { level: "OFF", includeExecutionData: false },
     tracingConfiguration: { enabled: false },
   };
+  return decrypted(machine, described, withData);
 }
 
 export type SfnStandIn = LogsStandIn & { sfn: SfnApi };
