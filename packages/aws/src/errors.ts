@@ -26,6 +26,8 @@ const KINDS_BY_NAME: [RegExp, ErrorKind][] = [
   [/NotFound|DoesNotExist/, "not_found"],
 ];
 
+const KMS_REFUSAL = /\bkms:[A-Z]|\bKMS key\b|\bciphertext\b/;
+
 const sdkFailure = z.object({
   $response: z.object({
     statusCode: z.number(),
@@ -56,6 +58,11 @@ export function requestError(error: unknown, { source, action }: Attempted): Fau
   const said = `${source} answered ${action} with ${error.name}: ${code(error.message)}.`;
   if (kind === "upstream") {
     return new FaultlineError(kind, `${said} Check the region, and AWS_ENDPOINT_URL if it is set.`);
+  }
+  if (/^Kms/i.test(error.name) || KMS_REFUSAL.test(error.message)) {
+    const advice =
+      "The data is encrypted with a customer managed KMS key. The key must be enabled, and both IAM and its key policy must allow you kms:Decrypt.";
+    if (kind !== "rate_limited") return new FaultlineError("denied", `${said} ${advice}`);
   }
   if (kind === "denied") {
     return new FaultlineError(
