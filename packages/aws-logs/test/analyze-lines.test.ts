@@ -1,6 +1,5 @@
+import { MAY_BE_FAILURE, readLogLine } from "@faultline-mcp/clues";
 import { describe, expect, test } from "vitest";
-import { SUSPECT } from "../src/analyze/level.ts";
-import { readLine } from "../src/analyze/line.ts";
 import { burst, ELEVEN, setUpJson } from "./analyze-support.ts";
 
 const ERRORS = [
@@ -75,13 +74,15 @@ const NEITHER = [
 ];
 
 describe("levels", () => {
-  test.each(ERRORS)("error: %s", (line) => expect(readLine(line).level).toBe("error"));
-  test.each(WARNINGS)("warning: %s", (line) => expect(readLine(line).level).toBe("warning"));
-  test.each(NEITHER)("neither: %s", (line) => expect(readLine(line).level ?? "info").toBe("info"));
+  test.each(ERRORS)("error: %s", (line) => expect(readLogLine(line).level).toBe("error"));
+  test.each(WARNINGS)("warning: %s", (line) => expect(readLogLine(line).level).toBe("warning"));
+  test.each(NEITHER)("neither: %s", (line) =>
+    expect(readLogLine(line).level ?? "info").toBe("info"),
+  );
 
   test("the server's filter lets every error and warning through", () => {
-    expect([...ERRORS, ...WARNINGS].filter((line) => !SUSPECT.test(line))).toEqual([]);
-    expect(SUSPECT.source.length).toBeLessThan(1000);
+    expect([...ERRORS, ...WARNINGS].filter((line) => !MAY_BE_FAILURE.test(line))).toEqual([]);
+    expect(MAY_BE_FAILURE.source.length).toBeLessThan(1000);
   });
 });
 
@@ -152,6 +153,6 @@ describe("stack traces", () => {
 });
 
 test("a JSON error's reason is part of what it says", () => {
-  const { text } = readLine('{"level":"error","msg":"charge failed","reason":"card_expired"}');
+  const { text } = readLogLine('{"level":"error","msg":"charge failed","reason":"card_expired"}');
   expect(text).toBe("charge failed: card_expired");
 });

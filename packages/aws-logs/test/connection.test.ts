@@ -222,3 +222,35 @@ describe("faults", () => {
     await vi.waitFor(() => expect(aws.requests[0].abandoned).toBe(true), 20_000);
   });
 });
+
+describe("advice that can help", () => {
+  it("names exported credentials for a profile with mfa_serial", async () => {
+    const { client } = await setUp();
+    const role = "role_arn=arn:aws:iam::123456789012:role/read\nsource_profile=base";
+    useConfig(
+      `${profile("base", "BASE")}[profile mfa]\n${role}\nmfa_serial=arn:aws:iam::123456789012:mfa/me\n`,
+    );
+    const text = await client.error(LIST, { profile: "mfa" });
+    expect(text).toMatch(/mfa_serial.*export-credentials.*credential_process/);
+    expect(text).not.toContain("Renew");
+  });
+
+  it("names kms:Decrypt, not the action that the caller has, for an encrypted group", async () => {
+    const { aws, client } = await setUp();
+    const message =
+      "User: arn:aws:iam::123456789012:user/test is not authorized to perform: kms:Decrypt";
+    aws.inject({ status: 400, json: { __type: "AccessDeniedException", message } });
+    const text = await client.error("search_logs", { log_group_names: ["/app"] });
+    expect(text).toContain("must allow you kms:Decrypt");
+    expect(text).not.toContain("Allow the IAM action");
+  });
+
+  it("gives AWS's reason for refusing a query's range, not the budget", async () => {
+    const { store, client } = await setUp("--max-scan-gb", "1");
+    store.add("/app", [], { retentionInDays: 1, storedBytes: 900 * 1024 ** 3 });
+    const query = { ...MORNING, log_group_names: ["/app"], query_string: "fields @message" };
+    const text = await client.error("execute_log_insights_query", query);
+    expect(text).toContain("retention settings");
+    expect(text).not.toContain("--max-scan-gb");
+  });
+});

@@ -27,7 +27,10 @@ describe("an invocation", () => {
       const lines = [`trace_id=${OLD}`, "one", `trace_id=${OWN}`, ["INFO", "loading order 7"]];
       const { findings } = await invocation({ runtime, format, lines, ending: "exception" });
       const [{ role, guess, error, lines: shown, leads }] = findings;
-      expect([role, guess]).toEqual(["failure", undefined]);
+      // In JSON, Node logs an unhandled exception just as it logs `console.error(error)`.
+      const isDoubtful = runtime === "node" && format === "json";
+      const doubt = isDoubtful ? expect.stringContaining("whether") : undefined;
+      expect([role, guess]).toEqual(["failure", doubt]);
       expect(error).toMatch(/^\w+Error: /);
       expect(shown.slice(2, 4)).toEqual([
         expect.stringMatching(/^\[?INFO\]? loading order 7$/),

@@ -248,7 +248,7 @@ it("does not call an invocation completed when Lambda refused its response", asy
   store.add(GROUP, run(1, { lines: [refusal] }));
   expect(await data()).toMatchObject({
     matched_by: "latest_failed",
-    invocation: { outcome: "exception", error: refusal },
+    invocation: { outcome: "exception", error: refusal.replace("[ERROR] ", "") },
   });
 });
 

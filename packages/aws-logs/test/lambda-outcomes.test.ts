@@ -1,3 +1,4 @@
+import { MINUTE } from "@faultline-mcp/core/internal";
 import { lambdaStream } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
 import { GROUP, id, iso, logOf, run, setUpLambda, T } from "./lambda-support.ts";
@@ -8,7 +9,14 @@ const raw = (timestamp: number, ...messages: string[]) =>
 describe.each(["text", "json"])("in the %s format", (format) => {
   it.each([
     ["python", "exception", "exception", "KeyError: 'sku'"],
-    ["node", "exception", "exception", "TypeError: order.items is not iterable"],
+    [
+      "node",
+      "exception",
+      format === "json" ? "possible_exception" : "exception",
+      "TypeError: order.items is not iterable",
+    ],
+    ["java", "exception", "exception", "java.lang.IllegalStateException: no stock"],
+    ["dotnet", "exception", "possible_exception", "System.InvalidOperationException: No stock"],
     ["python", "timeout", "timeout", undefined],
     ["node", "out_of_memory", "out_of_memory", "Runtime.OutOfMemory"],
   ])(
@@ -19,7 +27,7 @@ describe.each(["text", "json"])("in the %s format", (format) => {
         ...run(1, { format, runtime, ending, lines: ["printed"] }),
         ...run(2, {
           format,
-          runtime,
+          runtime: runtime === "python" ? runtime : "node",
           start: T + 5000,
           lines: [["ERROR", "TimeoutError: retrying"]],
         }),
@@ -151,4 +159,65 @@ it("keeps what it has read, and guesses no outcome, when the rest of a stream fa
   const text = await ask({ request_id: id(1), end_time: iso(T + 1000) });
   expect(text).toMatch(/unknown outcome.*Partial result.*later lines were not read/s);
   expect(logOf(text)).toContain("early");
+});
+
+it("prefers a certain failure to a possible one, unless that is much later", async () => {
+  const { store, data } = await setUpLambda("--json");
+  const possible = { runtime: "node", format: "json", ending: "exception" };
+  store.add(GROUP, [
+    ...run(1, { ending: "timeout" }),
+    ...run(2, { ...possible, start: T + MINUTE }),
+  ]);
+  expect((await data()).invocation.request_id).toBe(id(1));
+  store.add(GROUP, run(3, { ...possible, start: T + 60 * MINUTE }));
+  expect((await data()).invocation.request_id).toBe(id(3));
+});
+
+it("says so when too many invocations logged a trace for all to be read", async () => {
+  const { store, ask } = await setUpLambda();
+  const lines = ["java.io.IOException: retried\n\tat a.H.handle(H.java:9)", "done"];
+  for (let n = 0; n < 11; n++) store.add(GROUP, run(n, { start: T + n * 1000, lines }));
+  expect(await ask()).toContain("earlier ones were not read");
+});
+
+describe.each([30, 5400])("with a timeout of %i s today", (timeoutSeconds) => {
+  it("reads the whole of a long run, and invents no retry", async () => {
+    const { store, lambda, data } = await setUpLambda("--json");
+    lambda.add("long", GROUP);
+    lambda.update("long", 0, { Timeout: timeoutSeconds });
+    const stream = lambdaStream(0, "long");
+    store.add(
+      GROUP,
+      run(1, { stream, durationMs: 80 * MINUTE, lines: ["first", "half"], ending: "timeout" }),
+    );
+    for (const args of [{}, { request_id: id(1), time: iso(T) }]) {
+      const result = await data({ function_name: "long", ...args });
+      expect(result.invocation).toMatchObject({ outcome: "timeout", line_count: 5 });
+      expect(result.attempts).toBeUndefined();
+    }
+  });
+});
+
+it("lets a run go on for as long as its function's timeout", async () => {
+  const { store, lambda, ask } = await setUpLambda();
+  lambda.update("long", 0, { Timeout: 1800 });
+  store.add("/aws/lambda/long", run(1, { start: Date.now() - 20 * MINUTE, ending: "none" }));
+  expect(await ask({ function_name: "long", request_id: id(1) })).toContain("it is still running");
+});
+
+it("does not call a run clean when its log level can hide an exception", async () => {
+  const { store, lambda, ask } = await setUpLambda();
+  lambda.update("quiet", 0, { LoggingConfig: { LogFormat: "JSON", ApplicationLogLevel: "WARN" } });
+  store.add("/aws/lambda/quiet", run(1, { format: "json" }));
+  expect(await ask({ function_name: "quiet" })).toMatch(/unknown outcome.*log level, WARN/s);
+});
+
+it.each([
+  `arn:aws:lambda:us-east-1:123456789012:function:charge:$LATEST/durable-execution/order-7/${id(9)}`,
+  "`charge`",
+  "**arn:aws:lambda:us-east-1:123456789012:function:charge**",
+])("takes the function from %s", async (name) => {
+  const { store, ask } = await setUpLambda();
+  store.add(GROUP, run(1, { ending: "timeout" }));
+  expect(await ask({ function_name: name })).toContain("timed out");
 });

@@ -124,6 +124,13 @@ export function credentialsError(error: unknown, source: string): FaultlineError
   if (error instanceof Error && error.name === "AccessDenied") {
     return notFetched("denied", `${code(reason)}. Check role_arn and the role's trust policy.`);
   }
+  if (reason.includes("multi-factor authentication")) {
+    return notFetched(
+      "not_configured",
+      "The profile has mfa_serial, and a server cannot ask for a code. Sign in from a shell and start the server with that session " +
+        "(`aws configure export-credentials --profile NAME --format env`), or use a profile whose credential_process supplies it.",
+    );
+  }
   if (reason.includes("from any providers")) {
     return new FaultlineError(
       "not_configured",

@@ -14,7 +14,6 @@ export { containsText, filterPatternConditions, parseInsightsTime } from "./insi
 export { isUnderWay } from "./insights/query.ts";
 export { watchOf } from "./insights/run.ts";
 export { ownLines, showInvocation } from "./lambda/evidence.ts";
-export { LAMBDA_RETRY_SPAN_MS } from "./lambda/find.ts";
 export { parseFunction } from "./lambda/locate.ts";
 export { parsePlatformLine } from "./lambda/platform.ts";
 export { type LambdaClient, lambdaService } from "./lambda/service.ts";
@@ -24,7 +23,7 @@ export {
   listAliases,
   listVersions,
 } from "./lambda/versions.ts";
-export { compareNewestFirst, literalPattern } from "./logs/events.ts";
+export { compareNewestFirst, joinMessages, literalPattern } from "./logs/events.ts";
 export {
   adviceOnName,
   findLogGroup,

@@ -23,6 +23,7 @@ export { shortenError, shortenMessage } from "./errors/shorten.ts";
 export { isOnlyStatus } from "./errors/untraced.ts";
 export { findClues, findCluesInQuery } from "./find.ts";
 export type * from "./kinds/all.ts";
+export type { LogView } from "./kinds/log-group.ts";
 export { type Arn, type AwsPlace, arnIn, awsPlace, parseArn } from "./parse/arn.ts";
 export { type ConsoleLink, parseConsoleLink } from "./parse/console-link.ts";
 export { readFreeName, readReference } from "./parse/reference.ts";

@@ -43,13 +43,16 @@ const CASES = [
   ],
   [
     `${CONSOLE}/cloudwatch/home?region=eu-west-1#logsV2:log-groups/log-group/$252Faws$252Flambda$252Fcharge/log-events/2026$252F01$252F02$252F$255B$2524LATEST$255Dabc`,
-    group,
+    { ...group, stream: "2026/01/02/[$LATEST]abc" },
   ],
   [
     `${CONSOLE}/cloudwatch/home#logsV2:log-groups/log-group/$252Faws$252Flambda$252Fcharge$3FfilterPattern$3Dx`,
     group,
   ],
-  [`${CONSOLE}/cloudwatch/home#logEventViewer:group=/aws/lambda/charge;stream=a`, group],
+  [
+    `${CONSOLE}/cloudwatch/home#logEventViewer:group=/aws/lambda/charge;stream=a`,
+    { ...group, stream: "a" },
+  ],
   [
     `${CONSOLE}/cloudwatch/home#logsV2:logs-insights$3FqueryDetail$3D~(end~0~editorString~'fields*20*40message~source~(~'*2faws*2flambda*2fcharge)~lang~'CWLI)`,
     group,

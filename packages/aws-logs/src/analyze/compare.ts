@@ -1,12 +1,11 @@
+import { MAY_BE_FAILURE } from "@faultline-mcp/clues";
 import type { Mask } from "@faultline-mcp/core";
 import { finishMasks, groupByPattern } from "@faultline-mcp/core/internal";
-import { SUSPECT } from "./level.ts";
-import { codesIn, type Problem } from "./problem.ts";
 import type { LogComparison, LogPattern } from "./result.ts";
 import { eventsRead, type Scan } from "./scan.ts";
 import { spanOf } from "./slice.ts";
 import type { Survey } from "./survey.ts";
-import { estimateOf, type Occurrence } from "./tally.ts";
+import { codesIn, estimateOf, type Occurrence, type Problem } from "./tally.ts";
 
 /** One pattern's occurrences in both windows. */
 interface Group {
@@ -22,6 +21,10 @@ export interface CountedPattern extends Group {
   trend?: LogPattern["trend"];
 }
 
+/** An exception's class, such as `psycopg2.errors.QueryCanceled` or `S3UploadFailed`. */
+const CLASS_NAME =
+  /(?<![\w.$/-])(?:(?:[A-Za-z_]\w{0,60}\.){1,10}[A-Z]\w{0,12}[a-z]{2}[\w$]{0,80}|[A-Z][A-Za-z]{0,12}\d{1,3}(?:[A-Z][a-z]{2,20}){1,8})(?=: |$)/;
+const ANY_CLASS = "AnyClassError";
 const SPIKE_FACTOR = 3;
 const FEWEST_IN_SPIKE = 10;
 /** Standard deviations of a Poisson count by which a spike exceeds the window before. */
@@ -94,8 +97,21 @@ function templatesOf(problems: Problem[], mask: Mask): Map<Problem, string> {
   const titles = new Map(
     [...new Set(open)].map((each) => [each, finishMasks(mask(each.title)).data]),
   );
-  for (const { template, members } of groupByPattern(open, (each) => titles.get(each) ?? "")) {
-    for (const problem of members) templates.set(problem, withCodes(template, problem.title));
+  // The miner would take a class with a digit, or two classes with one message, for a variable.
+  const lines = new Map(
+    [...titles].map(([each, title]) => [each, title.replace(CLASS_NAME, ANY_CLASS)]),
+  );
+  for (const { template, members } of groupByPattern(open, (each) => lines.get(each) ?? "")) {
+    for (const problem of new Set(members)) {
+      const [name = ANY_CLASS] = CLASS_NAME.exec(titles.get(problem) ?? "") ?? [];
+      templates.set(
+        problem,
+        withCodes(
+          template.replace(ANY_CLASS, () => name),
+          problem.title,
+        ),
+      );
+    }
   }
   return templates;
 }
@@ -126,7 +142,7 @@ function trendOf(
 
 /** Of a trace over several events, it is the line with the root exception that has to pass. */
 function passesFilter({ title, isTemplate, example: { message } }: Problem): boolean {
-  return SUSPECT.test(!isTemplate && message.trimEnd().includes("\n") ? title : message);
+  return MAY_BE_FAILURE.test(!isTemplate && message.trimEnd().includes("\n") ? title : message);
 }
 
 function isSpike(group: Group, current: Scan, before: Scan): boolean {

@@ -16,7 +16,7 @@ const FOLLOWED = ["lambda_request", "trace", "execution", "error"];
 /** Nothing but time ties a group's errors to an incident, so each is a guess. */
 export function evidenceInAnalysis(analysis: LogAnalysis): Evidence {
   const { window, patterns, log_group: group } = analysis;
-  const summary = toSummaryLine(describeAnalysis(analysis, undefined));
+  const summary = toSummaryLine(describeAnalysis(analysis));
   const gaps = gapFrom(`all of ${code(group)}`, window.failure);
   const [top, ...others] = patterns.filter(({ level }) => level === "error");
   if (top) return { findings: [{ summary, ...showPattern(top, others, analysis) }], gaps };

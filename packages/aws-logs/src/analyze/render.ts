@@ -1,4 +1,5 @@
 import { describeScan, describeTarget } from "@faultline-mcp/aws/internal";
+import { shortenMessage } from "@faultline-mcp/clues";
 import {
   abbreviate,
   type Blocks,
@@ -18,23 +19,18 @@ import {
 import { continueByOffset, formatRange, MASK_MARKER, SECOND } from "@faultline-mcp/core/internal";
 import type { LambdaSummary, LogAnalysis, LogComparison, LogPattern, LogWindow } from "./result.ts";
 
-interface Asked {
-  filter_pattern?: string;
-  offset: number;
-}
-
 /** With the overview and the next steps, the result stays under 4,000 characters. */
 const PATTERNS_CHARS = 2100;
 const EXAMPLE_CHARS = 750;
 const SHORT_EXAMPLE_CHARS = 160;
-const TEMPLATE_CHARS = 120;
+const TEMPLATE_CHARS = 180;
 
-export function renderAnalysis(result: LogAnalysis, { filter_pattern, offset }: Asked): Blocks {
+export function renderAnalysis(result: LogAnalysis, { offset }: { offset: number }): Blocks {
   const { patterns, next_offset: next, total_patterns: total } = result;
   const { start, end } = result.window.range;
   const pinned = { start_time: start, end_time: end };
   return [
-    renderHeadline(result, filter_pattern),
+    renderHeadline(result),
     offset > 0 && offset >= total && paragraph(`There are no patterns from offset ${offset}.`),
     cards(patterns, {
       noun: "patterns",
@@ -50,16 +46,15 @@ export function renderAnalysis(result: LogAnalysis, { filter_pattern, offset }: 
             }),
       ],
     }),
-    offset === 0 && renderOverview(result, filter_pattern),
+    offset === 0 && renderOverview(result),
   ];
 }
 
 /** Names an offset, as a whole search_logs call would be longer than the example itself. */
 function shortExample({ example: { message } }: LogPattern, offset: number): Blocks {
-  const start = abbreviate(message, SHORT_EXAMPLE_CHARS);
   const size = countOf(message.length, "character");
   return [
-    quote(start),
+    quote(shortenMessage(message, SHORT_EXAMPLE_CHARS)),
     message.length > SHORT_EXAMPLE_CHARS &&
       paragraph(`Cut from ${size}; offset ${offset} has more.`),
   ];
@@ -73,7 +68,7 @@ function describePattern(pattern: LogPattern, result: LogAnalysis): string {
   const note = notes.filter(Boolean).join("; ");
   const amount = `${qualifierOf(result.window)}${countOf(count, "time")}${note && ` (${note})`}`;
   const times = first === last ? `at ${first}` : `${first} to ${last}`;
-  return `${label} ${code(abbreviate(pattern.template, TEMPLATE_CHARS))}: ${amount}, ${times}`;
+  return `${label} ${code(shortenMessage(pattern.template, TEMPLATE_CHARS))}: ${amount}, ${times}`;
 }
 
 function noteOnBefore({ trend, count_before: before }: LogPattern, result: LogAnalysis): string {
@@ -95,11 +90,11 @@ function qualifierOf(window: LogWindow | undefined): string {
   return window ? QUALIFIERS[window.coverage] : "";
 }
 
-function renderHeadline(result: LogAnalysis, filterPattern: string | undefined): Blocks {
+function renderHeadline(result: LogAnalysis): Blocks {
   const { window, window_before: before } = result;
   const stopped = window.failure && abbreviate(window.failure.message, 400);
   return [
-    paragraph(describeAnalysis(result, filterPattern)),
+    paragraph(describeAnalysis(result)),
     stopped &&
       partial(
         `Only ${percent(window)} of the range was read, so counts are lower bounds. ` +
@@ -109,9 +104,10 @@ function renderHeadline(result: LogAnalysis, filterPattern: string | undefined):
   ];
 }
 
-export function describeAnalysis(result: LogAnalysis, filterPattern: string | undefined): string {
+export function describeAnalysis(result: LogAnalysis): string {
+  const { log_stream: stream, filter_pattern: filterPattern } = result;
   const filter = filterPattern ? ` matching ${code(abbreviate(filterPattern, 200))}` : "";
-  const place = `${result.log_group} (${describeTarget(result)}), ${formatRange(result.window.range)}`;
+  const place = `${result.log_group}${stream ? `, stream ${code(stream)}` : ""} (${describeTarget(result)}), ${formatRange(result.window.range)}`;
   return `${finding(result)}${filter} in ${place}.${changes(result)}`;
 }
 
@@ -135,7 +131,7 @@ function changes(result: LogAnalysis): string {
   return ` ${countOf(total, "pattern")}${verdict || ""}.`;
 }
 
-function renderOverview(result: LogAnalysis, filterPattern: string | undefined): Blocks {
+function renderOverview(result: LogAnalysis): Blocks {
   const { window, histogram, lambda, bytes_scanned: bytes, insights_not_used: refusal } = result;
   const [top] = result.patterns;
   const bars = (counts: (number | null)[]): string => counts.map((n) => n ?? "?").join(" ");
@@ -147,7 +143,7 @@ function renderOverview(result: LogAnalysis, filterPattern: string | undefined):
     [`Errors ${every}`]: window.errors > 0 ? bars(histogram.errors) : undefined,
     [`Warnings ${every}`]: window.warnings > 0 ? bars(histogram.warnings) : undefined,
     [`First pattern ${every}`]: top && result.total_patterns > 1 ? bars(top.histogram) : undefined,
-    [filterPattern ? "Lambda, in the matching events only" : "Lambda"]:
+    [result.filter_pattern ? "Lambda, in the matching events only" : "Lambda"]:
       lambda && lambdaLine(lambda, window),
     "Window before": beforeLine(result),
     Read: methodOf(window),
@@ -233,7 +229,15 @@ export function searchForPattern(result: LogAnalysis, pattern: LogPattern): Tool
   const text = fixedPhrase(pattern);
   if (!text) return searchForExample(result, pattern);
   const { start, end } = result.window.range;
-  return search(result, { text, start_time: start, end_time: end, limit: 5, context_lines: 5 });
+  const stream = result.log_stream && { log_stream_name_prefix: result.log_stream };
+  return search(result, {
+    text,
+    ...stream,
+    start_time: start,
+    end_time: end,
+    limit: 5,
+    context_lines: 5,
+  });
 }
 
 function searchForExample(result: LogAnalysis, { example }: LogPattern): ToolCall {

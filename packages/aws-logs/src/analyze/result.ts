@@ -72,6 +72,8 @@ export interface LambdaSummary {
 
 export interface LogAnalysis extends AwsTarget {
   log_group: string;
+  log_stream?: string;
+  filter_pattern?: string;
   window: LogWindow;
   window_before?: LogWindow;
   comparison: LogComparison;

@@ -6,6 +6,7 @@ import {
   readEventsByQuery,
   type ScanBudget,
 } from "@faultline-mcp/aws";
+import { MAY_BE_FAILURE } from "@faultline-mcp/clues";
 import {
   attempt,
   type Call,
@@ -15,7 +16,6 @@ import {
   type TimeRange,
 } from "@faultline-mcp/core";
 import { sumBy } from "es-toolkit";
-import { SUSPECT } from "./level.ts";
 import { Slice, splitRange } from "./slice.ts";
 import { Tally } from "./tally.ts";
 
@@ -26,6 +26,7 @@ export interface AnalysisScope {
   budget: ScanBudget;
   allowBilling: boolean;
   filterPattern?: string;
+  stream?: string;
 }
 
 /** One way to get a range's events, oldest first. It may end before the last page. */
@@ -37,13 +38,13 @@ export interface Source {
 }
 
 export function directSource(scope: AnalysisScope, isPrefiltered: boolean): Source {
-  const { logs, call, group } = scope;
-  const filterPattern = isPrefiltered ? `%${SUSPECT.source}%` : scope.filterPattern;
+  const { logs, call, group, stream } = scope;
+  const filterPattern = isPrefiltered ? `%${MAY_BE_FAILURE.source}%` : scope.filterPattern;
   return {
     engine: "direct",
     isPrefiltered,
     async *pages(range) {
-      for await (const page of logEventPages(logs, call, { group, range, filterPattern })) {
+      for await (const page of logEventPages(logs, call, { group, stream, range, filterPattern })) {
         yield { events: page.events, isLast: !page.next };
       }
     },
@@ -52,15 +53,20 @@ export function directSource(scope: AnalysisScope, isPrefiltered: boolean): Sour
 
 /** One query for each range: a second would be billed for the same events again. */
 export function insightsSource(
-  { logs, call, group, budget }: AnalysisScope,
+  { logs, call, group, stream, budget }: AnalysisScope,
   isPrefiltered: boolean,
 ): Source {
-  const conditions = isPrefiltered ? [`@message like /${SUSPECT.source}/`] : [];
+  const conditions = isPrefiltered ? [`@message like /${MAY_BE_FAILURE.source}/`] : [];
   return {
     engine: "insights",
     isPrefiltered,
     async *pages(range) {
-      const read = await readEventsByQuery(logs, call, { group, range, conditions }, budget);
+      const read = await readEventsByQuery(
+        logs,
+        call,
+        { group, stream, range, conditions },
+        budget,
+      );
       yield { events: read.events, isLast: !read.isCut };
     },
   };

@@ -1,9 +1,7 @@
 import type { LogEvent } from "@faultline-mcp/aws";
 import { parsePlatformLine } from "@faultline-mcp/aws/internal";
+import { LONGEST_RECORD_GAP_MS, type LogRecord, RecordJoiner } from "@faultline-mcp/clues";
 import type { TimeRange } from "@faultline-mcp/core";
-import { readLine } from "./line.ts";
-import { problemIn } from "./problem.ts";
-import { type JoinedRecord, LONGEST_GAP_MS, RecordJoiner } from "./records.ts";
 import type { Tally, WeightedSlice } from "./tally.ts";
 
 /** Also the bars of the histogram. */
@@ -39,7 +37,7 @@ export class Slice implements WeightedSlice {
   firstTime = Number.POSITIVE_INFINITY;
   #readUntil: number;
   readonly #tally: Tally;
-  readonly #joiner = new RecordJoiner((record) => this.#count(record));
+  readonly #joiner = new RecordJoiner<LogEvent>((record) => this.#count(record));
 
   constructor(range: TimeRange, tally: Tally) {
     const margin = Math.min(LONGEST_MARGIN_MS, Math.floor(spanOf(range) / 100));
@@ -58,7 +56,7 @@ export class Slice implements WeightedSlice {
   addPage(events: readonly LogEvent[], isLast: boolean): void {
     for (const event of events) this.#add(event);
     this.isDone = isLast;
-    this.#joiner.flush(this.#readUntil - LONGEST_GAP_MS);
+    this.#joiner.flush(this.#readUntil - LONGEST_RECORD_GAP_MS);
   }
 
   close(): void {
@@ -73,12 +71,15 @@ export class Slice implements WeightedSlice {
     }
     this.#readUntil = Math.max(this.#readUntil, event.timestamp);
     const platform = parsePlatformLine(event.message);
-    if (!platform) this.#joiner.add(event, readLine(event.message));
-    else if (isOwn) this.#tally.addPlatformLine(platform, event, this);
+    if (!platform) {
+      this.#joiner.add(event);
+      return;
+    }
+    if (platform.type !== "other") this.#joiner.end(event.stream);
+    if (isOwn) this.#tally.addPlatformLine(platform, event, this);
   }
 
-  #count(record: JoinedRecord): void {
-    const problem = holds(this.range, record.first.timestamp) && problemIn(record);
-    if (problem) this.#tally.addProblem(problem, this);
+  #count(record: LogRecord<LogEvent>): void {
+    if (holds(this.range, record.events[0].timestamp)) this.#tally.addRecord(record, this);
   }
 }

@@ -1,10 +1,10 @@
 import type { LambdaMetrics, PlatformFault } from "@faultline-mcp/aws";
 import { logGroupLabel } from "@faultline-mcp/aws/internal";
+import type { Severity } from "@faultline-mcp/clues";
 import { formatTime } from "@faultline-mcp/core";
 import { toIsoRange } from "@faultline-mcp/core/internal";
 import { toEventData } from "../event.ts";
 import { type CountedPattern, comparisonOf, countPatterns } from "./compare.ts";
-import type { Severity } from "./level.ts";
 import type { LambdaSummary, LogAnalysis, LogPattern, LogWindow } from "./result.ts";
 import { type AnalysisScope, eventsExpected, eventsRead, type Scan, shareRead } from "./scan.ts";
 import { holds, splitRange } from "./slice.ts";
@@ -30,6 +30,8 @@ export function summarise(scope: AnalysisScope, survey: Survey, offset: number):
   return {
     ...scope.logs.target,
     log_group: logGroupLabel(scope.group),
+    log_stream: scope.stream,
+    filter_pattern: scope.filterPattern,
     window: toWindow(survey.current),
     window_before: survey.before && toWindow(survey.before),
     comparison,

@@ -1,11 +1,23 @@
 import type { LambdaMetrics, LogEvent, PlatformFault, PlatformLine } from "@faultline-mcp/aws";
+import { joinMessages } from "@faultline-mcp/aws/internal";
+import {
+  failureIn,
+  LONGEST_RECORD_GAP_MS,
+  type LogFailure,
+  type LogRecord,
+} from "@faultline-mcp/clues";
 import { SECOND } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
-import { codesIn, type Problem } from "./problem.ts";
 
 /** A part of a window. Each event read in it stands for `weight` events. */
 export interface WeightedSlice {
   weight: number;
+}
+
+/** An error or a warning. */
+export interface Problem extends Omit<LogFailure, "error"> {
+  /** The record's first event, with the messages of all. */
+  example: LogEvent;
 }
 
 export interface Sighting {
@@ -27,6 +39,8 @@ export interface Report extends Sighting {
   metrics: LambdaMetrics;
 }
 
+const CODE =
+  /\b(?:(?:status|response)(?:[ _]?code)?|HTTP(?: error)?)["':= ]{1,4}[1-5]\d\d\b|\b(?:(?:exit|error)[ _]?(?:code|status)|with code|errno|sqlstate)["':= ]{1,4}-?\d{1,5}\b|\bORA-\d{5}\b/gi;
 const NUMBERS = /\b(?=[a-f]*\d)[\da-f]+\b|\b\d+/g;
 /** Lambda may report one failure on two lines. A retry with the same id comes much later. */
 const SAME_FAULT_MS = 10 * SECOND;
@@ -43,8 +57,19 @@ export class Tally {
   keptChars = 0;
   readonly #problems = new Map<string, Problem>();
   readonly #faults = new Map<string, Occurrence>();
+  /** The last error that each stream's current invocation logged. */
+  readonly #lastErrors = new Map<string, Occurrence>();
 
-  addProblem(problem: Problem, slice: WeightedSlice): Occurrence {
+  addRecord(record: LogRecord<LogEvent>, slice: WeightedSlice): void {
+    const failure = failureIn(record);
+    if (!failure) return;
+    const { level, title, isTemplate } = failure;
+    const example = { ...record.events[0], message: joinMessages(record.events) };
+    const occurrence = this.#addProblem({ level, title, isTemplate, example }, slice);
+    if (level === "error") this.#lastErrors.set(example.stream, occurrence);
+  }
+
+  #addProblem(problem: Problem, slice: WeightedSlice): Occurrence {
     const { timestamp: time, stream } = problem.example;
     const occurrence = { time, stream, slice, problem: this.#shared(problem) };
     this.occurrences.push(occurrence);
@@ -56,9 +81,11 @@ export class Tally {
       const { requestId, metrics } = line;
       this.reports.push({ time: event.timestamp, stream: event.stream, slice, requestId, metrics });
     }
+    if (line.type === "start") this.#lastErrors.delete(event.stream);
     if (!("fault" in line) || !line.fault) return;
     if (line.type === "init_report") {
-      this.addProblem(platformProblem(`${FAULT_TITLES[line.fault]} during init`, event), slice);
+      if (this.#errorBehind(line.fault, event)) return;
+      this.#addProblem(platformProblem(`${FAULT_TITLES[line.fault]} during init`, event), slice);
     } else {
       this.#addFault(line.fault, line.requestId, event, slice);
     }
@@ -68,12 +95,19 @@ export class Tally {
     const problem = platformProblem(FAULT_TITLES[fault], event);
     const known = this.#faults.get(requestId);
     if (!known || Math.abs(known.time - event.timestamp) > SAME_FAULT_MS) {
-      const occurrence = Object.assign(this.addProblem(problem, slice), { fault, requestId });
-      this.#faults.set(requestId, occurrence);
-    } else if (known.fault === "runtime_error") {
+      const occurrence = this.#errorBehind(fault, event) ?? this.#addProblem(problem, slice);
+      this.#faults.set(requestId, Object.assign(occurrence, { fault, requestId }));
+    } else if (known.fault === "runtime_error" && fault !== "runtime_error") {
       // The other line may know why the runtime ended.
       Object.assign(known, { fault, problem: this.#shared(problem) });
     }
+  }
+
+  /** A panic and the `Runtime.ExitError` just after it are one failure, which the panic names. */
+  #errorBehind(fault: PlatformFault, { stream, timestamp }: LogEvent): Occurrence | undefined {
+    const error = fault === "runtime_error" ? this.#lastErrors.get(stream) : undefined;
+    this.#lastErrors.delete(stream);
+    return error && Math.abs(timestamp - error.time) <= LONGEST_RECORD_GAP_MS ? error : undefined;
   }
 
   /** Keeps the earliest example, so that the result does not depend on the order of replies. */
@@ -94,6 +128,11 @@ export class Tally {
 
 function platformProblem(title: string, example: LogEvent): Problem {
   return { level: "error", title, isTemplate: true, example };
+}
+
+/** The status and error codes in a title, such as `status 503`. Other numbers are only values. */
+export function codesIn(title: string): string[] {
+  return title.match(CODE) ?? [];
 }
 
 /** How many events some sightings stand for. */

@@ -6,9 +6,18 @@ import {
   type LogsClient,
   listLogGroups,
   parseLogGroups,
+  readNewestEvents,
 } from "@faultline-mcp/aws";
 import { adviceOnName, logGroupLabel, preferName } from "@faultline-mcp/aws/internal";
-import { code, FaultlineError, type ToolContext } from "@faultline-mcp/core";
+import {
+  type Call,
+  code,
+  FaultlineError,
+  parseTime,
+  type TimeRange,
+  type ToolContext,
+} from "@faultline-mcp/core";
+import { DAY, HOUR, resolveWindow, type WindowArguments } from "@faultline-mcp/core/internal";
 
 export interface GroupChoice extends Partial<AwsTarget> {
   log_group_names?: string[];
@@ -49,9 +58,11 @@ export async function chooseGroups(
     );
   }
   if (named.length + listed.length > MAX_GROUPS) {
+    const source = `SOURCE logGroups(namePrefix: ['${prefix ?? "/prefix/"}']) | …`;
     throw new FaultlineError(
       "invalid_input",
-      `That is more than ${MAX_GROUPS} log groups in ${logs.source}. Name fewer, or give a longer prefix.`,
+      `That is more than ${MAX_GROUPS} log groups in ${logs.source}. Name fewer, or give a longer prefix. ` +
+        `To query them all, give execute_log_insights_query no groups and start its query with ${code(source)}.`,
     );
   }
   const groups: LogGroupRef[] = [
@@ -60,6 +71,46 @@ export async function chooseGroups(
   ];
   return {
     logs,
-    groups: [...new Map(groups.map((group) => [logGroupLabel(group), group])).values()],
+    groups: [
+      ...new Map(
+        groups.map((group) => [`${logGroupLabel(group)} ${group.view?.stream ?? ""}`, group]),
+      ).values(),
+    ],
   };
+}
+
+/** The range that covers what the groups' console links show. Arguments win over it. */
+export function rangeOfLinks(call: Call, groups: readonly LogGroupRef[]): Partial<TimeRange> {
+  const { startedAt: now } = call;
+  const views = groups.flatMap(({ view }) => (view?.start || view?.end ? [view] : []));
+  if (views.length === 0) return {};
+  const starts = views.flatMap(({ start }) =>
+    start ? parseTime(start, now, "The link's start") : [],
+  );
+  const ends = views.map(({ end }) => (end ? parseTime(end, now, "The link's end") : now));
+  return { start: Math.min(...starts), end: Math.max(...ends) };
+}
+
+/**
+ * The range that a call on these groups reads. The console shows a stream whenever it was written,
+ * so a link with a stream and no time means the day up to that stream's last event.
+ */
+export async function rangeFor(
+  logs: LogsClient,
+  call: Call,
+  groups: readonly LogGroupRef[],
+  args: WindowArguments,
+): Promise<TimeRange> {
+  const supplied = rangeOfLinks(call, groups);
+  const [group, ...others] = groups;
+  const stream = others.length === 0 ? group?.view?.stream : undefined;
+  const hasTime = (args.start_time ?? args.end_time ?? supplied.end) !== undefined;
+  if (!group || !stream || hasTime)
+    return resolveWindow(call, args, { defaultSpanMs: HOUR, supplied });
+  const range = { start: 0, end: call.startedAt };
+  const [last] = (await readNewestEvents(logs, call, { group, stream, range, wanted: 1 })).events;
+  return resolveWindow(call, args, {
+    defaultSpanMs: DAY,
+    supplied: { end: last && last.timestamp + 1 },
+  });
 }

@@ -4,7 +4,7 @@ import { type Clue, findClues, foundIn, shortenError, uniqueClues } from "@fault
 import { code, type Evidence, type Finding } from "@faultline-mcp/core";
 import { formatRange, gapFrom, toSummaryLine } from "@faultline-mcp/core/internal";
 import { placeOfGroup } from "../event.ts";
-import { describeInvocation, describeUnread } from "./render.ts";
+import { describeHidingLevel, describeInvocation, describeUnread } from "./render.ts";
 import type {
   InvocationDetails,
   LambdaInvocationResult,
@@ -24,6 +24,8 @@ export function evidenceInInvocation(result: Result): Evidence {
   const gaps = [
     ...gapFrom("the function's configuration", result.configuration_failure),
     ...gapFrom("every attempt at the request", result.attempts_failure),
+    ...gapFrom("every invocation that logged an error", result.search_failure),
+    ...(result.hiding_log_level ? [describeHidingLevel(result.hiding_log_level)] : []),
   ];
   if (!invocation) {
     const none = `${code(log_group)} has no such invocation from ${formatRange(range)}.`;

@@ -1,7 +1,7 @@
 import type { LambdaMatch, LambdaOutcome } from "@faultline-mcp/aws";
-import { describeScan, describeTarget, LAMBDA_RETRY_SPAN_MS } from "@faultline-mcp/aws/internal";
+import { describeScan, describeTarget } from "@faultline-mcp/aws/internal";
+import { shortenMessage } from "@faultline-mcp/clues";
 import {
-  abbreviate,
   again,
   type Blocks,
   type Continuation,
@@ -50,7 +50,7 @@ export function renderInvocation(result: Result, asked: Asked): Blocks {
   const unread = describeUnread(invocation);
   return [
     paragraph(describeInvocation(result, invocation)),
-    paragraph(MATCHES[result.matched_by](formatRange(result.range))),
+    paragraph(describeMatch(result, invocation)),
     unread && partial(unread),
     caveats(result),
     !asked.cursor && overview(result, invocation),
@@ -65,6 +65,12 @@ export function renderInvocation(result: Result, asked: Asked): Blocks {
       }),
     ),
   ];
+}
+
+function describeMatch({ matched_by, range }: Result, { outcome }: InvocationDetails): string {
+  return matched_by === "latest_failed" && outcome === "possible_exception"
+    ? `This is the latest invocation from ${formatRange(range)} that ended in an exception.`
+    : MATCHES[matched_by](formatRange(range));
 }
 
 function none(result: Result, { function_name: name, request_id: id }: Asked): string {
@@ -85,6 +91,8 @@ function caveats(result: Result): Blocks {
         configuration_failure,
       ),
     attempts_failure && failed("every attempt at this request", attempts_failure),
+    result.search_failure && failed("every invocation that logged an error", result.search_failure),
+    result.hiding_log_level && partial(describeHidingLevel(result.hiding_log_level)),
     unseen_overlap &&
       partial(
         "Other invocations may have run at that time too. " +
@@ -96,6 +104,10 @@ function caveats(result: Result): Blocks {
           `which is billed: ${describeScan(billed_bytes)}.`,
       ),
   ];
+}
+
+export function describeHidingLevel(level: string): string {
+  return `At its application log level, ${level}, Lambda can drop this function's unhandled exceptions from the log. Check its Errors metric, or set the level to INFO.`;
 }
 
 function overview(result: Result, invocation: InvocationDetails): Blocks {
@@ -133,7 +145,7 @@ function overview(result: Result, invocation: InvocationDetails): Blocks {
 /** A throttled event, or one from a queue, can be tried again hours later. */
 function retries(result: Result, { outcome }: InvocationDetails): string | undefined {
   if (result.attempts_failure || (!result.attempts && outcome === "completed")) return undefined;
-  const span = `within ${formatDuration(LAMBDA_RETRY_SPAN_MS)} of its start`;
+  const span = `within ${formatDuration(result.retry_span_ms)} of its start`;
   return result.attempts ? `sought only ${span}` : `none with this request id ${span}`;
 }
 
@@ -149,7 +161,7 @@ function summaries(invocations: InvocationSummary[] = [], withIds: boolean): Blo
       Start: ({ start_time }) => start_time,
       Duration: ({ duration_ms }) => duration(duration_ms),
       Outcome: ({ outcome }) => outcome.replaceAll("_", " "),
-      Error: ({ error }) => error && abbreviate(error, 120),
+      Error: ({ error }) => error && shortenMessage(error, 120),
     },
   });
 }
@@ -176,10 +188,12 @@ const SENTENCES: Record<LambdaOutcome, (invocation: InvocationDetails) => string
     (count > 0 ? ` It logged ${countOf(count, "error line")} of its own.` : ""),
   running: () => "**has no end yet**: it is still running, or its last lines have not arrived.",
   cut_off: () => "**has no end in its log**, and can no longer be running. Its outcome is unknown.",
-  unknown: ({ unread }) =>
-    unread
-      ? "**has an unknown outcome**, as its end was not read."
-      : "**has an unknown outcome**: it has no START or REPORT, which a system log level of WARN hides.",
+  unknown: ({ unread, end_time }) =>
+    end_time
+      ? "**has an unknown outcome**: it reached its end, but its log may hide an exception."
+      : unread
+        ? "**has an unknown outcome**, as its end was not read."
+        : "**has an unknown outcome**: it has no START or REPORT, which a system log level of WARN hides.",
 };
 
 export function describeInvocation(result: Result, invocation: InvocationDetails): string {
@@ -201,7 +215,7 @@ export function describeUnread({ unread }: InvocationDetails): string | undefine
 }
 
 function named({ error }: InvocationDetails): string {
-  return error ? `: ${code(abbreviate(error, 300))}` : "";
+  return error ? `: ${code(shortenMessage(error, 300))}` : "";
 }
 
 /** The older form says only that the runtime was killed. */

@@ -37,7 +37,7 @@ export interface InvocationDetails extends InvocationSummary {
   stack_trace?: string;
   /** The event that holds the exception. */
   exception_event?: Pick<InvocationLine, "timestamp" | "event_id">;
-  /** Lines with the level of an error, other than the exception. */
+  /** Errors that it logged, other than the exception. A stack trace counts once. */
   error_lines: number;
   billed_duration_ms?: number;
   init_duration_ms?: number;
@@ -59,6 +59,12 @@ export interface LambdaInvocationResult extends AwsTarget {
   /** Only when there are several. */
   attempts?: InvocationSummary[];
   attempts_failure?: Failure;
+  /** How far from its start other attempts were sought. */
+  retry_span_ms: number;
+  /** Why a later failure may have been missed. */
+  search_failure?: Failure;
+  /** Set when the function's application log level can hide its unhandled exceptions. */
+  hiding_log_level?: string;
   overlapping?: InvocationSummary[];
   unseen_overlap?: LambdaReading["unseenOverlap"];
   configuration_failure?: Failure;
@@ -84,10 +90,13 @@ export function toResult(reading: LambdaReading, cursor?: string): LambdaInvocat
     range: toIsoRange(reading.searched),
     matched_by: reading.match,
     invocation: invocation ? toDetails(invocation, attempts.indexOf(invocation) + 1) : null,
+    retry_span_ms: reading.retrySpanMs,
+    hiding_log_level: reading.hidingLogLevel,
     billed_bytes: reading.billedBytes,
     ...(cursor === undefined && {
       attempts: attempts.length > 1 ? attempts.map(toSummary) : undefined,
       attempts_failure: reading.attemptsFailure,
+      search_failure: reading.searchFailure,
       overlapping: overlapping.length > 0 ? overlapping.map(toSummary) : undefined,
       unseen_overlap: reading.unseenOverlap,
       configuration_failure: reading.configurationFailure,

@@ -10,6 +10,7 @@ import {
   failed,
   formatTime,
   heading,
+  type IsoRange,
   paragraph,
   partial,
   quote,
@@ -36,12 +37,14 @@ export function renderSearch(result: SearchResult, asked: Asked): Blocks {
     more: cursor && again({ cursor }),
   };
   const contextFailure = events.find((event) => event.context_failure)?.context_failure;
+  const recordFailure = events.find((event) => event.record_failure)?.record_failure;
   return [
     paragraph(summary(result, asked)),
     result.billed && paragraph(billingNote(result.billed)),
     result.partial && partial(partialReason(result.partial)),
     result.failed_log_groups?.map((failure) => failed(failure.log_group, failure)),
     contextFailure && failed("some surrounding lines", contextFailure),
+    recordFailure && failed("the stack traces that may follow some of these events", recordFailure),
     events.some((event) => event.before)
       ? cards(events, { ...paging, card: (event) => eventCard(event, result) })
       : quotedLines(events, { ...paging, ...eventLines(events, result) }),
@@ -53,17 +56,19 @@ export function renderSearch(result: SearchResult, asked: Asked): Blocks {
 }
 
 function summary(result: SearchResult, asked: Asked): string {
-  const { events, log_groups: groups } = result;
+  const { events, log_groups: groups, from_link: linked } = result;
+  const pattern = asked.filter_pattern ?? linked?.filter_pattern;
   const conditions = [
     asked.text && ` containing ${code(abbreviate(asked.text, 200))}`,
-    asked.filter_pattern && ` matching ${code(abbreviate(asked.filter_pattern, 200))}`,
+    pattern && ` matching ${code(abbreviate(pattern, 200))}`,
+    linked?.log_stream && ` from the stream ${code(linked.log_stream)}`,
     asked.log_stream_name_prefix &&
       ` from streams starting with ${code(asked.log_stream_name_prefix)}`,
   ].filter(Boolean);
   const place = `${nameGroups(groups)} (${describeTarget(result)}), ${formatRange(result.range)}`;
   const ending = events.length > 0 ? ", newest first." : ".";
   const isNone = events.length === 0 && !result.partial;
-  const hint = isNone && (asked.text || asked.filter_pattern) ? " Matching is case-sensitive." : "";
+  const hint = isNone && (asked.text || pattern) ? " Matching is case-sensitive." : "";
   return `${amount(result, asked)}${conditions.join(",")} in ${place}${ending}${hint}`;
 }
 
@@ -72,7 +77,8 @@ function amount({ events, partial, next_cursor }: SearchResult, { cursor }: Aske
   if (partial) return "Unfinished search for events";
   if (events.length === 0) return cursor ? "No more events" : "No events";
   if (cursor) return "More events";
-  return next_cursor ? "The latest events" : countOf(events.length, "event");
+  if (next_cursor) return "The latest events";
+  return countOf(events.length, events.some(({ record }) => record) ? "record" : "event");
 }
 
 function billingNote(billed: NonNullable<SearchResult["billed"]>): string {
@@ -107,14 +113,15 @@ const MAX_EVENT_CHARS = 4000;
 interface EventLines {
   maxItemChars: number;
   line(event: EventData, index: number): string;
-  whole(event: EventData): Continuation;
+  whole(event: Match): Continuation;
 }
 
 /** One line for each event. A stream is named only where it changes, as `tail` names files. */
 function eventLines(events: readonly EventData[], result: SearchResult): EventLines {
   return {
     maxItemChars: MAX_EVENT_CHARS,
-    whole: (event) => wholeEvent(event, result),
+    whole: (event) =>
+      event.record ? readBetween(event.record, event, result) : wholeEvent(event, result),
     line(event, index) {
       const [source, previous] = [event, events[index - 1]].map(
         (each) => each && sourceOf(each, result),
@@ -129,7 +136,11 @@ function eventCard(event: Match, result: SearchResult): Blocks {
   const neighbours = (lines: LineData[] = []): Blocks =>
     quote(lines.map(lineOf).join("\n"), {
       madeFrom: lines,
-      whole: wholeLines(lines, event, result),
+      whole: readBetween(
+        { start: lines[0]?.timestamp, end: lines.at(-1)?.timestamp },
+        event,
+        result,
+      ),
     });
   return [
     heading(`${event.timestamp} in ${code(sourceOf(event, result))}`),
@@ -151,20 +162,21 @@ function lineOf({ timestamp, message }: LineData): string {
   return `${timestamp} ${indentMessage(message)}`;
 }
 
-function wholeLines(
-  lines: LineData[],
+/** The call that lists part of an event's stream. */
+function readBetween(
+  range: Partial<IsoRange>,
   event: EventData,
   { region, profile }: SearchResult,
 ): Continuation {
-  const [first = event, last = event] = [lines[0], lines.at(-1)];
+  const { start = event.timestamp, end = event.timestamp } = range;
   return {
     tool: "search_logs",
     arguments: {
       log_group_names: [event.log_group],
       log_stream_name_prefix: event.log_stream,
-      start_time: first.timestamp,
+      start_time: start,
       // A range must end after it starts.
-      end_time: formatTime(Date.parse(last.timestamp) + 1),
+      end_time: formatTime(Date.parse(end) + 1),
       region,
       profile,
     },

@@ -10,12 +10,18 @@ export interface Match extends EventData {
   before?: LineData[];
   after?: LineData[];
   context_failure?: Failure;
+  /** Set where `message` joins the events of one record, such as the lines of a stack trace. */
+  record?: IsoRange & { events: number };
+  /** Why the rest of its record, if it has one, was not read. */
+  record_failure?: Failure;
 }
 
 export interface SearchResult extends AwsTarget {
   /** The groups that were read. */
   log_groups: string[];
   range: IsoRange;
+  /** What a console link added to the search. */
+  from_link?: { filter_pattern?: string; log_stream?: string };
   /** Newest first, with none missing between them. */
   events: Match[];
   billed?: Billed;

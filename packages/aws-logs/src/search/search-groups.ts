@@ -86,7 +86,7 @@ export async function searchGroups(logs: LogsClient, call: Call, search: Search)
   if (usable.length === 0) throw allFailed(failed);
   return {
     ...merge(usable, search.limit, end),
-    searched: usable.map(({ label }) => label),
+    searched: [...new Set(usable.map(({ label }) => label))],
     failed,
     billed: billOf(reads),
   };
@@ -96,15 +96,18 @@ async function readGroup(
   logs: LogsClient,
   call: Call,
   group: LogGroupRef,
-  { range, resume, text, filterPattern, streamPrefix, limit, budget }: Search,
+  { range, resume, text, streamPrefix, limit, budget, ...search }: Search,
 ): Promise<GroupRead> {
   const label = logGroupLabel(group);
+  // The call's own arguments replace what a console link says.
+  const filterPattern = search.filterPattern ?? (text ? undefined : group.view?.filterPattern);
+  const stream = streamPrefix ? undefined : group.view?.stream;
   const keep = (event: LogEvent): boolean =>
     event.message.includes(text ?? "") &&
     (resume?.id === undefined ||
       compareNewestFirst(event, { group: label, ...resume, id: resume.id }) >= 0);
   // One more shows whether there is a next page, and where it starts.
-  const query = { group, range, streamPrefix, wanted: limit + 1, keep };
+  const query = { group, range, stream, streamPrefix, wanted: limit + 1, keep };
   const read = await readNewestEvents(logs, call, {
     ...query,
     filterPattern: filterPattern ?? (text && literalPattern(text)),

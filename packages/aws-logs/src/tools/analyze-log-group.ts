@@ -2,13 +2,14 @@ import { cloudWatchLogs, parseLogGroups, targetInput } from "@faultline-mcp/aws"
 import { notingProfile, preferName } from "@faultline-mcp/aws/internal";
 import { arnIn } from "@faultline-mcp/clues";
 import { defineTool, FaultlineError, referenceInput, type ToolContext } from "@faultline-mcp/core";
-import { HOUR, offsetArgument, resolveWindow } from "@faultline-mcp/core/internal";
+import { offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { evidenceInAnalysis } from "../analyze/evidence.ts";
 import { renderAnalysis, searchForPattern } from "../analyze/render.ts";
 import type { LogAnalysis } from "../analyze/result.ts";
 import { summarise } from "../analyze/summarise.ts";
 import { survey } from "../analyze/survey.ts";
+import { rangeFor } from "../client/groups.ts";
 import type { LogsService } from "../client/service.ts";
 import { cluesInEvents } from "../event.ts";
 
@@ -17,17 +18,15 @@ const PATTERNS_WITH_CLUES = 3;
 export const analyzeLogGroup = defineTool({
   name: "analyze_log_group",
   description:
-    "CloudWatch Logs: what is wrong in a log group? Use it first. Gives error and warning patterns, which are new or spiking, when they began, and Lambda statistics.",
+    "CloudWatch Logs: what is wrong in a log group? Use it first. Gives error and warning patterns, new or spiking, their start, and Lambda statistics.",
   effect: "read",
   input: {
     log_group_name: referenceInput.describe("Name, ARN or console link."),
+    log_stream_name: z.string().optional(),
     start_time: z.string().optional().describe("ISO 8601, or an age: 15m, 2d. Default: 1h."),
     end_time: z.string().optional(),
     filter_pattern: z.string().max(1024).optional().describe("CloudWatch syntax."),
-    allow_billing: z
-      .boolean()
-      .default(true)
-      .describe("For very large or Infrequent Access groups."),
+    allow_billing: z.boolean().default(true).describe("For huge or Infrequent Access groups."),
     offset: offsetArgument(1_000_000),
     ...targetInput,
   },
@@ -36,29 +35,35 @@ export const analyzeLogGroup = defineTool({
       log_group_name: arnIn(clue, "logs", `log-group:${clue.name}`) ?? clue.name,
       region: clue.account ? undefined : clue.region,
       allow_billing: false,
-      start_time: window.start,
-      end_time: window.end,
+      log_stream_name: clue.stream,
+      filter_pattern: clue.filterPattern,
+      start_time: clue.start ?? window.start,
+      end_time: clue.start ? clue.end : (clue.end ?? window.end),
     }),
   },
 
   async run(args, context: ToolContext<LogsService>): Promise<LogAnalysis> {
-    const now = context.startedAt;
-    const asked = resolveWindow(context, args, { defaultSpanMs: HOUR });
-    // Time that is still to come would make every rate look lower than before.
-    const range = asked.start < now ? { ...asked, end: Math.min(asked.end, now) } : asked;
     const [named, ...others] = parseLogGroups(args.log_group_name);
     if (others.length > 0) {
       const names = [named, ...others].map(({ name }) => name).join(", ");
       throw new FaultlineError("invalid_input", `This link names ${names}. Analyse one at a time.`);
     }
     const logs = await context.service.clientFor(cloudWatchLogs, context, args, [named]);
+    const resolved = await preferName(logs, context, named);
+    const stream = args.log_stream_name ?? named.view?.stream;
+    const group = { ...resolved, view: { ...named.view, stream } };
+    const asked = await rangeFor(logs, context, [group], args);
+    const now = context.startedAt;
+    // Time that is still to come would make every rate look lower than before.
+    const range = asked.start < now ? { ...asked, end: Math.min(asked.end, now) } : asked;
     const scope = {
       logs,
       call: context,
-      group: await preferName(logs, context, named),
+      group,
+      stream,
       budget: context.service.scanBudget(),
       allowBilling: args.allow_billing,
-      filterPattern: args.filter_pattern,
+      filterPattern: args.filter_pattern ?? named.view?.filterPattern,
     };
     return summarise(scope, await survey(scope, range), args.offset);
   },

@@ -22,7 +22,7 @@ import {
   toIsoRange,
 } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { chooseGroups } from "../client/groups.ts";
+import { chooseGroups, rangeOfLinks } from "../client/groups.ts";
 import type { LogsService } from "../client/service.ts";
 import { cluesInRows, renderQuery, suggestForQuery } from "../query/render.ts";
 import { type InsightsResult, toResult } from "../query/result.ts";
@@ -52,10 +52,11 @@ export const executeLogInsightsQuery = defineTool({
 
   async run(args, context: ToolContext<LogsService>): Promise<InsightsResult> {
     const { query_string: text, limit } = args;
-    const { start, end } = resolveWindow(context, args, { defaultSpanMs: HOUR });
-    const range = { start: start - (start % SECOND), end: end - (end % SECOND) };
     const language = args.query_language ?? languageOf(text);
     const { logs, ...sources } = await chooseSources(args, language, context);
+    const supplied = rangeOfLinks(context, sources.groups);
+    const { start, end } = resolveWindow(context, args, { defaultSpanMs: HOUR, supplied });
+    const range = { start: start - (start % SECOND), end: end - (end % SECOND) };
     const query = { ...sources, range, text, language, limit };
     const run = await runQuery(logs, context, query, context.service.scanBudget());
     const result = await toResult(logs, context, run);

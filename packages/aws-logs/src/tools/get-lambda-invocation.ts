@@ -1,6 +1,6 @@
-import { readLambdaInvocation, targetInput } from "@faultline-mcp/aws";
+import { parseLogGroups, readLambdaInvocation, targetInput } from "@faultline-mcp/aws";
 import { notingProfile } from "@faultline-mcp/aws/internal";
-import { type AwsPlace, arnIn } from "@faultline-mcp/clues";
+import { type AwsPlace, arnIn, UUID } from "@faultline-mcp/clues";
 import {
   defineTool,
   parseTime,
@@ -10,10 +10,14 @@ import {
 } from "@faultline-mcp/core";
 import { cursorArgument, DAY, resolveWindow, SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
+import { rangeOfLinks } from "../client/groups.ts";
 import type { LogsService } from "../client/service.ts";
 import { cluesInInvocation, evidenceInInvocation } from "../lambda/evidence.ts";
 import { renderInvocation } from "../lambda/render.ts";
 import { type LambdaInvocationResult, toResult } from "../lambda/result.ts";
+
+/** The filter of a console link to one request. */
+const REQUEST_FILTER = new RegExp(`^"?(${UUID})"?$`);
 
 export const getLambdaInvocation = defineTool({
   name: "get_lambda_invocation",
@@ -54,12 +58,19 @@ export const getLambdaInvocation = defineTool({
 
   async run(args, context: ToolContext<LogsService>): Promise<LambdaInvocationResult> {
     const { service, startedAt: now } = context;
+    const groups =
+      args.log_group_name === undefined ? [] : parseLogGroups(args.log_group_name).slice(0, 1);
+    const { stream, filterPattern = "" } = groups[0]?.view ?? {};
+    const supplied = rangeOfLinks(context, groups);
+    // The console shows a stream whenever it was written.
+    const defaultSpanMs = stream ? now : DAY;
     const reading = await readLambdaInvocation(service, context, {
       functionName: args.function_name,
       logGroup: args.log_group_name,
-      requestId: args.request_id?.trim(),
+      requestId: args.request_id?.trim() ?? REQUEST_FILTER.exec(filterPattern)?.[1],
+      stream,
       during: args.time === undefined ? undefined : moment(parseTime(args.time, now, "time")),
-      range: resolveWindow(context, args, { defaultSpanMs: DAY }),
+      range: resolveWindow(context, args, { defaultSpanMs, supplied }),
       region: args.region,
       profile: args.profile,
       budget: args.allow_billing ? service.scanBudget() : undefined,

@@ -1,32 +1,14 @@
-import {
-  type LogEvent,
-  type LogsClient,
-  parseLogGroups,
-  readSurroundingLines,
-  targetInput,
-} from "@faultline-mcp/aws";
-import {
-  attempt,
-  type Call,
-  defineTool,
-  formatTime,
-  referenceInput,
-  type ToolContext,
-} from "@faultline-mcp/core";
-import {
-  cursorArgument,
-  HOUR,
-  limitArgument,
-  resolveWindow,
-  toIsoRange,
-} from "@faultline-mcp/core/internal";
+import { targetInput } from "@faultline-mcp/aws";
+import { defineTool, formatTime, referenceInput, type ToolContext } from "@faultline-mcp/core";
+import { cursorArgument, limitArgument, toIsoRange } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { chooseGroups } from "../client/groups.ts";
+import { chooseGroups, rangeFor } from "../client/groups.ts";
 import type { LogsService } from "../client/service.ts";
-import { cluesInEvents, toEventData, toLineData } from "../event.ts";
+import { cluesInEvents, toEventData } from "../event.ts";
 import { renderSearch } from "../search/render.ts";
-import { type Match, type SearchResult, searchCursor } from "../search/result.ts";
+import { type SearchResult, searchCursor } from "../search/result.ts";
 import { searchGroups } from "../search/search-groups.ts";
+import { toWholeRecords, withNeighbours } from "../search/surroundings.ts";
 
 /** Surrounding lines cost two requests for each event. */
 const MAX_EVENTS_WITH_CONTEXT = 10;
@@ -57,8 +39,18 @@ export const searchLogs = defineTool({
 
   async run(args, context: ToolContext<LogsService>): Promise<SearchResult> {
     const resume = args.cursor ? searchCursor.decode(args.cursor) : undefined;
-    const range = resume?.range ?? resolveWindow(context, args, { defaultSpanMs: HOUR });
     const { logs, groups } = await chooseGroups(args, context);
+    const range = resume?.range ?? (await rangeFor(logs, context, groups, args));
+    const views = groups.flatMap(({ view }) => view ?? []);
+    const linked = {
+      filter_pattern:
+        args.text || args.filter_pattern
+          ? undefined
+          : views.find((view) => view.filterPattern)?.filterPattern,
+      log_stream: args.log_stream_name_prefix
+        ? undefined
+        : views.find((view) => view.stream)?.stream,
+    };
     const lines = args.context_lines;
     const { events, searched, failed, billed, stopped, next } = await searchGroups(logs, context, {
       groups,
@@ -70,11 +62,16 @@ export const searchLogs = defineTool({
       limit: lines > 0 ? Math.min(args.limit, MAX_EVENTS_WITH_CONTEXT) : args.limit,
       budget: args.allow_billing ? context.service.scanBudget() : undefined,
     });
+    const isFiltered = Boolean(args.text || args.filter_pattern || linked.filter_pattern);
+    const canJoin = isFiltered && lines === 0 && !billed;
     return {
       ...logs.target,
       log_groups: searched,
       range: toIsoRange(range),
-      events: await Promise.all(events.map((event) => toMatch(logs, context, event, lines))),
+      ...((linked.filter_pattern || linked.log_stream) && { from_link: linked }),
+      events: canJoin
+        ? await toWholeRecords(logs, context, events)
+        : await Promise.all(events.map((event) => withNeighbours(logs, context, event, lines))),
       ...(billed && { billed }),
       ...(failed.length > 0 && { failed_log_groups: failed }),
       ...(stopped && {
@@ -93,18 +90,3 @@ export const searchLogs = defineTool({
   clues: (result) => cluesInEvents([...result.events, ...(result.stray_events ?? [])], result),
   found: ({ events }) => events,
 });
-
-async function toMatch(
-  logs: LogsClient,
-  call: Call,
-  event: LogEvent,
-  lines: number,
-): Promise<Match> {
-  const match = toEventData(event);
-  if (lines === 0) return match;
-  const [group] = parseLogGroups(event.group);
-  const around = await attempt(() => readSurroundingLines(logs, call, group, event, lines));
-  if (!around.ok) return { ...match, context_failure: around.failure };
-  const { before, after } = around.value;
-  return { ...match, before: before.map(toLineData), after: after.map(toLineData) };
-}

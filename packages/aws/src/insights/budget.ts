@@ -5,6 +5,8 @@ export interface ScanEstimate {
   bytes: number;
   /** AWS's own estimate or, where it gave none, all that the groups store. */
   basis: "estimate" | "stored_size";
+  /** Why AWS gave no estimate, where that decides whether the query runs. */
+  refusal?: string;
 }
 
 const GB = 1024 ** 3;
@@ -48,7 +50,7 @@ export class ScanBudget {
     });
   }
 
-  #refusal({ bytes, basis }: ScanEstimate): FaultlineError {
+  #refusal({ bytes, basis, refusal = "" }: ScanEstimate): FaultlineError {
     const [size, narrow] =
       basis === "estimate"
         ? ["it would scan an estimated", "Shorten the time range or name fewer log groups"]
@@ -60,7 +62,7 @@ export class ScanBudget {
       "invalid_input",
       `The Logs Insights query was not run: ${size} ${describeScan(bytes)}, and the limit is ` +
         `${this.maxGb} GB${used}. ${narrow}; a filter or a limit does not reduce the scan. ` +
-        `To allow it, start the server with --max-scan-gb ${needed}.`,
+        `To allow it, start the server with --max-scan-gb ${needed}.${refusal}`,
     );
   }
 }

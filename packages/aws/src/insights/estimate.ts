@@ -14,6 +14,7 @@ import {
 
 /** Reads every event, so no query on the same groups and range scans more. */
 const FULL_SCAN = "fields @message";
+const RANGE_REFUSED = /creation time|retention settings/;
 
 /** What a query would scan. Asking is free. */
 export async function estimateScan(
@@ -37,11 +38,19 @@ export async function estimateScan(
     } catch (error) {
       if (isErrorOfKind(error, "not_found")) await requireGroups(logs, call, groups);
       if (!isErrorOfKind(error, "invalid_input")) throw error;
+      // The query itself would be refused too, whatever the budget.
+      if (RANGE_REFUSED.test(error.message)) throw error;
       refusal = ` ${error.message}`;
     }
   }
-  if (groups.length > 0)
-    return { bytes: await storedBytes(logs, call, groups), basis: "stored_size" };
+  if (groups.length > 0) {
+    const bytes = await storedBytes(logs, call, groups);
+    return {
+      bytes,
+      basis: "stored_size",
+      ...(refusal && bytes > budget.remainingBytes && { refusal }),
+    };
+  }
   throw new FaultlineError(
     "invalid_input",
     "The query was not run: AWS gave no estimate of its scan, and the log groups that it reads " +

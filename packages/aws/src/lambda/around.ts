@@ -2,6 +2,7 @@ import type { Failure, TimeRange } from "@faultline-mcp/core";
 import { toError } from "@faultline-mcp/core/internal";
 import type { LogEvent } from "../logs/events.ts";
 import { type LambdaInvocation, LONGEST_RUN_MS, toInvocation } from "./invocation.ts";
+import { parsePlatformLine } from "./platform.ts";
 import type { EventSource, EventsRead } from "./source.ts";
 import { type Run, splitIntoRuns } from "./split.ts";
 
@@ -10,15 +11,28 @@ export interface ReadInvocation extends LambdaInvocation {
   unread?: { earlier: boolean; later: boolean; failure?: Failure };
 }
 
+/** One function's log, as a call reads it. */
+export interface FunctionLog {
+  read: EventSource;
+  now: number;
+  /** Going by the function's timeout today. An older run may have been longer. */
+  longestRunMs: number;
+  /** How far from one attempt at a request the others are sought. */
+  retrySpanMs: number;
+}
+
 /** Lines on each side. Most invocations fit in the first reading. */
 const FIRST_LIMIT = 1000;
 const MAX_LINES = 50_000;
 
 /** The stretch before a time, and the stretch after it, in which a run at that time can lie. */
-export function rangesAround(time: number, until = time): [TimeRange, TimeRange] {
+export function rangesAround(
+  { start, end }: TimeRange,
+  longestRunMs: number,
+): [TimeRange, TimeRange] {
   return [
-    { start: Math.max(0, time - LONGEST_RUN_MS), end: time },
-    { start: time + 1, end: until + LONGEST_RUN_MS },
+    { start: Math.max(0, start - longestRunMs), end: start },
+    { start: start + 1, end: end + longestRunMs },
   ];
 }
 
@@ -32,12 +46,25 @@ export function requireEvents(...slices: EventsRead[]): void {
 
 /** The invocation that a line is part of, read outwards from that line in its stream. */
 export async function readAround(
-  source: EventSource,
+  log: FunctionLog,
   anchor: LogEvent,
-  now: number,
+): Promise<ReadInvocation | undefined> {
+  const usual = await readWithin(log, anchor, log.longestRunMs);
+  const isFramed =
+    usual?.end !== undefined &&
+    usual.lines.some(({ message }) => parsePlatformLine(message)?.type === "start");
+  // Without its START or REPORT, it may have run before the timeout was lowered.
+  const mayBeLonger = usual && !isFramed && !usual.unread && log.longestRunMs < LONGEST_RUN_MS;
+  return mayBeLonger ? readWithin(log, anchor, LONGEST_RUN_MS) : usual;
+}
+
+async function readWithin(
+  { read: source, now, longestRunMs }: FunctionLog,
+  anchor: LogEvent,
+  reachMs: number,
 ): Promise<ReadInvocation | undefined> {
   const { stream, timestamp } = anchor;
-  const [earlier, later] = rangesAround(timestamp);
+  const [earlier, later] = rangesAround({ start: timestamp, end: timestamp }, reachMs);
   const readBefore = (limit: number): Promise<EventsRead> =>
     source({ stream, range: earlier, from: "newest", limit });
   const readAfter = (limit: number): Promise<EventsRead> =>
@@ -59,7 +86,10 @@ export async function readAround(
     if (failure) throw toError(failure);
     return undefined;
   }
-  const invocation = toInvocation(run, missing.later ? undefined : now);
+  const invocation = toInvocation(run, {
+    readUntil: missing.later ? undefined : now,
+    longestRunMs,
+  });
   if (!missing.earlier && !missing.later) return invocation;
   return { ...invocation, unread: { ...missing, failure: before.failure ?? after.failure } };
 }

@@ -1,13 +1,15 @@
-import { type Clue, describeClue, type ErrorClue, findErrors } from "@faultline-mcp/clues";
+import { type Clue, describeClue, type ErrorClue } from "@faultline-mcp/clues";
 import type { FailureFinding, HealthyFinding, Lead } from "@faultline-mcp/core";
 import { errorKeyLines, errorLead, keyLines } from "@faultline-mcp/core/internal";
 import { idsInLines, lastKeyLines, leadsInLog } from "../logs/leads.ts";
 import {
+  errorIn,
+  finalErrorIn,
   hasFailed,
-  holdsError,
   isFailureLine,
   type LambdaOutcome,
-  mainErrorIn,
+  toRecords,
+  unhandledIn,
 } from "./invocation.ts";
 import { parsePlatformLine } from "./platform.ts";
 import { stampedRequestId } from "./runtime-lines.ts";
@@ -28,6 +30,13 @@ type InvocationFinding = Pick<
 
 /** What a long log points to is most likely near its end. */
 const LINES_SEARCHED = 500;
+/** The most telling first. */
+const FAULT_WORDS = [
+  /Task timed out after [\d.]+ seconds/,
+  /\b(?:Runtime|Extension|Sandbox|Function)\.[A-Z]\w+/,
+  /(?:Runtime|Process) exited.*/,
+  /\b[Ss]tatus"?: ?"?\w+"?/,
+];
 /** With these, the last line can be the exception though no runtime marks it as unhandled. */
 const ENDS_IN_ITS_ERROR: LambdaOutcome[] = ["possible_exception", "runtime_error", "init_error"];
 
@@ -68,16 +77,26 @@ function showOwnLines(log: InvocationLog): InvocationFinding | undefined {
   const isDoubtful = outcome === "possible_exception";
   if (!isDoubtful && !hasFailed(log)) return undefined;
   const own = lines.filter((line) => !parsePlatformLine(line));
-  const at = exceptionIndex(own, outcome);
+  const records = toRecords(
+    own.map((message) => ({ message, timestamp: 0, stream: "", group: "", id: "" })),
+  );
+  const culprit =
+    unhandledIn(records) ??
+    (ENDS_IN_ITS_ERROR.includes(outcome) ? finalErrorIn(records) : undefined);
+  const at = culprit ? records.indexOf(culprit) : records.length;
+  const texts = records.map(({ text }) => text);
   const around = {
-    before: own.slice(0, at),
-    error: own.slice(at, at + 1),
-    after: own.slice(at + 1),
+    before: texts.slice(0, at),
+    error: texts.slice(at, at + 1),
+    after: texts.slice(at + 1),
   };
-  const exception = exceptionIn(around.error);
+  const exception: ErrorClue | undefined = culprit && { kind: "error", ...errorIn(culprit) };
   const fault = faultIn(lines);
   const isKilled = outcome === "timeout" || outcome === "out_of_memory";
-  const error = isKilled ? (fault ?? exception) : (exception ?? fault);
+  // A REPORT says only `Status: timeout`, and people search their notes for the usual words.
+  const isUnnamed = outcome === "timeout" && !fault?.signature.startsWith("Task");
+  const named = isUnnamed ? ({ kind: "error", signature: "Task timed out" } as const) : fault;
+  const error = isKilled ? (named ?? exception) : (exception ?? fault);
   return {
     role: "failure",
     guess: isDoubtful ? "the log does not show whether its last exception was handled" : undefined,
@@ -103,34 +122,11 @@ function showCompleted(lines: readonly string[], earlier: readonly Clue[] = []):
   return { role: "healthy", leads: clue ? [{ clue, why: "logged by the invocation", guess }] : [] };
 }
 
-/** Past the last line, when the function wrote no exception. */
-function exceptionIndex(own: readonly string[], outcome: LambdaOutcome): number {
-  const last = own.length - 1;
-  const mayEndInIt = ENDS_IN_ITS_ERROR.includes(outcome);
-  const candidates = [
-    own.findLastIndex((line) => isFailureLine(line) && holdsError(line)),
-    own.findLastIndex(isFailureLine),
-    mayEndInIt && holdsError(own[last] ?? "") ? last : -1,
-  ];
-  return candidates.find((index) => index >= 0) ?? own.length;
-}
-
-function exceptionIn([line]: readonly string[]): ErrorClue | undefined {
-  if (line === undefined) return undefined;
-  const [signature = ""] = lastKeyLines(line.split(/[\r\n]/, 1));
-  return mainErrorIn(line) ?? { kind: "error", signature };
-}
-
-/** Lambda's own word on how it ended the invocation. */
+/** How Lambda says that it ended the invocation, in words that the log holds. */
 function faultIn(lines: readonly string[]): ErrorClue | undefined {
   const faulty = lines.filter((line) => parsePlatformLine(line) && isFailureLine(line));
-  const [timeout] = faulty.flatMap(findErrors).filter(({ signature }) => /^Task/.test(signature));
-  const names = faulty.map(parsePlatformLine).flatMap((line) => {
-    if (!line || !("fault" in line)) return [];
-    return line.errorType ?? (line.fault === "timeout" ? "Task timed out" : []);
-  });
-  const signature = timeout?.signature ?? names.at(-1) ?? faulty[0]?.replace(/^.*?Error: /, "");
-  return signature
-    ? { kind: "error", signature: signature.trim().split("\n")[0] ?? "" }
-    : undefined;
+  const signature = FAULT_WORDS.flatMap((words) =>
+    faulty.flatMap((line) => words.exec(line)?.[0] ?? []).slice(-1),
+  )[0];
+  return signature ? { kind: "error", signature } : undefined;
 }

@@ -1,5 +1,6 @@
 import { type AwsPlace, arnIn, awsPlace, findClues, parseArn } from "@faultline-mcp/clues";
 import { attempt, type Call, code, type Failure, FaultlineError } from "@faultline-mcp/core";
+import { SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { Aws } from "../aws.ts";
 import type { LogEvent } from "../logs/events.ts";
@@ -15,7 +16,8 @@ export interface FunctionRef extends AwsPlace {
   qualifier?: string;
 }
 
-const FUNCTION = /^(?:(?:(\d{12}):)?function:)?([\w-]{1,64})(?::([\w$.-]{1,128}))?$/;
+const FUNCTION =
+  /^(?:(?:(\d{12}):)?function:)?([\w-]{1,64})(?::([\w$.-]{1,128}))?(?:\/durable-execution\/\S+)?$/;
 const QUALIFIER_IN_LINK = /\/functions\/[^/]+\/(?:aliases|versions)\/([\w$-]+)/;
 const DEFAULT_GROUP = /(?:^|:log-group:)\/aws\/lambda\/([\w-]+)$/;
 /** The name is there only in a group that the function was told to use. */
@@ -24,7 +26,7 @@ const STREAM = /^\d{4}\/\d\d\/\d\d\/([\w-]*)\[([^\]]+)\]/;
 /** Reads a name, a whole or partial ARN, or a console link, each with an alias or version or none. */
 export function parseFunction(text: string): FunctionRef {
   const given = text.trim();
-  const found = URL.canParse(given) && given.startsWith("http") ? inLink(given) : inName(given);
+  const found = inName(given) ?? inPastedText(given);
   if (found) return found;
   throw new FaultlineError(
     "invalid_input",
@@ -41,7 +43,8 @@ function inName(text: string): FunctionRef | undefined {
   return { name, qualifier, ...awsPlace({ account, region: arn?.region }) };
 }
 
-function inLink(link: string): FunctionRef | undefined {
+/** A link, or an ARN in a sentence or in a chat tool's markup. */
+function inPastedText(link: string): FunctionRef | undefined {
   const clue = findClues(link).find((each) => each.kind === "lambda_function");
   const qualifier = QUALIFIER_IN_LINK.exec(link)?.[1];
   return clue && { name: clue.name, qualifier, ...awsPlace(clue) };
@@ -74,12 +77,20 @@ export interface LambdaLogs {
   named?: FunctionRef;
   /** Why the function's own setting is unknown, so that its default group stands in. */
   configurationFailure?: Failure;
+  /** Unknown where the configuration was not read. */
+  timeoutMs?: number;
+  /** An application log level at which Lambda drops this function's unhandled exceptions. */
+  hidingLogLevel?: string;
 }
 
 /** The reply also holds the function's environment, which this schema drops. */
 const configuration = z.object({
   FunctionArn: z.string().optional(),
-  LoggingConfig: z.object({ LogGroup: z.string().optional() }).optional(),
+  Runtime: z.string().optional(),
+  Timeout: z.number().optional(),
+  LoggingConfig: z
+    .object({ LogGroup: z.string().optional(), ApplicationLogLevel: z.string().optional() })
+    .optional(),
 });
 
 /** Finds the group that a function logs to. */
@@ -102,14 +113,26 @@ export async function locateLogs(aws: Aws, call: Call, place: LambdaChoice): Pro
     attempt(() => readConfiguration(aws, call, logs.target, named)),
     groupNamed(defaultGroupOf(named.name)),
   ]);
-  const { LoggingConfig: logging, FunctionArn: arn = "" } = configured.ok ? configured.value : {};
+  const {
+    LoggingConfig: logging,
+    FunctionArn: arn = "",
+    Runtime: runtime = "",
+    Timeout: timeout,
+  } = configured.ok ? configured.value : {};
   const name = logging?.LogGroup || usual.name;
   return {
     logs,
     named: { ...named, account: named.account ?? parseArn(arn)?.account },
     group: name === usual.name ? usual : await groupNamed(name),
+    timeoutMs: timeout && timeout * SECOND,
+    hidingLogLevel: hidingLevels(runtime).find((level) => level === logging?.ApplicationLogLevel),
     ...(!configured.ok && { configurationFailure: configured.failure }),
   };
+}
+
+/** Some versions of Python's runtime give an unhandled exception no level, so Lambda takes it for INFO. */
+function hidingLevels(runtime: string): string[] {
+  return runtime.startsWith("python") ? ["WARN", "ERROR", "FATAL"] : ["FATAL"];
 }
 
 /** A monitoring account reads a linked function's log, though not this, so it needs no profile. */

@@ -1,12 +1,12 @@
 import { awsPlace } from "@faultline-mcp/clues";
 import { type Call, code, type Failure, FaultlineError, type TimeRange } from "@faultline-mcp/core";
-import { DAY } from "@faultline-mcp/core/internal";
+import { DAY, HOUR, MINUTE } from "@faultline-mcp/core/internal";
 import type { Aws } from "../aws.ts";
 import type { ScanBudget } from "../insights/budget.ts";
 import type { LogEvent } from "../logs/events.ts";
 import { isInfrequentAccessRefusal, logGroupLabel, missingGroupMessage } from "../logs/groups.ts";
 import type { AwsTarget } from "../target.ts";
-import { type ReadInvocation, rangesAround } from "./around.ts";
+import { type FunctionLog, type ReadInvocation, rangesAround } from "./around.ts";
 import {
   distance,
   findByRequestId,
@@ -16,6 +16,7 @@ import {
   type LambdaSummary,
   readAttempts,
 } from "./find.ts";
+import { LONGEST_RUN_MS } from "./invocation.ts";
 import { functionOfStream, type LambdaChoice, type LambdaLogs, locateLogs } from "./locate.ts";
 import { billedSource, directSource, type EventSource, type EventsRead } from "./source.ts";
 
@@ -25,6 +26,8 @@ export interface LambdaQuery extends LambdaChoice {
   during?: TimeRange;
   /** Where to search without `during`. By default, the last day. */
   range?: TimeRange;
+  /** Only this stream is searched. */
+  stream?: string;
   /** Without it, an Infrequent Access group is refused, since reading one is billed. */
   budget?: ScanBudget;
 }
@@ -42,6 +45,10 @@ export interface LambdaReading extends FoundInvocation {
   attemptsFailure?: Failure;
   /** Why the function's default group was read, though it may log elsewhere. */
   configurationFailure?: Failure;
+  /** How far from its start other attempts were sought. */
+  retrySpanMs: number;
+  /** Set when the function's application log level can hide its unhandled exceptions. */
+  hidingLogLevel?: string;
   /** Set when Logs Insights did the reading. */
   billedBytes?: number;
 }
@@ -54,8 +61,12 @@ interface FoundInvocation {
   overlapping?: LambdaSummary[];
   /** Set when even more may have run then. */
   unseenOverlap?: { failure?: Failure };
+  /** For the latest failure: why a later one may have been missed. */
+  searchFailure?: Failure;
 }
 
+/** The limit for most functions. It is also assumed for one with a shorter timeout today. */
+const USUAL_TIMEOUT_LIMIT_MS = 15 * MINUTE;
 const REQUEST_ID = /^[\w-]{1,128}$/;
 const VERSION = /^(?:\d+|\$LATEST)$/;
 
@@ -73,13 +84,18 @@ export async function readLambdaInvocation(
     );
   }
   const located = await locateLogs(aws, call, query);
-  const { source, isBilled } = sourceFor(located, call, budget, requestId === undefined);
-  const searched = rangeOf(query, call.startedAt);
+  const { source, isBilled } = sourceFor(located, call, query);
+  const { timeoutMs, hidingLogLevel } = located;
+  const log = { read: source, now: call.startedAt, ...spansFor(timeoutMs) };
+  const searched = rangeOf(query, log);
   const usedBefore = budget?.usedBytes ?? 0;
-  const { attemptLines, ...found } = await find(source, query, searched, call.startedAt);
+  const { attemptLines, ...found } = await find(log, query, searched);
   const { attempts = [], failure } = found.invocation
-    ? await readAttempts(source, found.invocation, call.startedAt, attemptLines)
+    ? await readAttempts(log, found.invocation, attemptLines)
     : {};
+  for (const each of hidingLogLevel ? attempts : []) {
+    if (each.outcome === "completed") each.outcome = "unknown";
+  }
   const [closest] =
     requestId && during
       ? attempts.toSorted((a, b) => distance(a, during) - distance(b, during))
@@ -92,46 +108,57 @@ export async function readLambdaInvocation(
     searched,
     attempts,
     attemptsFailure: failure,
+    retrySpanMs: log.retrySpanMs,
+    hidingLogLevel,
     configurationFailure: located.configurationFailure,
     billedBytes: budget && isBilled() ? budget.usedBytes - usedBefore : undefined,
   };
 }
 
-function rangeOf({ during, range }: LambdaQuery, now: number): TimeRange {
+function spansFor(
+  timeoutMs: number | undefined,
+): Pick<FunctionLog, "longestRunMs" | "retrySpanMs"> {
+  const runMs = Math.max(timeoutMs ?? 0, USUAL_TIMEOUT_LIMIT_MS) + MINUTE;
+  return {
+    longestRunMs: timeoutMs === undefined ? LONGEST_RUN_MS : runMs,
+    // Lambda retries twice, after one minute and after two, and each attempt can run to its timeout.
+    retrySpanMs: Math.ceil((3 * runMs + 3 * MINUTE) / HOUR) * HOUR,
+  };
+}
+
+function rangeOf({ during, range }: LambdaQuery, { now, longestRunMs }: FunctionLog): TimeRange {
   if (!during) return range ?? { start: now - DAY, end: now };
-  const [earlier, later] = rangesAround(during.start, during.end);
+  const [earlier, later] = rangesAround(during, longestRunMs);
   return { start: earlier.start, end: later.end };
 }
 
 async function find(
-  source: EventSource,
+  log: FunctionLog,
   { requestId, during }: LambdaQuery,
   range: TimeRange,
-  now: number,
 ): Promise<FoundInvocation & { attemptLines?: EventsRead }> {
   if (requestId !== undefined) {
-    return { match: "request_id", ...(await findByRequestId(source, requestId, range, now)) };
+    return { match: "request_id", ...(await findByRequestId(log, requestId, range)) };
   }
   if (during) {
-    const { isDuring, isWhole, failure, ...found } = await findByTime(source, during, now);
+    const { isDuring, isWhole, failure, ...found } = await findByTime(log, during);
     const match = isDuring ? "time" : "nearest_time";
     return { match, ...found, ...(!isWhole && { unseenOverlap: { failure } }) };
   }
-  const failed = await findLatestFailure(source, range, now);
-  if (failed) return { match: "latest_failed", invocation: failed };
-  return { match: "latest", invocation: await findLatest(source, range, now) };
+  const { invocation, failure: searchFailure } = await findLatestFailure(log, range);
+  if (invocation) return { match: "latest_failed", invocation, searchFailure };
+  return { match: "latest", invocation: await findLatest(log, range), searchFailure };
 }
 
 /** Reads the named function's streams alone, and turns to Logs Insights when the group demands it. */
 function sourceFor(
   located: LambdaLogs,
   call: Call,
-  budget: ScanBudget | undefined,
-  checksVersion: boolean,
+  { budget, requestId, stream }: LambdaQuery,
 ): { source: EventSource; isBilled(): boolean } {
   const { logs, group, named } = located;
   // An alias may have pointed at any version, so only a version narrows the search.
-  const wanted = checksVersion ? VERSION.exec(named?.qualifier ?? "")?.[0] : undefined;
+  const wanted = requestId === undefined ? VERSION.exec(named?.qualifier ?? "")?.[0] : undefined;
   const isOwn = (event: LogEvent): boolean => {
     const { functionName = named?.name, version = wanted } = functionOfStream(event);
     return !named || (functionName === named.name && (!wanted || version === wanted));
@@ -139,7 +166,7 @@ function sourceFor(
   let isBilled = false;
   const source: EventSource = async (query) => {
     const keep = (event: LogEvent): boolean => isOwn(event) && (query.keep?.(event) ?? true);
-    const own = { ...query, keep };
+    const own = { ...query, keep, stream: query.stream ?? stream };
     if (!isBilled) {
       const slice = await directSource(logs, call, group)(own);
       if (slice.failure?.kind === "not_found") throw await missingGroup(located, call);

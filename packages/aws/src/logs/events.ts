@@ -89,6 +89,11 @@ export function logEventPages(
   });
 }
 
+/** The text of a record whose lines are separate events. */
+export function joinMessages(events: readonly LogLine[]): string {
+  return events.map(({ message }) => message.trimEnd()).join("\n");
+}
+
 export type EventPosition = Pick<LogEvent, "timestamp" | "id" | "group">;
 
 /** A total order, so that paging neither loses nor repeats events of the same millisecond. */
@@ -119,7 +124,7 @@ export interface SurroundingLines {
 const tailReply = z.object({ events: z.array(logLine), nextBackwardToken: z.string().optional() });
 
 /** How far from an event its neighbours are sought: the longest that a Lambda can run. */
-const NEIGHBOURHOOD_MS = 15 * MINUTE;
+const NEIGHBOURHOOD_MS = 90 * MINUTE;
 
 /** The last lines of one stream, oldest first. */
 export async function readStreamTail(

@@ -1,4 +1,11 @@
-import { type AwsPlace, arnIn, awsPlace, findClues, parseArn } from "@faultline-mcp/clues";
+import {
+  type AwsPlace,
+  arnIn,
+  awsPlace,
+  type ClueOf,
+  findClues,
+  type LogView,
+} from "@faultline-mcp/clues";
 import {
   attempt,
   type Call,
@@ -16,6 +23,8 @@ export interface LogGroupRef extends AwsPlace {
   name: string;
   /** Reaches a group in a linked account, which its name alone does not. */
   arn?: string;
+  /** The range, stream and filter of the console link that named it. */
+  view?: LogView;
 }
 
 const logGroup = z.looseObject({
@@ -46,9 +55,9 @@ const MAX_GROUPS_COMPARED = 500;
 export function parseLogGroups(text: string): [LogGroupRef, ...LogGroupRef[]] {
   const given = text.trim();
   if (GROUP_NAME.test(given)) return [{ name: given }];
-  const clues = parseArn(given) || URL.canParse(given) ? findClues(given) : [];
+  const clues = findClues(given);
   const [first, ...rest] = clues.flatMap((clue): LogGroupRef[] =>
-    clue.kind === "log_group" ? [{ name: clue.name, arn: clue.arn, ...awsPlace(clue) }] : [],
+    clue.kind === "log_group" ? [toGroupRef(clue)] : [],
   );
   if (!first) {
     throw new FaultlineError(
@@ -58,6 +67,11 @@ export function parseLogGroups(text: string): [LogGroupRef, ...LogGroupRef[]] {
     );
   }
   return [first, ...rest];
+}
+
+function toGroupRef(clue: ClueOf<"log_group">): LogGroupRef {
+  const { name, arn, start, end, stream, filterPattern } = clue;
+  return { name, arn, ...awsPlace(clue), view: { start, end, stream, filterPattern } };
 }
 
 /** A group of a named account goes by its ARN, unless it is the caller's own: emulators take only names. */
@@ -71,7 +85,7 @@ export async function preferName(
   if (!arn) return group;
   const own = await attempt(() => listLogGroups(logs, call, name, 1));
   const isOwn = own.ok && own.value[0]?.arn?.replace(/:\*$/, "") === arn;
-  return isOwn ? { name } : { ...group, arn };
+  return isOwn ? { name, view: group.view } : { ...group, arn };
 }
 
 /** How results name a group: by its ARN only when it may be in another account. */

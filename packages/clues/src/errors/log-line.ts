@@ -59,6 +59,9 @@ function readWrapped(fields: Fields, whole: string): LogLine {
 
 /** Lambda's runtimes put their own prefix before what a JSON logger writes. */
 function withJsonMessage(line: LogLine): LogLine {
+  // Go's logger puts only the time before it.
+  const bare = line.isMarked ? undefined : parseRecord(line.text);
+  if (bare) return readFields(bare, line.text) ?? readWrapped(bare, line.text);
   const start = line.isMarked ? line.text.indexOf("{") : -1;
   const isField = start === 0 || line.text[start - 1] === "\t";
   const json = isField ? parseRecord(line.text.slice(start)) : undefined;
@@ -95,7 +98,7 @@ function textOf(fields: Fields, isNested = false): string {
     stringAt(fields, MESSAGE) ||
     (!isNested && isRecord(fields.message) && textOf(fields.message, true));
   const head = [message, error].filter(Boolean).join(error.includes("\n") ? "\n" : ": ");
-  return [head, ...stacks].filter(Boolean).join("\n");
+  return [head, ...new Set(stacks)].filter(Boolean).join("\n");
 }
 
 function errorOf(fields: Fields): string {

@@ -54,11 +54,19 @@ const MAX_UNDECIDED = 10;
 const TRACEBACK = /Traceback \(most recent call last\):\s*$/;
 const GROUP = /Exception Group Traceback/;
 const CHAIN = /^(?:During handling of the above|The above exception was)/;
+const CAUSE = /^(?:Caused by|[ \t]{1,80}\[cause\]): (.+)/gm;
+/** Go's zap prints a frame's function without its arguments. */
+const BARE_GO_FUNCTION = /^[\w/*()-]{1,200}(?:\.[\w/*()-]{1,200}){1,9}\s*$/;
 const INDENTED = /^(?:\s|$)/;
 const CLOSING_LINE = /^(?:[\]})]{1,3}[,;]?\s*$|Next [A-Z][\w\\]*: |Node\.js v\d|exit status \d)/;
 /** What Postgres and API Gateway add to an error. */
 const DETAIL = /\b(?:DETAIL|HINT|STATEMENT|CONTEXT): {2}|Method completed with status: 5/;
 const PANIC_HEADER = /panicked at \S{1,300}:\s*$/;
+/** No record goes on past the start or the end of a Lambda invocation. */
+const LAMBDA_BOUNDARY = /^(?:START|END|REPORT) RequestId: /;
+/** Lambda's Java and old Go runtimes write `message: type`, and the trace below that. */
+const MESSAGE_THEN_TYPE = /: ([\w.$]{1,300})$/;
+const OLD_GO_STACK = /^(?:null\s*$|\[\{"path":)/;
 /** ASP.NET's first line names only the logger. */
 const CATEGORY = /^[\w.]+\[\d+\]$/;
 
@@ -72,6 +80,7 @@ export class RecordJoiner<Event extends LoggedEvent> {
   }
 
   add(event: Event, line: LogLine = readLogLine(event.message)): void {
+    if (LAMBDA_BOUNDARY.test(event.message)) this.end(event.stream);
     const open = this.#open.get(event.stream);
     if (open && continues(open, event, line)) {
       for (const undecided of open.undecided.splice(0)) extend(open, ...undecided);
@@ -87,12 +96,17 @@ export class RecordJoiner<Event extends LoggedEvent> {
     }
   }
 
+  /** Emits a stream's last record, for a caller that knows it to be over. */
+  end(stream: string): void {
+    const open = this.#open.get(stream);
+    if (open) this.#close(open);
+    this.#open.delete(stream);
+  }
+
   /** Emits the records that nothing has followed since `before`. */
   flush(before = Number.POSITIVE_INFINITY): void {
     for (const [stream, record] of this.#open) {
-      if (record.lastTime >= before) continue;
-      this.#close(record);
-      this.#open.delete(stream);
+      if (record.lastTime < before) this.end(stream);
     }
   }
 
@@ -124,10 +138,33 @@ export function failureIn({ events, lines }: LogRecord): LogFailure | undefined 
   const text = lines.map((line) => line.text.trimEnd()).join("\n");
   const errors = readErrors(text);
   const error =
-    errors.find(({ stackTrace }) => stackTrace) ?? (level && errors.find(({ type }) => type));
-  if (!level && !error) return undefined;
-  const title = error?.signature ?? (firstStatement(text) || events[0].message);
+    errors.find(({ stackTrace }) => stackTrace) ??
+    lambdaTraceback(events) ??
+    (level && errors.find(({ type }) => type));
+  if (!level && !error && !isOldGoError(text)) return undefined;
+  // A filter on the server leaves a trace's causes, without the frames that would make it one.
+  const cause = error?.stackTrace ? undefined : [...text.matchAll(CAUSE)].at(-1)?.[1];
+  const title = cause ?? error?.signature ?? (firstStatement(text) || events[0].message);
   return { level: level ?? "error", title, isTemplate: false, ...(error && { error }) };
+}
+
+/** In `[ERROR] KeyError: 'sku'` above a traceback, the level is part of the trace's form. */
+function lambdaTraceback(events: LogRecord["events"]): ParsedError | undefined {
+  if (!events[0].message.startsWith("[ERROR] ")) return undefined;
+  const text = events.map(({ message }) => message.trimEnd()).join("\n");
+  return readErrors(text).find(({ stackTrace }) => stackTrace);
+}
+
+function isOldGoError(text: string): boolean {
+  const [first = "", second = ""] = text.split(/[\r\n]+/, 2);
+  return OLD_GO_STACK.test(second) && MESSAGE_THEN_TYPE.test(first);
+}
+
+/** Whether a line is the trace of a `message: type` line that stands alone above it. */
+function isTraceOfLineAbove({ lines, lastText }: OpenRecord<LoggedEvent>, text: string): boolean {
+  const [, type] = (lines.length === 1 && MESSAGE_THEN_TYPE.exec(lastText.trimEnd())) || [];
+  if (!type) return false;
+  return OLD_GO_STACK.test(text) || (type.includes(".") && text.startsWith(type));
 }
 
 function firstStatement(text: string): string {
@@ -170,6 +207,9 @@ function continues(open: OpenRecord<LoggedEvent>, event: LoggedEvent, line: LogL
     return announcesTrace || CHAIN.test(open.lastText);
   }
   if (head.level === "info" && line.level) return false;
+  if (isSameWrite && head.level !== "info" && isTraceOfLineAbove(open, text)) return true;
+  // An error object that is printed over several lines, as Lambda's Ruby runtime does.
+  if (isSameWrite && head.level === "error" && text.trim() === "{") return true;
   if (INDENTED.test(text) || open.awaitsException || PANIC_HEADER.test(open.lastText)) return true;
   // An ordinary line starts no trace, though one with a colon may name an error of any class.
   const isFailure = head.level ? head.level !== "info" : open.lines.length > 1;
@@ -178,6 +218,7 @@ function continues(open: OpenRecord<LoggedEvent>, event: LoggedEvent, line: LogL
   // Ruby's cause looks like a new error, and follows a Ruby frame.
   if (line.level && text.includes(":in ")) return isSameWrite && open.lastText.includes(":in ");
   if (isTraceLine(text)) return true;
+  if (isSameWrite && open.lastText.includes(".go:") && BARE_GO_FUNCTION.test(text)) return true;
   const certainty = announcesTrace && !hasHeadline(open) && readHeadline(text)?.certainty;
   return certainty === "sure" || certainty === "likely";
 }
@@ -210,7 +251,8 @@ function extend<Event extends LoggedEvent>(
   line: LogLine,
 ): void {
   const { text } = line;
-  const isFrame = readFrame(text) !== undefined;
+  // Loguru points at the frame that caught the exception.
+  const isFrame = readFrame(text.replace(/^> /, "")) !== undefined;
   // A logger's prefix may have taken the indentation of the source line under a frame.
   const isSource = line.isMarked && !readHeadline(text);
   const isInner = isFrame || INDENTED.test(text) || (open.awaitsException && isSource);

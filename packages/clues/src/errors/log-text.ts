@@ -27,6 +27,7 @@ const CELERY = /^\[[\d :,.-]{10,30} ([A-Z]+)\/[\w-]+\] ?/;
 /** Rails puts tags, such as the request's id, before each line of a message. */
 const RUBY_LOGGER =
   /^[DIWEF], \[[^\]]{1,60}\] +([A-Z]+) -- [^:]{0,60}: ?(?:\[[^\]]{1,80}\] ?){0,6}/;
+const NEXT_JS = /^ ?([⨯⚠]) /;
 const GLOG = /^([IWEF])\d{4} [\d:.]+ +\d+ /;
 const LOGFMT_PAIR = /(?<!\S)([\w.]+)=("[^"\\]*(?:\\.[^"\\]*)*"|\S*)/g;
 const LOGFMT = /(?<!\S)(?:level|lvl|severity|at|status)=/;
@@ -43,7 +44,7 @@ const ERROR_WORD = /Error|Exception|panic|Exist|Found|Denied|::/;
 /** What stands before the name of an exception that nothing caught. */
 const UNCAUGHT = /^(?:Uncaught |Unhandled [Ee]xception[.:] |Exception in thread |\[(?=\w+Error))/;
 const FAILURE =
-  /^(?:Traceback \(most|\s*\+ Exception Group|fatal error: |http: panic serving|Segmentation fault|Killed$|FAILED |--- FAIL: |(?:\S{1,300} (?:- )?)?error(?:\[E\d+\]| (?:TS|CS)\d+): |Failed to |Unable to |Could not |Cannot |Error (?:\w+ing|[A-Z]\d+|while|in|on|from) |thread '[^']*' (?:\(\d+\) )?panicked at |PHP (?:Fatal|Parse) error: |An error occurred \(|Execution failed due to |Unhandled (?:rejection|exception)\b)/;
+  /^(?:Traceback \(most|\s*\+ Exception Group|fatal error: |http: panic serving|Segmentation fault|Killed$|FAILED |--- FAIL: |(?:\S{1,300} (?:- )?)?error(?:\[E\d+\]| (?:TS|CS)\d+): |Failed to |Unable to |Could not |Cannot |Error (?:\w+ing|[A-Z]\d+|while|in|on|from|raised) |thread '[^']*' (?:\(\d+\) )?panicked at |PHP (?:Fatal|Parse) error: |An error occurred \(|Execution failed due to |Unhandled (?:rejection|exception)\b)/;
 /** What operating systems and network libraries say, in whatever sentence a program puts it. */
 export const SYSTEM_FAILURE =
   /connection (?:refused|reset by peer|timed out)|context deadline exceeded|i\/o timeout|no such host|no space left on device|too many open files|segmentation fault|exec format error|heap out of memory|out of memory: kill|\bOOMKilled\b(?!"?: ?false)|is not authorized to perform|x509: certificate|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|ADDRINUSE|AI_AGAIN)\b/i;
@@ -80,6 +81,13 @@ function readLevel(text: string, head: string): LogLine | undefined {
   const [prefix, name] = CELERY.exec(head) ?? RUBY_LOGGER.exec(head) ?? [];
   const level = name && levelNamed(name);
   if (prefix && level) return { level, isMarked: true, text: text.slice(prefix.length) };
+  const [sign, symbol] = NEXT_JS.exec(head) ?? [];
+  if (sign)
+    return {
+      level: symbol === "⨯" ? "error" : "warning",
+      isMarked: true,
+      text: text.slice(sign.length),
+    };
   return readGlog(text) ?? readMarker(text, head);
 }
 

@@ -1,6 +1,12 @@
-import { type ErrorClue, readFrames, readMainError, shortenError } from "@faultline-mcp/clues";
+import {
+  type ErrorClue,
+  readFrames,
+  readMainError,
+  shortenError,
+  shortenMessage,
+} from "@faultline-mcp/clues";
 import type { Failure } from "../errors.ts";
-import { abbreviate, oneLine } from "../text/format.ts";
+import { oneLine } from "../text/format.ts";
 import type { Lead } from "./evidence.ts";
 
 // Wording that the servers' `evidence` hooks share. It cuts text, so it is for masked data alone.
@@ -15,7 +21,7 @@ export function toSummaryLine(markdown: string): string {
 
 /** Each text as one short line, without the empty ones. */
 export function keyLines(texts: readonly (string | null | undefined | false)[]): string[] {
-  return texts.flatMap((text) => (text && abbreviate(text, LINE_CHARS)) || []);
+  return texts.flatMap((text) => (text && shortenMessage(oneLine(text), LINE_CHARS)) || []);
 }
 
 /** The gap that a failed read leaves, or none. */

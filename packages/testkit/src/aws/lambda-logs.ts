@@ -1,6 +1,6 @@
 import type { NewEvent } from "./log-store.ts";
 
-type Runtime = "python" | "node";
+type Runtime = "python" | "node" | "java" | "dotnet";
 
 export interface InvocationScript {
   requestId: string;
@@ -80,12 +80,11 @@ function platform(time: number, type: string, record: object): string {
   return JSON.stringify({ time: iso(time), type: `platform.${type}`, record });
 }
 
-function logged(script: Script, time: number, level: string, message: string, more = {}): string {
+function logged(script: Script, time: number, level: string, message: string | object): string {
   const { requestId, runtime, format } = script;
   const timestamp = iso(time);
   const logger = runtime === "python" ? "root" : undefined;
-  if (format === "json")
-    return JSON.stringify({ timestamp, level, message, logger, requestId, ...more });
+  if (format === "json") return JSON.stringify({ timestamp, level, message, logger, requestId });
   return runtime === "python"
     ? `[${level}]\t${timestamp}\t${requestId}\t${message}`
     : `${timestamp}\t${requestId}\t${level}\t${message}`;
@@ -99,9 +98,27 @@ function exception(script: Script, time: number): string {
       "TypeError: order.items is not iterable",
       "    at handler (/var/task/index.js:7:21)",
     ];
+    // The JSON format drops the label, so the line is the same as `console.error(error)` writes.
     return format === "json"
-      ? logged(script, time, "ERROR", "Invoke Error ", { ...error, stackTrace: stack })
+      ? logged(script, time, "ERROR", { ...error, stackTrace: stack })
       : logged(script, time, "ERROR", `Invoke Error \t${JSON.stringify({ ...error, stack })}`);
+  }
+  if (runtime === "java") {
+    const [type, reason] = ["java.lang.IllegalStateException", "no stock\nfor this item"];
+    const message = `${reason}: ${type}\n${type}: ${reason}\n\tat shop.Handler.handle(Handler.java:9)\n`;
+    const record = { timestamp: iso(time), message, level: "ERROR", AWSRequestId: requestId };
+    return format === "json" ? JSON.stringify(record) : message;
+  }
+  if (runtime === "dotnet") {
+    const [errorType, errorMessage] = ["System.InvalidOperationException", "No stock"];
+    const stackTrace = [
+      `${errorType}: ${errorMessage}`,
+      "   at Shop.Function.Handle() in /src/Function.cs:line 9",
+    ];
+    const record = { timestamp: iso(time), level: "Error", requestId, message: errorMessage };
+    return format === "json"
+      ? JSON.stringify({ ...record, errorType, errorMessage, stackTrace })
+      : logged(script, time, "fail", stackTrace.join("\n"));
   }
   const frame = ['  File "/var/task/app.py", line 12, in handler', '    return item["sku"]'];
   if (format === "text") {

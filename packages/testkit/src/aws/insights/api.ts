@@ -73,6 +73,13 @@ export class Insights {
     const { startTime, endTime, queryString: text } = input;
     if (endTime < startTime) refuse("End time cannot be less than Start time");
     const groups = groupNamesOf(input).map((name) => this.#store.find(name, region));
+    const isExpired = ({ retentionInDays: days }: StoredGroup): boolean =>
+      days !== undefined && endTime < Date.now() / 1000 - days * 86_400;
+    if (groups.length > 0 && groups.every(isExpired)) {
+      malformed(
+        "Query's end date and time is either before the log groups creation time or exceeds the log groups log retention settings",
+      );
+    }
     const compiled = compileQuery(input.queryLanguage === "CWLI" ? text : "limit 10000");
     this.#admit(compiled, groups);
     const events = eventsOf(groups, input);
