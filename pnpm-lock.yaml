@@ -183,6 +183,12 @@ settings:
 
 catalogs:
   default:
+    '@aws-sdk/client-cloudformation':
+      specifier: 3.1184.0
+      version: 3.1184.0
+    '@aws-sdk/client-cloudtrail':
+      specifier: 3.1162.0
+      version: 3.1162.0
     '@aws-sdk/client-cloudwatch':
       specifier: 3.1183.0
       version: 3.1183.0
@@ -379,6 +385,34 @@ importers:
       '@smithy/core':
         specifier: 3.43.3
         version: 3.43.3
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
+
+  packages/aws-changes:
+    dependencies:
+      '@faultline-mcp/aws':
+        specifier: workspace:^
+        version: link:../aws
+      '@faultline-mcp/clues':
+        specifier: workspace:^
+        version: link:../clues
+      '@faultline-mcp/core':
+        specifier: workspace:^
+        version: link:../core
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@aws-sdk/client-cloudformation':
+        specifier: 'catalog:'
+        version: 3.1184.0
+      '@aws-sdk/client-cloudtrail':
+        specifier: 'catalog:'
+        version: 3.1162.0
+      '@aws-sdk/client-sfn':
+        specifier: 'catalog:'
+        version: 3.1184.0
       es-toolkit:
         specifier: 'catalog:'
         version: 1.54.0
@@ -646,6 +680,14 @@ packages:
     resolution: {integrity: sha512-v16EQgrnXaoG4gd0B1Y5cgX9IMwmMTOZWUx+YJ2F+15hghAHQqJCVUZhnkJSl2NoK3VhLm+HJ8iyfYkAGKTDlg==}
     engines: {node: '>=18.0.0'}
     hasBin: true
+
+  '@aws-sdk/client-cloudformation@3.1184.0':
+    resolution: {integrity: sha512-Gs06Bl59hUzr5aPLpqjVrw+4PeVZZ1joMKTUHHIadd0hvai+OQ7I5+0JfZ5uHDTLeXd0jGgE3HPyS9upRHc54w==}
+    engines: {node: '>=20.0.0'}
+
+  '@aws-sdk/client-cloudtrail@3.1162.0':
+    resolution: {integrity: sha512-xFlqXrB8zZJobDGf1fwQppFLnHfp/JLBupprjrfSKaUFQF2AvFl6HQTnmD2TwEbr8w2PV7RIpJSqIWp33m3sTA==}
+    engines: {node: '>=20.0.0'}
 
   '@aws-sdk/client-cloudwatch-logs@3.1184.0':
     resolution: {integrity: sha512-Rs3BiCMKJfyinfrPThD71ZapAVYhixmJge1HQ4Nw8LkcifdsOtnGecdSjgHyPNChbfGR2XdFBXFjDPDxyuZVIw==}
@@ -2865,6 +2907,28 @@ snapshots:
     transitivePeerDependencies:
       - '@cfworker/json-schema'
       - supports-color
+
+  '@aws-sdk/client-cloudformation@3.1184.0':
+    dependencies:
+      '@aws-sdk/core': 3.982.2
+      '@aws-sdk/credential-provider-node': 3.973.2
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/fetch-http-handler': 5.8.1
+      '@smithy/node-http-handler': 4.14.2
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
+
+  '@aws-sdk/client-cloudtrail@3.1162.0':
+    dependencies:
+      '@aws-sdk/core': 3.982.2
+      '@aws-sdk/credential-provider-node': 3.973.2
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/fetch-http-handler': 5.8.1
+      '@smithy/node-http-handler': 4.14.2
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
 
   '@aws-sdk/client-cloudwatch-logs@3.1184.0':
     dependencies:

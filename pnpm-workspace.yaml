@@ -6,6 +6,8 @@ packages:
 catalog:
   # Exact: AWS SDK releases after the first week of January 2027 need Node 22.
   "@aws-sdk/client-cloudwatch": 3.1183.0
+  "@aws-sdk/client-cloudformation": 3.1184.0
+  "@aws-sdk/client-cloudtrail": 3.1162.0
   "@aws-sdk/client-cloudwatch-logs": 3.1184.0
   "@aws-sdk/client-ecs": 3.1184.0
   "@aws-sdk/client-lambda": 3.1184.0

@@ -72,7 +72,9 @@ export class SignedClient<Operation extends string = string> {
     const reply = await this.#withFreshLogin(request);
     if (isBlank(reply)) throw blankReply(this.source, operation);
     if (this.service.showsOwnAccount?.(operation, input) ?? true) {
-      this.#account = accountInReply(reply, this.service.iamPrefix) ?? this.#account;
+      const shown =
+        this.service.accountIn?.(reply) ?? accountInReply(reply, this.service.iamPrefix);
+      this.#account = shown ?? this.#account;
     }
     return parseReply(this.source, reply, schema);
   }

@@ -6,6 +6,14 @@ export { readTaskDefinition } from "./ecs/definition.ts";
 export { evidenceInEcsTask, gapsInLog, showExpired, showStop } from "./ecs/evidence.ts";
 export { cluesInContainerLog, renderContainerLog, renderStopReason } from "./ecs/explain.ts";
 export { elasticContainerService } from "./ecs/service.ts";
+export {
+  describeChange,
+  type EcsChange,
+  type EcsSetting,
+  findChanges,
+  maskedSettings,
+  previousRevision,
+} from "./ecs/settings.ts";
 export { classifyStop, describeStop } from "./ecs/stop.ts";
 export { ECS_TASK_ID, ecsName } from "./ecs/task.ts";
 export { describeScan, scanCostUsd } from "./insights/budget.ts";

@@ -16,6 +16,8 @@ export interface AwsService<Operation extends string = string> {
   linkedListing?(account: string): object;
   /** Whether the ARNs in the reply to a request are the caller's own. By default, all are. */
   showsOwnAccount?(operation: string, input: object): boolean;
+  /** The caller's account, for a service whose replies have it elsewhere than in a field of ARNs. */
+  accountIn?(reply: unknown): string | undefined;
   /** Imports, on first use, a module that names the SDK's classes statically. */
   loadSdk(): Promise<AwsSdk<Operation>>;
 }

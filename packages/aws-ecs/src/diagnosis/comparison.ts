@@ -1,3 +1,4 @@
+import { type EcsChange, findChanges, previousRevision } from "@faultline-mcp/aws/internal";
 import type { Failure } from "@faultline-mcp/core";
 import { DAY } from "@faultline-mcp/core/internal";
 import { takeWhile } from "es-toolkit";
@@ -8,7 +9,6 @@ import {
   primaryDeployment,
   type Service,
 } from "../client/services.ts";
-import { type EcsChange, findChanges, previousRevision } from "../definition.ts";
 import type { ReadDefinition } from "./stops.ts";
 
 /** What a failing or a recent deployment changed since the last good revision. */

@@ -1,4 +1,10 @@
-import { describeStop, gapsInLog, showExpired, showStop } from "@faultline-mcp/aws/internal";
+import {
+  describeChange,
+  describeStop,
+  gapsInLog,
+  showExpired,
+  showStop,
+} from "@faultline-mcp/aws/internal";
 import { shortenMessage } from "@faultline-mcp/clues";
 import {
   code,
@@ -10,7 +16,6 @@ import {
 } from "@faultline-mcp/core";
 import { errorLead, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
-import { describeChange } from "../definition.ts";
 import { needsAttention } from "../service/status.ts";
 import { headline, logsByTask } from "./render.ts";
 import type { EcsServiceDiagnosis } from "./result.ts";

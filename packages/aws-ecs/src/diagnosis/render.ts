@@ -1,5 +1,6 @@
 import type { EcsContainerLog } from "@faultline-mcp/aws";
 import {
+  describeChange,
   describeStop,
   describeTarget,
   renderContainerLog,
@@ -21,7 +22,6 @@ import {
 import { renderUnread } from "../client/clusters.ts";
 import { TASKS_EXPIRE } from "../client/locate.ts";
 import type { EcsDeployment } from "../client/services.ts";
-import { describeChange } from "../definition.ts";
 import { type EcsServiceStatus, needsAttention } from "../service/status.ts";
 import type { EcsComparison } from "./comparison.ts";
 import type { EcsServiceDiagnosis } from "./result.ts";

@@ -1,9 +1,15 @@
 import { type Aws, type AwsTarget, type TaskDefinition, targetInput } from "@faultline-mcp/aws";
 import {
+  describeChange,
   describeTarget,
+  type EcsChange,
+  type EcsSetting,
   ecsName,
   elasticContainerService,
+  findChanges,
   logGroupsIn,
+  maskedSettings,
+  previousRevision,
   readTaskDefinition,
 } from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
@@ -21,14 +27,6 @@ import {
 } from "@faultline-mcp/core";
 import { continueByOffset, offsetArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import {
-  describeChange,
-  type EcsChange,
-  type EcsSetting,
-  findChanges,
-  maskedSettings,
-  previousRevision,
-} from "../definition.ts";
 import { parseDefinition } from "../names.ts";
 
 /** It has `settings`, or else `compared_to` and `changes`. Either list starts at the offset. */

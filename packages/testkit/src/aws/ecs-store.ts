@@ -99,10 +99,11 @@ export class EcsStore {
         .slice(0, EVENTS_KEPT)
         .map((event) => ({ ...event, message: `(service ${name}) ${event.message}` })),
     };
-    const past = history.map(({ taskDefinition, ...deployment }) => ({
+    const past = history.map(({ taskDefinition, containerImages, ...deployment }) => ({
       ...deployment,
       targetServiceRevisionArn:
-        taskDefinition && this.#addRevision(`${cluster.name}/${name}`, taskDefinition),
+        taskDefinition &&
+        this.#addRevision(`${cluster.name}/${name}`, taskDefinition, { containerImages }),
     }));
     cluster.services.push({ name, arn, fields, history: past });
     return arn;
@@ -126,9 +127,13 @@ export class EcsStore {
     return { name, arn, fields };
   }
 
-  #addRevision(service: string, taskDefinition: string): string {
+  #addRevision(service: string, taskDefinition: string, more: EcsFields): string {
     const arn = this.arn(`service-revision/${service}/${this.revisions.length}`);
-    const fields = { serviceRevisionArn: arn, taskDefinition: this.#definitionArn(taskDefinition) };
+    const fields = {
+      serviceRevisionArn: arn,
+      taskDefinition: this.#definitionArn(taskDefinition),
+      ...more,
+    };
     this.revisions.push({ name: arn, arn, fields });
     return arn;
   }

@@ -1,3 +1,5 @@
+export * from "./cloudformation.ts";
+export * from "./cloudtrail.ts";
 export * from "./cloudwatch.ts";
 export * from "./cloudwatch-store.ts";
 export * from "./ecs.ts";

@@ -109,7 +109,9 @@ function callOf(request: StandInRequest): AwsCall {
     /Credential=([^/]+)\/\d{8}\/([^/]+)\//.exec(headers.authorization ?? "") ?? [];
   const [, operation = ""] = String(headers["x-amz-target"]).split(".");
   const account = accountOfSigner(request);
-  return { operation, input: JSON.parse(body || "{}"), region, accessKeyId, account };
+  // Lambda sends no body, and CloudFormation a form.
+  const input = body.startsWith("{") ? JSON.parse(body) : {};
+  return { operation, input, region, accessKeyId, account };
 }
 
 function answer(apis: AwsApi[], request: StandInRequest): StandInReply {

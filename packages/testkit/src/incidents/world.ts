@@ -1,4 +1,6 @@
 import { MINUTE } from "@faultline-mcp/core/internal";
+import { type CloudFormationStandIn, serveCloudFormation } from "../aws/cloudformation.ts";
+import { CloudTrailApi } from "../aws/cloudtrail.ts";
 import { EcsApi } from "../aws/ecs.ts";
 import type { EcsStore } from "../aws/ecs-store.ts";
 import { type LambdaStandIn, serveLambda } from "../aws/lambda.ts";
@@ -13,6 +15,8 @@ export interface World {
   aws: SfnStandIn;
   lambda: LambdaStandIn;
   ecs: EcsStore;
+  trail: CloudTrailApi;
+  stacks: CloudFormationStandIn;
   langsmith: LangSmithStandIn;
   langfuse: LangfuseStandIn;
   jira: JiraStandIn;
@@ -35,8 +39,9 @@ export function awsEnvOf({ url }: StandIn): Record<string, string> {
 
 export async function startWorld(now = Date.now()): Promise<World> {
   const ecs = new EcsApi();
+  const trail = new CloudTrailApi();
   const [aws, langsmith, langfuse, jira, bystander] = await Promise.all([
-    startSfnStandIn(ecs),
+    startSfnStandIn(ecs, trail),
     startLangSmithStandIn({ generation: "v2" }),
     startLangfuseStandIn({ version: "v4" }),
     startJiraStandIn({ kind: "cloud" }),
@@ -48,6 +53,8 @@ export async function startWorld(now = Date.now()): Promise<World> {
     ...{ aws, langsmith, langfuse, jira, dataCenter, bystander, services },
     lambda: serveLambda(aws),
     ecs: ecs.store(),
+    trail,
+    stacks: serveCloudFormation(aws),
     env: { ...awsEnvOf(aws), ...langsmith.env, ...langfuse.env, ...jira.env },
     ago: (minutes) => now - minutes * MINUTE,
     async close() {

@@ -1,5 +1,5 @@
-import type { TaskDefinition } from "@faultline-mcp/aws";
 import { isRecord } from "@faultline-mcp/core/internal";
+import type { TaskDefinition } from "./definition.ts";
 
 /** Lists in any order, whose entries are known by their names. */
 const NAMED_LISTS = new Set(["environment", "secrets", "secretOptions", "volumes"]);
@@ -12,7 +12,7 @@ export interface EcsSetting {
   value: string;
 }
 
-/** A value in clear text, for comparing. `isPrivate` ones must not leave this package. */
+/** A value in clear text, for comparing. `isPrivate` ones must not leave this file. */
 interface RawSetting {
   path: string[];
   value: string;

@@ -1,0 +1,209 @@
+// Asks each source about a resource or the account. One that fails costs only its own part.
+import type { AwsTarget } from "@faultline-mcp/aws";
+import { arnIn, parseArn } from "@faultline-mcp/clues";
+import { attempt, type Failure } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
+import { uniq, uniqBy } from "es-toolkit";
+import type { Change } from "./change.ts";
+import { cloudTrail, type TrailClient } from "./client/services.ts";
+import type { TrailEvent } from "./client/trail-event.ts";
+import { describeResource, isSameResource, type Resource, resourceOfArn } from "./resource.ts";
+import { readServices } from "./sources/ecs.ts";
+import { readFunction } from "./sources/lambda.ts";
+import type { History, Search } from "./sources/source.ts";
+import { readStack, readStackOf } from "./sources/stacks.ts";
+import { readStateMachine } from "./sources/state-machine.ts";
+import { addEventsOf, readWrites, type TrailReading, type TrailSearch } from "./sources/trail.ts";
+
+export interface Unread {
+  source: string;
+  failure: Failure;
+}
+
+export interface Gathered {
+  target: AwsTarget;
+  /** CloudTrail's events on what was asked about, whatever their effect. */
+  events: TrailEvent[];
+  histories: History[];
+  stackChanges: Change[];
+  roles: Resource[];
+  /** Managed policies that were edited. Nothing that we read says which roles have them. */
+  editedPolicies: string[];
+  completeFrom?: number;
+  /** How many more changed resources have a history than were compared. */
+  notCompared: number;
+  unread: Unread[];
+}
+
+interface Reader {
+  source: string;
+  /** The names that the service accepts. */
+  name: RegExp;
+  read(search: Search, resource: Resource): Promise<History[]>;
+}
+
+const READERS: Record<string, Reader> = {
+  lambda: { source: "Lambda versions and aliases", name: /^[\w-]{1,64}$/, read: readFunction },
+  ecs: { source: "ECS deployments", name: /^[\w-]{1,255}$/, read: readServices },
+  states: { source: "the state machine's role", name: /./, read: readStateMachine },
+  cloudformation: { source: "CloudFormation", name: /^[a-z][a-z\d-]*$/i, read: readStack },
+};
+
+/** Of the resources that changed in an account, so many of the newest are compared. */
+const MOST_COMPARED = 8;
+
+/** Where each partition records IAM's events. */
+const IAM_REGIONS: Record<string, string> = {
+  aws: "us-east-1",
+  "aws-cn": "cn-north-1",
+  "aws-us-gov": "us-gov-west-1",
+};
+
+export async function gatherForResource(search: TrailSearch, asked: Resource): Promise<Gathered> {
+  const { aws, call, target } = search;
+  const trail = await aws.clientFor(cloudTrail, call, target, [asked]);
+  const unread: Unread[] = [];
+  const reading = readWrites(search, trail);
+  const [writes, histories] = await Promise.all([reading, readHistories(search, asked, unread)]);
+  // A bare name also stands for a queue, a table or a role that has it.
+  const resources =
+    asked.service && histories.length > 0 ? histories.map((one) => one.resource) : [asked];
+  const roles = uniq(histories.flatMap((one) => one.roles)).flatMap(
+    (arn) => resourceOfArn(arn) ?? [],
+  );
+  const inIam = [...roles, ...((asked.service ?? "iam") === "iam" ? [asked] : [])];
+  const inStacks = (histories.length > 0 ? histories.map((one) => one.resource) : [asked]).filter(
+    ({ service }) => service !== "cloudformation",
+  );
+  const [regional, iam, stackChanges] = await Promise.all([
+    addEventsOf(
+      search,
+      trail,
+      writes,
+      uniqBy([...inStacks, ...resources], ({ name, arn }) => arn ?? name),
+    ),
+    inIam.length > 0 && !writes.failure ? readIam(search, trail, writes, inIam) : { events: [] },
+    attempt(() => Promise.all(inStacks.map((resource) => readStackOf(search, resource, roles)))),
+  ]);
+  if (!stackChanges.ok) unread.push({ source: "CloudFormation", failure: stackChanges.failure });
+  const { events, ...coverage } = combine([regional, iam], unread);
+  const stacks = stackChanges.ok ? stackChanges.value.flat() : [];
+  if (writes.failure) {
+    // The wrong account must not answer, and with nothing read there is no result.
+    const isEmpty = histories.length + stacks.length + events.length === 0;
+    if (isEmpty || writes.failure.kind === "not_configured") throw toError(writes.failure);
+  }
+  const wanted = [...resources, ...roles];
+  const policyEdits = events.filter(({ change }) =>
+    /^(?:Create|SetDefault)PolicyVersion$/.test(change.action),
+  );
+  return {
+    ...coverage,
+    target: { account: histories[0]?.resource.account, ...trail.target },
+    events: events.filter(({ subjects }) =>
+      subjects.some((subject) => wanted.some((one) => isSameResource(one, subject))),
+    ),
+    histories,
+    stackChanges: stacks,
+    roles,
+    editedPolicies: uniq(
+      policyEdits.flatMap(({ effect, change }) =>
+        roles.length > 0 && effect === "change" ? change.resource.name : [],
+      ),
+    ),
+    notCompared: 0,
+  };
+}
+
+export async function gatherForAccount(search: TrailSearch): Promise<Gathered> {
+  const trail = await search.aws.client(cloudTrail, search.target);
+  const writes = await readWrites(search, trail);
+  if (writes.failure && writes.events.length === 0) {
+    const advice = "With a resource, Lambda, ECS and CloudFormation can answer without it.";
+    throw toError({ ...writes.failure, message: `${writes.failure.message} ${advice}` });
+  }
+  const changed = writes.events
+    .flatMap(({ effect, change }) => (effect === "change" ? change.resource : []))
+    .filter(
+      ({ service, cluster }) => cluster || service === "lambda" || service === "cloudformation",
+    );
+  const comparable = uniqBy(changed, describeResource);
+  const unread: Unread[] = [];
+  const [iam, histories] = await Promise.all([
+    readIam(search, trail, writes, []),
+    Promise.all(
+      comparable.slice(0, MOST_COMPARED).map((one) => readHistories(search, one, unread)),
+    ),
+  ]);
+  return {
+    ...combine([writes, iam], unread),
+    target: trail.target,
+    histories: histories.flat(),
+    stackChanges: [],
+    roles: [],
+    editedPolicies: [],
+    notCompared: Math.max(0, comparable.length - MOST_COMPARED),
+  };
+}
+
+/** From each service that may have the resource. Adds to `unread` those that could not say. */
+async function readHistories(
+  search: Search,
+  asked: Resource,
+  unread: Unread[],
+): Promise<History[]> {
+  const readers = Object.entries(READERS).filter(
+    ([service, { name }]) => (asked.service ?? service) === service && name.test(asked.name),
+  );
+  const all = await Promise.all(
+    readers.map(async ([, { source, read }]) => {
+      const reading = await attempt(() => read(search, asked));
+      const failures = reading.ok
+        ? reading.value.flatMap((one) => one.failure ?? [])
+        : [reading.failure];
+      // What has been deleted is still in CloudTrail.
+      unread.push(
+        ...failures.flatMap((failure) => (failure.kind === "not_found" ? [] : { source, failure })),
+      );
+      return reading.ok ? reading.value : [];
+    }),
+  );
+  return all.flat();
+}
+
+/** IAM's events, which are all in one region. `writes` are those of the call's own region. */
+async function readIam(
+  search: TrailSearch,
+  trail: TrailClient,
+  writes: TrailReading,
+  roles: Resource[],
+): Promise<TrailReading> {
+  const { target } = trail;
+  const partition = parseArn(arnIn({ ...target, account: "0" }, "iam", "root") ?? "")?.partition;
+  const region = IAM_REGIONS[partition ?? ""] ?? target.region;
+  if (region === target.region) return addEventsOf(search, trail, writes, roles);
+  const global = await search.aws.client(cloudTrail, { region, profile: target.profile });
+  const reading = await addEventsOf(search, global, await readWrites(search, global), roles);
+  const events = reading.events.filter(({ change }) => change.resource.service === "iam");
+  return { ...reading, events };
+}
+
+function combine(
+  readings: TrailReading[],
+  unread: Unread[],
+): Pick<Gathered, "events" | "completeFrom" | "unread"> {
+  const cuts = readings.flatMap(({ completeFrom }) => completeFrom ?? []);
+  const failed = readings.flatMap(({ failure }) =>
+    failure ? { source: "CloudTrail", failure } : [],
+  );
+  return {
+    events: uniqBy(
+      readings.flatMap(({ events }) => events),
+      ({ id }) => id,
+    ),
+    completeFrom: cuts.length > 0 ? Math.max(...cuts) : undefined,
+    unread: uniqBy([...failed, ...unread], ({ source }) => source).sort((a, b) =>
+      a.source.localeCompare(b.source),
+    ),
+  };
+}

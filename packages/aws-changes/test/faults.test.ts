@@ -1,0 +1,7 @@
+import { describeFaults, describeStopping } from "@faultline-mcp/testkit";
+import { awsChangesServer } from "../src/index.ts";
+import { openFixture } from "./fixture.ts";
+
+describeFaults(awsChangesServer, { open: openFixture });
+
+describeStopping("aws-changes", openFixture);
