@@ -46,8 +46,13 @@ export function findCluesInQuery(query: string): Clue[] {
 
 /** The readings of the phrase, or else the word, that names something. */
 function readingsInSentence(query: string, plain: string): Clue[] {
-  const inPhrase = labelledPhrasesIn(wordsOf(plain), wordsSetOffIn(query));
-  return inPhrase.length > 0 ? inPhrase : readingsOf(readReference(query));
+  const words = wordsOf(plain);
+  const inPhrase = labelledPhrasesIn(words, wordsSetOffIn(query));
+  const named = inPhrase.length > 0 ? inPhrase : readingsOf(readReference(query));
+  if (named.length > 0) return named;
+  // `billing-worker` may be a name or just a word, so it is only looked up.
+  const [word, another] = words.filter((each) => /[a-z][_-][a-z]/i.test(each));
+  return word && !another ? readingsOf(word).filter((clue) => kindOf(clue).use === "look_up") : [];
 }
 
 function readingsOf(query: string): Clue[] {

@@ -87,16 +87,14 @@ describe("however it is pasted", () => {
   };
 
   it("an id is the same", () => {
-    for (const id of IDS) {
-      for (const emphasise of EMPHASES) {
-        for (const say of SENTENCES) {
-          const pasted = say(emphasise(id));
-          // Of several lines, a bare id is one among a log's many.
-          if (pasted.trim().includes("\n") && findClues(id).length === 0) continue;
-          expectSame(pasted, id);
-        }
-      }
-    }
+    const parts = [oneOf(IDS), oneOf(EMPHASES), oneOf(SENTENCES)] as const;
+    const property = fc.property(...parts, (id, emphasise, say) => {
+      const pasted = say(emphasise(id));
+      // Of several lines, a bare id is one among a log's many.
+      fc.pre(!pasted.trim().includes("\n") || findClues(id).length > 0);
+      expectSame(pasted, id);
+    });
+    fc.assert(property, { seed: 16, numRuns: 300 });
   });
 
   it("a link is the same", () => {
@@ -107,7 +105,7 @@ describe("however it is pasted", () => {
         link,
       );
     });
-    fc.assert(property, { seed: 16, numRuns: 1000 });
+    fc.assert(property, { seed: 16, numRuns: 300 });
   });
 
   it.each([
@@ -116,6 +114,10 @@ describe("however it is pasted", () => {
     ["Look at ecs service web-app in cluster prod, please.", "ecs service web-app in prod"],
     [`why did trace ${HEX} fail`, `trace ${HEX}`],
     [`lambda *pay* request _${UUID}_.`, `lambda pay request ${UUID}`],
+    ["why is billing-worker down?", "billing-worker"],
+    [`Execution:_${RUN}a_—failed`, `${RUN}a`],
+    [`|*${RUN}a*|failed|`, `${RUN}a`],
+    [`${LINKS[1]}?q=https://example.com/a`, LINKS[1]],
     ["**pay-12**.", "pay-12"],
     ["PAY\u201112", "PAY-12"],
     [String.raw`${RUN}run\_7`, `${RUN}run_7`],

@@ -5,12 +5,13 @@ export const LINK = /(?<![a-z\d])https?:\/\/[^\s<>"`|\\\]]+/gi;
 /** Host names have at most 253 characters, and parsing a far longer one is slow. */
 const PLAUSIBLE_HOST = /^https?:\/\/[^/?#]{1,400}(?:[/?#]|$)/i;
 
-/** Safe Links, Google, Slack, Barracuda, Cisco and login pages hold their target, escaped. */
-const TARGET =
-  /(?:[?&](?:url|u|q|a|continue)=|\/)(https?(?:%3A%2F%2F|%3A\/\/|(?<==https?):\/\/)[^&#]+)/i;
+/** The page of Safe Links, Google, Slack, Barracuda or a login, which only passes a visitor on. */
+const REDIRECT_PAGE = /^[^?]*\/(?:url|link|login|redirect|[\w-]{0,20}safelinks\.html)?\?/i;
+const TARGET_IN_QUERY = /[?&](?:url|u|q|a|continue)=(https?(?::|%3A)[^&]+)/i;
+const CISCO_TARGET = /^https?:\/\/secure-web\.cisco\.com\/[^/]+\/(https?%3A.+)/i;
 const PROOFPOINT_HOST = /^https?:\/\/urldefense\.(?:com|us|proofpoint\.com)\//;
 const PROOFPOINT_V2 = /\/v2\/url\?u=([^&]+)/;
-const PROOFPOINT_V3 = /\/v3\/__(.{1,8000}?)__;([\w-]*)!/;
+const PROOFPOINT_V3 = /^https?:\/\/[^/]+\/v3\/__(.{1,8000}?)__;([\w-]*)!/;
 const BASE64_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 /** A forwarded mail's link has been rewritten by each gateway on its way. */
 const MAX_REDIRECTS = 5;
@@ -31,7 +32,8 @@ function targetOf(link: string): string | undefined {
   }
   // An AWS sign-in link has a `destination` too, but is kept for the account that it names.
   const [address = "", ...fragment] = link.split("#");
-  const [, escaped] = TARGET.exec(address) ?? [];
+  const [, escaped] =
+    (REDIRECT_PAGE.test(address) ? TARGET_IN_QUERY : CISCO_TARGET).exec(address) ?? [];
   return escaped && [percentDecode(escaped), ...fragment].join("#");
 }
 

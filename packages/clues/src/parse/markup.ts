@@ -26,7 +26,9 @@ const MARKUP: [RegExp, string][] = [
   [/\[https?:\/\/[^\s|[\]]{1,2000}(?=\]\(http|\|http)/g, "["],
 ];
 
-const MAY_HOLD_EMPHASIS = /(?<![^\s([{"'<>|])[*_~`]/;
+const MAY_HOLD_EMPHASIS = /(?<![^\s([{"'<>|:=—])[*_~`]/;
+/** After a space or a label such as `id:`, and on each side of a table's bar or a dash. */
+const WORD_BREAK = /(?<=[\s|—–])|(?=[|—–…。])|(?=[*_~`])(?<=(?<!\S)\w{1,40}[:=])/;
 const OPENING = /^([([{"'<>|]{0,4})([*_~`]{1,6})(?=[\p{L}\p{N}/<[("'])/u;
 const CLOSING = /([*_~`]{1,6})((?:'s)?[.,;:!?)\]}"'>|]{0,6})$/;
 /** Python's `__main__` is not in bold. */
@@ -51,7 +53,7 @@ export function withoutInvisible(text: string): string {
 
 /** Only marks that pair up go, so a wildcard's `*` and a name's own `_` stay. */
 function withoutEmphasis(line: string): string {
-  const words = line.split(/(?<=\s)/);
+  const words = line.split(WORD_BREAK);
   const opened = new Map<string, { at: number; start: number; marks: string }>();
   for (const [at, word] of words.entries()) {
     const bare = word.trimEnd();

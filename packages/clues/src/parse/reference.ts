@@ -9,7 +9,7 @@ const ID = new RegExp(String.raw`^(?:${UUID}|[\da-f]{16,64}|[A-Z][A-Z\d_]+-[1-9]
 const PATH = /^\/[\w.#-]+\/|\/browse\//;
 const ENCLOSED = /^(?:"(.+)"|'(.+)'|<(.+)>|\((.+)\)|\[(.+)\])$/s;
 /** A name may end in `!` where it follows a colon, as an execution's does. An ellipsis marks a cut. */
-const STOP = /(?<=[^.])[.,;:?]$|!$(?<!:[^:\s]{0,80}\w!)/;
+const STOP = /(?<=[^.])[.,;:?。]$|!$(?<!:[^:\s]{0,80}\w!)/;
 const SET_OFF = /`([^`\n]{1,2000})`|\{\{([^{}\n]{1,2000})\}\}|\*([^*\s]{1,2000})\*/g;
 const WHOLLY_SET_OFF = /^(?:(`|\*\*?)(.+)\1|\{\{(.+)\}\}|“(.+)”)[.,]?$/;
 const MAX_LAYERS = 6;
@@ -24,7 +24,8 @@ export function readReference(given: string): string {
   const text = withoutMarkup(given).trim();
   const links = linksIn(text);
   const whole = withoutPunctuation(text);
-  if (links.length === 0 && !/\s/.test(whole)) return whole || given;
+  const isBare = links.length === 0 && !/\s|.arn:aws/.test(whole);
+  if (isBare) return whole || given;
   const prose = text.replace(LINK, " ");
   const words = wordsOf(prose);
   const readings = [
