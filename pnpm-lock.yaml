@@ -204,6 +204,9 @@ catalogs:
     '@aws-sdk/client-sfn':
       specifier: 3.1184.0
       version: 3.1184.0
+    '@aws-sdk/client-xray':
+      specifier: 3.1178.0
+      version: 3.1178.0
     '@modelcontextprotocol/client':
       specifier: ^2.6.0
       version: 2.6.0
@@ -278,6 +281,9 @@ importers:
       '@faultline-mcp/aws-sfn':
         specifier: workspace:^
         version: link:../../packages/aws-sfn
+      '@faultline-mcp/aws-xray':
+        specifier: workspace:^
+        version: link:../../packages/aws-xray
       '@faultline-mcp/clues':
         specifier: workspace:^
         version: link:../../packages/clues
@@ -473,6 +479,31 @@ importers:
       '@aws-sdk/client-sfn':
         specifier: 'catalog:'
         version: 3.1184.0
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
+
+  packages/aws-xray:
+    dependencies:
+      '@faultline-mcp/aws':
+        specifier: workspace:^
+        version: link:../aws
+      '@faultline-mcp/clues':
+        specifier: workspace:^
+        version: link:../clues
+      '@faultline-mcp/core':
+        specifier: workspace:^
+        version: link:../core
+      '@faultline-mcp/traces':
+        specifier: workspace:^
+        version: link:../traces
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@aws-sdk/client-xray':
+        specifier: 'catalog:'
+        version: 3.1178.0
       es-toolkit:
         specifier: 'catalog:'
         version: 1.54.0
@@ -707,6 +738,10 @@ packages:
 
   '@aws-sdk/client-sfn@3.1184.0':
     resolution: {integrity: sha512-LiG6LPkkCZyCm6ZeP4s3vnSTz3MY4Kb8exlMNMAAIu0jLgoRSQcU9eC92aGN/TcFoE2qDC2teYkoaNgMagFf2g==}
+    engines: {node: '>=20.0.0'}
+
+  '@aws-sdk/client-xray@3.1178.0':
+    resolution: {integrity: sha512-kpsvMAS3rKD4zJfTVowQ4PJ1gYwlfsotCh+R74Qhs6enwKvaIR09A06bfl00rlFsyagW2uDIdYejgfgRSdjXrA==}
     engines: {node: '>=20.0.0'}
 
   '@aws-sdk/core@3.982.2':
@@ -2976,6 +3011,17 @@ snapshots:
       tslib: 2.9.1
 
   '@aws-sdk/client-sfn@3.1184.0':
+    dependencies:
+      '@aws-sdk/core': 3.982.2
+      '@aws-sdk/credential-provider-node': 3.973.2
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/fetch-http-handler': 5.8.1
+      '@smithy/node-http-handler': 4.14.2
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
+
+  '@aws-sdk/client-xray@3.1178.0':
     dependencies:
       '@aws-sdk/core': 3.982.2
       '@aws-sdk/credential-provider-node': 3.973.2

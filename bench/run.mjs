@@ -7,6 +7,7 @@ const BENCHMARKS = [
   "log-analysis",
   "sfn-diagnosis",
   "sfn-search",
+  "xray",
   "langsmith",
   "langfuse",
   "jira",

@@ -2,6 +2,7 @@
 export * from "@faultline-mcp/aws-ecs";
 export * from "@faultline-mcp/aws-logs";
 export * from "@faultline-mcp/aws-sfn";
+export * from "@faultline-mcp/aws-xray";
 export * from "@faultline-mcp/code-failures";
 export * from "@faultline-mcp/jira";
 export * from "@faultline-mcp/langfuse";

@@ -2,6 +2,7 @@
 import { awsEcsServer } from "@faultline-mcp/aws-ecs";
 import { awsLogsServer } from "@faultline-mcp/aws-logs";
 import { awsSfnServer } from "@faultline-mcp/aws-sfn";
+import { awsXrayServer } from "@faultline-mcp/aws-xray";
 import { codeFailuresServer } from "@faultline-mcp/code-failures";
 import { jiraServer } from "@faultline-mcp/jira";
 import { langfuseServer } from "@faultline-mcp/langfuse";
@@ -15,6 +16,7 @@ export type AnyServer =
   | typeof awsLogsServer
   | typeof awsSfnServer
   | typeof awsEcsServer
+  | typeof awsXrayServer
   | typeof langSmithServer
   | typeof langfuseServer
   | typeof jiraServer
@@ -26,6 +28,7 @@ export const servers: readonly AnyServer[] = [
   awsLogsServer,
   awsSfnServer,
   awsEcsServer,
+  awsXrayServer,
   langSmithServer,
   langfuseServer,
   jiraServer,

@@ -3,8 +3,9 @@
 export { offsetInput, searchInput, type TraceBackend, traceLinks, turnsInput } from "./backend.ts";
 export { wasSettled } from "./cache.ts";
 export { failedTraceClues, mayBeTraceId } from "./clues.ts";
-export type { TraceView } from "./outline/evidence.ts";
-export { payloadSection, totalsText } from "./outline/wording.ts";
+export { evidenceInTrace, stepTimings, type TraceView } from "./outline/evidence.ts";
+export { describeTrace } from "./outline/render-outline.ts";
+export { describeStep, pathText, payloadSection, rowText, totalsText } from "./outline/wording.ts";
 export { decodePayload, withSortedKeys } from "./payload/json.ts";
 export { Shrinker, summariseMedia } from "./payload/shrink.ts";
 export { connectEmbeddings, embeddingsSettings } from "./search/similar.ts";

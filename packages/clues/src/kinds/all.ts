@@ -12,6 +12,8 @@ import { type QueueClue, queueKind } from "./queue.ts";
 import { type StateMachineClue, stateMachineKind } from "./state-machine.ts";
 import { type TicketClue, ticketKind } from "./ticket.ts";
 import { type TraceClue, traceKind } from "./trace.ts";
+import { type XrayServiceClue, xrayServiceKind } from "./xray-service.ts";
+import { type XrayTraceClue, xrayTraceKind } from "./xray-trace.ts";
 
 export type {
   EcsServiceClue,
@@ -27,6 +29,8 @@ export type {
   StateMachineClue,
   TicketClue,
   TraceClue,
+  XrayServiceClue,
+  XrayTraceClue,
 };
 
 /** The type of each kind. A server with a kind of its own adds to this by declaration merging. */
@@ -39,6 +43,8 @@ export interface Clues {
   ecs_task: EcsTaskClue;
   queue: QueueClue;
   trace: TraceClue;
+  xray_trace: XrayTraceClue;
+  xray_service: XrayServiceClue;
   log_group: LogGroupClue;
   ticket: TicketClue;
   error: ErrorClue;
@@ -56,6 +62,8 @@ export const BUILT_IN_KINDS: readonly ClueKindDefinition[] = [
   ecsTaskKind,
   queueKind,
   traceKind,
+  xrayTraceKind,
+  xrayServiceKind,
   logGroupKind,
   ticketKind,
   errorKind,

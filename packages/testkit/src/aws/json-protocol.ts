@@ -32,6 +32,8 @@ export interface AwsApi {
   /** Starts the `X-Amz-Target` header, such as `Logs_20140328`. */
   targetPrefix: string;
   iamPrefix: string;
+  /** For a service that sends no such header: the operation that each path stands for. */
+  paths?: Record<string, string>;
   operations: Record<string, (call: AwsCall) => object>;
 }
 
@@ -83,11 +85,13 @@ export async function startAwsStandIn(...apis: AwsApi[]): Promise<AwsStandIn> {
   const refuseWith = (name: string, message: string, { times, when }: RefusalScope): void =>
     standIn.inject(refusal(name, message), {
       times,
-      when: (request) => when?.(callOf(request)) ?? true,
+      when: (request) => when?.(callOf(request, apis)) ?? true,
     });
   return Object.assign(standIn, {
     calls: (name?: string) =>
-      standIn.requests.map(callOf).filter((call) => name === undefined || call.operation === name),
+      standIn.requests
+        .map((request) => callOf(request, apis))
+        .filter((call) => name === undefined || call.operation === name),
     expire: (key: string) =>
       refuseWith("ExpiredTokenException", "The security token included in the request is expired", {
         when: ({ accessKeyId }) => accessKeyId === key,
@@ -103,11 +107,12 @@ export async function startAwsStandIn(...apis: AwsApi[]): Promise<AwsStandIn> {
   });
 }
 
-function callOf(request: StandInRequest): AwsCall {
+function callOf(request: StandInRequest, apis: AwsApi[]): AwsCall {
   const { headers, body } = request;
   const [, accessKeyId = "", region = ""] =
     /Credential=([^/]+)\/\d{8}\/([^/]+)\//.exec(headers.authorization ?? "") ?? [];
-  const [, operation = ""] = String(headers["x-amz-target"]).split(".");
+  const byPath = apis.map(({ paths }) => paths?.[request.url.pathname]).find(Boolean);
+  const [, operation = byPath ?? ""] = String(headers["x-amz-target"]).split(".");
   const account = accountOfSigner(request);
   // Lambda sends no body, and CloudFormation a form.
   const input = body.startsWith("{") ? JSON.parse(body) : {};
@@ -115,10 +120,13 @@ function callOf(request: StandInRequest): AwsCall {
 }
 
 function answer(apis: AwsApi[], request: StandInRequest): StandInReply {
-  const call = callOf(request);
+  const call = callOf(request, apis);
   if (!call.accessKeyId) return refusal("MissingAuthenticationTokenException", "Not signed");
   const target = request.headers["x-amz-target"];
-  const api = apis.find(({ targetPrefix }) => target === `${targetPrefix}.${call.operation}`);
+  const api = apis.find(
+    ({ targetPrefix, paths }) =>
+      paths?.[request.url.pathname] || target === `${targetPrefix}.${call.operation}`,
+  );
   const run = api?.operations[call.operation];
   if (!run) return refusal("UnknownOperationException", `Unknown operation ${target}`);
   try {

@@ -1,0 +1,7 @@
+import { describeFaults, describeStopping } from "@faultline-mcp/testkit";
+import { awsXrayServer } from "../src/index.ts";
+import { openFixture } from "./fixture.ts";
+
+describeFaults(awsXrayServer, { open: () => openFixture(20) });
+
+describeStopping("aws-xray", () => openFixture(20));
