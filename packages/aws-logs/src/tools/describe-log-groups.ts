@@ -60,7 +60,8 @@ export const describeLogGroups = defineTool({
 
   async run(args, context: ToolContext<Aws>): Promise<LogGroupList> {
     const logs = await context.service.client(cloudWatchLogs, args);
-    const list = await listGroups(logs, context, args);
+    // Only the reply shows the account.
+    const list = { ...(await listGroups(logs, context, args)), ...logs.target };
     const prefix = args.log_group_name_prefix;
     const isNone = list.log_groups.length === 0 && !list.partial && !args.cursor;
     if (!isNone || !prefix || args.name_contains) return list;
