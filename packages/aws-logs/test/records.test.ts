@@ -11,6 +11,13 @@ const printedBy = (name: string) =>
     .trimEnd()
     .split("\n");
 
+const traceback = (key: string) => [
+  "Traceback (most recent call last):",
+  '  File "/srv/a.py", line 3, in go',
+  "    rates[key]",
+  `KeyError: '${key}'`,
+];
+
 /** What a framework logs for one failure, by a part of the pattern that it should get. */
 const FAILURES: Record<string, string[]> = {
   "ZeroDivisionError: division by zero": [
@@ -149,6 +156,34 @@ const FAILURES: Record<string, string[]> = {
     "\t/src/shop/stock.go:21",
     "runtime.main",
     "\t/usr/local/go/src/runtime/proc.go:271",
+  ],
+  NoMethodError: [
+    `I, [2025-03-04T11:00:00.1 #1]  INFO -- : [${id(1)}] Completed 500 Internal Server Error in 3ms`,
+    `F, [2025-03-04T11:00:00.1 #1] FATAL -- : [${id(1)}]   `,
+    `[${id(1)}] NoMethodError (undefined method 'total' for nil):`,
+    `[${id(1)}] app/models/cart.rb:1:in 'sum'`,
+  ],
+  "KeyError: 'thread'": ["Exception in thread Thread-1:", ...traceback("thread")],
+  "KeyError: 'syslog'": traceback("syslog").map((line) => `Mar  4 11:00:00 ip-1 web[12]: ${line}`),
+  "KeyError: 'pod'": traceback("pod").map((line) => `2025-03-04T11:00:00.1Z stderr F ${line}`),
+  "KeyError: 'docker'": traceback("docker").map((line) => `2025-03-04T11:00:00.1Z ${line}`),
+  "KeyError: 'airflow'": traceback("airflow").map(
+    (line) => `[2025-03-04T11:00:00] {pod_manager.py:1} INFO - [base] ${line}`,
+  ),
+  "TypeError: no cart": [
+    "[11:00:00.001] ERROR (1): request errored",
+    "    err: {",
+    '      "stack":',
+    "          TypeError: no cart",
+    "              at f (/a/b.js:1:1)",
+    "    }",
+  ],
+  ELIFECYCLE: ["npm error code ELIFECYCLE", "npm error errno 1"],
+  "(AccessDenied)": [
+    "Upload gave: An error occurred (AccessDenied) when calling the PutObject operation",
+  ],
+  "HTTP 503 GET /a": [
+    '10.0.0.1:1 [04/Mar/2025:11:00:00.1] fe be/s1 0/0/-1/-1/3 503 212 - - SC-- 1/1/0/0/3 0/0 "GET /a HTTP/1.1"',
   ],
   "S3UploadFailed: no room": ["ERROR S3UploadFailed: no room"],
 };

@@ -27,8 +27,20 @@ const STATUS = paths("status statusCode status_code res.statusCode http.response
 const METHOD = paths("method httpMethod request_method req.method http.request.method");
 const TARGET = paths("path url uri request_uri resourcePath routeKey req.url url.path");
 
+/** What syslog, containerd, PM2, PHP-FPM and Airflow put before each line that a program prints. */
+const RELAY_PREFIX = new RegExp(
+  `^(?:${[
+    String.raw`[A-Z][a-z]{2} [ \d]\d [\d:]{8} \S{1,80} [\w./-]{1,80}(?:\[\d{1,10}\])?:`,
+    String.raw`\d{4}-\S{10,35} std(?:out|err) [FP]`,
+    String.raw`\d{1,3}\|[\w.-]{1,40} {0,40}\|`,
+    "NOTICE: PHP message:",
+    String.raw`\[[^\]]{10,40}\] \{\{?(?:pod_manager|subprocess)\.py:\d{1,6}\}\}? INFO -(?: \[base\])?`,
+  ].join("|")})(?: |$)`,
+);
+
 /** Reads an event in any format: JSON, logfmt or text. */
-export function readLogLine(message: string): LogLine {
+export function readLogLine(event: string): LogLine {
+  const message = event.replace(RELAY_PREFIX, "");
   const json = parseRecord(message);
   if (json) return readFields(json, message) ?? readWrapped(json, message);
   const fault = lambdaFaultIn(message);
@@ -85,7 +97,9 @@ function requestOf(fields: Fields): LogLine | undefined {
   );
   if (!status) return undefined;
   const [method, target] = [stringAt(fields, METHOD), stringAt(fields, TARGET)];
-  return method || target ? failedRequest(status, method, target) : undefined;
+  // API Gateway's `routeKey` is both: `GET /carts`.
+  const [, verb = method, path = target] = /^([A-Z]{3,7}) (.+)/.exec(target) ?? [];
+  return verb || path ? failedRequest(status, verb, path) : undefined;
 }
 
 /** The message and the error on the first line, and any stack trace below. */

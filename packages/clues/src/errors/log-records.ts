@@ -57,6 +57,8 @@ const CHAIN = /^(?:During handling of the above|The above exception was)/;
 const CAUSE = /^(?:Caused by|[ \t]{1,80}\[cause\]): (.+)/gm;
 /** Go's zap prints a frame's function without its arguments. */
 const BARE_GO_FUNCTION = /^[\w/*()-]{1,200}(?:\.[\w/*()-]{1,200}){1,9}\s*$/;
+const NPM_ERROR = /^npm (?:error|ERR!)/;
+const PYTHON_THREAD = /^(?:Exception in thread |Exception ignored in)/;
 const INDENTED = /^(?:\s|$)/;
 const CLOSING_LINE = /^(?:[\]})]{1,3}[,;]?\s*$|Next [A-Z][\w\\]*: |Node\.js v\d|exit status \d)/;
 /** What Postgres and API Gateway add to an error. */
@@ -131,7 +133,8 @@ export function joinRecords<Event extends LoggedEvent>(
 export function failureIn({ events, lines }: LogRecord): LogFailure | undefined {
   const [{ level, template, text: first }] = lines;
   if (level === "info") return undefined;
-  if (template) return { level: "error", title: template, isTemplate: true };
+  const request = template && ({ level: "error", title: template, isTemplate: true } as const);
+  if (request && lines.length === 1) return request;
   const isOneLine = lines.length === 1 && !/[\r\n]\s{0,80}\S|\\n/.test(first);
   if (isOneLine)
     return level && { level, title: first.trim() || events[0].message, isTemplate: false };
@@ -141,6 +144,7 @@ export function failureIn({ events, lines }: LogRecord): LogFailure | undefined 
     errors.find(({ stackTrace }) => stackTrace) ??
     lambdaTraceback(events) ??
     (level && errors.find(({ type }) => type));
+  if (request && !error) return request;
   if (!level && !error && !isOldGoError(text)) return undefined;
   // A filter on the server leaves a trace's causes, without the frames that would make it one.
   const cause = error?.stackTrace ? undefined : [...text.matchAll(CAUSE)].at(-1)?.[1];
@@ -194,6 +198,7 @@ function continues(open: OpenRecord<LoggedEvent>, event: LoggedEvent, line: LogL
   if (line.level === "info") return false;
   const isSameWrite = gapMs <= SAME_WRITE_MS;
   if (head.level === "error" && isSameWrite && DETAIL.test(event.message)) return true;
+  if (isSameWrite && explainsLineAbove(open, event, line)) return true;
   const { text } = line;
   if (line.isMarked) {
     // Rails and Celery put their prefix on every line of a trace.
@@ -223,9 +228,27 @@ function continues(open: OpenRecord<LoggedEvent>, event: LoggedEvent, line: LogL
   return certainty === "sure" || certainty === "likely";
 }
 
+/** Rails logs `Completed 500` and then why, npm a line at a time, and Python a thread's name first. */
+function explainsLineAbove(
+  { events, lines }: OpenRecord<LoggedEvent>,
+  event: LoggedEvent,
+  line: LogLine,
+): boolean {
+  if (line.level !== "error" || line.template) return false;
+  const [{ message: first }] = events;
+  if (NPM_ERROR.test(first)) return NPM_ERROR.test(event.message);
+  if (lines.length > 1) return false;
+  return (
+    first.includes("Completed 500") || (PYTHON_THREAD.test(first) && TRACEBACK.test(line.text))
+  );
+}
+
 /** Whether an exception's name has already followed the logger's own message. */
 function hasHeadline({ lines }: OpenRecord<LoggedEvent>): boolean {
-  return lines.length > MAX_UNDECIDED || lines.some((line, index) => index > 0 && line.level);
+  return (
+    lines.length > MAX_UNDECIDED ||
+    lines.some((line, index) => index > 0 && line.level && line.text.trim())
+  );
 }
 
 function mayContinue(open: OpenRecord<LoggedEvent>, event: LoggedEvent, line: LogLine): boolean {

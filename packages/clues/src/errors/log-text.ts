@@ -20,6 +20,8 @@ const OTHER_ACCESS = [
   / (?<status>\d{3}) (?:\d{3}|-) \d+ \d+ "(?<method>[A-Z]{3,7}) (?<target>\S+)/,
   /\b(?<method>[A-Z]{3,7}) (?<target>\S{1,2000}) => generated [\w ]{1,60}\(HTTP\/[\d.]{1,3} (?<status>\d{3})\)/,
   /^\[GIN\] [^|]{1,40}\| (?<status>\d{3}) \|[^|]{1,40}\|[^|]{1,60}\| (?<method>[A-Z]{3,7}) +"?(?<target>[^\s"]+)/,
+  // HAProxy.
+  /\/\+?-?\d{1,10} (?<status>\d{3}) \+?\d{1,15} [^"]{1,200}"(?<method>[A-Z]{3,7}) (?<target>\S+)/,
   // Rails and API Gateway end a request without repeating its route.
   /\b(?:Method completed with status:|Completed) (?<status>5\d\d)(?: [A-Z]|\s*$)/,
 ];
@@ -39,15 +41,17 @@ const BRACKETED = /\[[^\]]{0,500}\]|\([^)]{0,500}\)/g;
 const TWO_WORDS = /(?<!\S)(?!(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|[AP]M|UTC) )[a-z]+ [a-z]+ /i;
 
 const LEADING_TIME = /^\[?\d{2,4}[-/:][\d\-/:.,TZ+ ]{5,32}\]?\s+/;
+/** As `docker logs --timestamps` writes it. The spaces after the first are the line's own. */
+const TIME_BEFORE_INDENT = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}Z (?=\s\s|\t)/;
 const LEADING_ID = /^[[(][\da-f-]{32,36}[\])] /;
 const ERROR_WORD = /Error|Exception|panic|Exist|Found|Denied|::/;
 /** What stands before the name of an exception that nothing caught. */
 const UNCAUGHT = /^(?:Uncaught |Unhandled [Ee]xception[.:] |Exception in thread |\[(?=\w+Error))/;
 const FAILURE =
-  /^(?:Traceback \(most|\s*\+ Exception Group|fatal error: |http: panic serving|Segmentation fault|Killed$|FAILED |--- FAIL: |(?:\S{1,300} (?:- )?)?error(?:\[E\d+\]| (?:TS|CS)\d+): |Failed to |Unable to |Could not |Cannot |Error (?:\w+ing|[A-Z]\d+|while|in|on|from|raised) |thread '[^']*' (?:\(\d+\) )?panicked at |PHP (?:Fatal|Parse) error: |An error occurred \(|Execution failed due to |Unhandled (?:rejection|exception)\b)/;
+  /^(?:Traceback \(most|\s*\+ Exception Group|fatal error: |http: panic serving|Segmentation fault|Killed$|\[Recovery\] |\S{0,80}sh: (?:line )?\d{1,6}: .{1,200} not found\s*$|FAILED |--- FAIL: |(?:\S{1,300} (?:- )?)?error(?:\[E\d+\]| (?:TS|CS)\d+): |Failed to |Unable to |Could not |Cannot |Error (?:\w+ing|[A-Z]\d+|while|in|on|from|raised) |thread '[^']*' (?:\(\d+\) )?panicked at |PHP (?:Fatal|Parse) error: |An error occurred \(|Execution failed due to |Unhandled (?:rejection|exception)\b)/;
 /** What operating systems and network libraries say, in whatever sentence a program puts it. */
 export const SYSTEM_FAILURE =
-  /connection (?:refused|reset by peer|timed out)|context deadline exceeded|i\/o timeout|no such host|no space left on device|too many open files|segmentation fault|exec format error|heap out of memory|out of memory: kill|\bOOMKilled\b(?!"?: ?false)|is not authorized to perform|x509: certificate|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|ADDRINUSE|AI_AGAIN)\b/i;
+  /connection (?:refused|reset by peer|timed out)|context deadline exceeded|i\/o timeout|no such host|no space left on device|too many open files|segmentation fault|exec format error|heap out of memory|out of memory: kill|\bOOMKilled\b(?!"?: ?false)|is not authorized to perform|error occurred \(\w{1,80}\) when calling|x509: certificate|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|ADDRINUSE|AI_AGAIN)\b/i;
 /** As Python's `warnings`, Node's `emitWarning` and PHP write them. */
 const WARNING = /^(?:\S+:\d+: |\(node:\d+\) (?:\[\w+\] )?|PHP )\w*Warning: /;
 
@@ -118,6 +122,8 @@ function readMarker(text: string, head: string): LogLine | undefined {
 
 function isMarker(before: string, word: string, after: string): boolean {
   if (/^\s*Caused by: |\w(?:Error|Exception): $/.test(before)) return false;
+  // An indented `err: {` is a property of a printed object.
+  if (word === "err" && /^\s{2,80}$/.test(before)) return false;
   const outside = before.replace(BRACKETED, "[]");
   if (TWO_WORDS.test(outside) || /"|(?:level|lvl|severity)=/.test(outside)) return false;
   if (before === "npm ") return true;
@@ -147,7 +153,10 @@ function requestLine(text: string, status: string, method: string, target: strin
 }
 
 function readUnmarked(whole: string): LogLine {
-  const text = whole.replace(LEADING_TIME, "").replace(LEADING_ID, "");
+  const text = whole
+    .replace(TIME_BEFORE_INDENT, "")
+    .replace(LEADING_TIME, "")
+    .replace(LEADING_ID, "");
   if (WARNING.test(text)) return { level: "warning", isMarked: false, text };
   const isError =
     FAILURE.test(text) || isException(text) || (/^\S/.test(text) && SYSTEM_FAILURE.test(text));
