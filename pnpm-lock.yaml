@@ -278,6 +278,9 @@ importers:
       '@faultline-mcp/aws-logs':
         specifier: workspace:^
         version: link:../../packages/aws-logs
+      '@faultline-mcp/aws-metrics':
+        specifier: workspace:^
+        version: link:../../packages/aws-metrics
       '@faultline-mcp/aws-sfn':
         specifier: workspace:^
         version: link:../../packages/aws-sfn
@@ -443,6 +446,25 @@ importers:
         version: 1.54.0
 
   packages/aws-logs:
+    dependencies:
+      '@faultline-mcp/aws':
+        specifier: workspace:^
+        version: link:../aws
+      '@faultline-mcp/clues':
+        specifier: workspace:^
+        version: link:../clues
+      '@faultline-mcp/core':
+        specifier: workspace:^
+        version: link:../core
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
+
+  packages/aws-metrics:
     dependencies:
       '@faultline-mcp/aws':
         specifier: workspace:^

@@ -8,7 +8,7 @@ import {
   type TimeRange,
 } from "@faultline-mcp/core";
 import { DAY, HOUR, MINUTE, SECOND, toIsoRange } from "@faultline-mcp/core/internal";
-import { maxBy, median, sum } from "es-toolkit";
+import { maxBy, median, omit, sum } from "es-toolkit";
 import {
   finestPeriodMs,
   type Grid,
@@ -29,6 +29,8 @@ export interface WatchedMetric extends Metric {
   symptom?: Symptom;
   /** Without one, a `Sum` counts events, and its levels are given by the minute. */
   unit?: string;
+  /** It is what is left, such as free memory, so that trouble is a fall. */
+  isHeadroom?: boolean;
   /** A smaller change is no finding. */
   leastChange?: number;
 }
@@ -47,7 +49,7 @@ export interface Movement {
 }
 
 /** What one metric did. Its figures are for the range asked, and are absent without data. */
-export interface Trend extends WatchedMetric {
+export interface Trend extends Omit<WatchedMetric, "leastChange" | "isHeadroom"> {
   /** For a `Sum`. */
   total?: number;
   median?: number;
@@ -138,7 +140,7 @@ function trendOf(
   const inRange = present(values.slice(firstAsked));
   const shift = failure ? undefined : shiftIn(metric, values, dayBefore, { ...frame, isCount });
   return {
-    ...metric,
+    ...omit(metric, ["leastChange", "isHeadroom"]),
     ...(isCount && { unit: "a minute" }),
     ...(inRange.length > 0 && {
       ...(metric.statistic === "Sum" && { total: sum(inRange) }),
@@ -166,7 +168,7 @@ function trendOf(
 const CALM_PERIODS = 5;
 
 function shiftIn(
-  { symptom, leastChange }: WatchedMetric,
+  { symptom, unit, leastChange, isHeadroom }: WatchedMetric,
   read: Values,
   earlier: Values,
   { grid, now, firstAsked, isCount }: Frame & { isCount: boolean },
@@ -180,16 +182,22 @@ function shiftIn(
   const isTrouble = symptom !== undefined && symptom !== "traffic";
   const hasZeros = countsGaps && (isTrouble ? earlier : present(earlier)).length > 0;
   const dayBefore = hasZeros ? tiled.map((value) => value ?? 0) : tiled;
-  const leastRatio = symptom === "traffic" ? 2 : undefined;
+  // Traffic often doubles for no reason, and a percentage has little room to grow.
+  const leastRatio = symptom === "traffic" ? 2 : unit === "%" ? 1.2 : undefined;
   const search = { values, dayBefore, firstAsked, isCount, leastChange, leastRatio };
   const rise = { ...search, direction: "up" } as const;
-  const shifts = isTrouble
-    ? [findShift(rise) ?? findStandingRise(rise)]
-    : [
-        findShift(rise),
-        findShift({ ...search, values: values.slice(0, Math.max(0, settled)), direction: "down" }),
-      ];
+  const fall = {
+    ...search,
+    values: values.slice(0, Math.max(0, settled)),
+    direction: "down",
+  } as const;
+  const shifts = [
+    isHeadroom ? undefined : findShift(rise),
+    isHeadroom || !isTrouble ? findShift(fall) : undefined,
+  ];
   const found = shifts.filter((each) => each !== undefined);
-  const shift = maxBy(found, ({ start, end }) => end - start);
+  const shift =
+    maxBy(found, ({ start, end }) => end - start) ??
+    (isTrouble && !isHeadroom ? findStandingRise(rise) : undefined);
   return shift && { ...shift, hasEnded: present(values.slice(shift.end)).length >= CALM_PERIODS };
 }

@@ -1,4 +1,5 @@
 import { formatNumber, type SignalFinding } from "@faultline-mcp/core";
+import { formatBytes } from "@faultline-mcp/core/internal";
 import { chunk } from "es-toolkit";
 import type { Values } from "./series.ts";
 import { present } from "./shift.ts";
@@ -6,6 +7,7 @@ import type { Movement, Trend } from "./trends.ts";
 
 /** `1,204`, `12.5`, `0.0312`, `45%`, `830 ms`. */
 export function formatFigure(value: number, unit?: string): string {
+  if (unit === "bytes") return formatBytes(value);
   const figure = formatNumber(Math.abs(value) >= 100 ? Math.round(value) : +value.toPrecision(3));
   if (!unit) return figure;
   return unit === "%" ? `${figure}%` : `${figure} ${unit}`;
@@ -15,10 +17,11 @@ export function formatFigure(value: number, unit?: string): string {
 export function describeMovement(moved: Movement, unit?: string): string {
   const { from, to, onset, ended, day_before, began_earlier } = moved;
   const level = formatFigure(to, unit);
-  const earlier = day_before === undefined ? "" : ` (${formatFigure(day_before)} a day earlier)`;
+  const bare = (value: number): string => formatFigure(value, unit === "a minute" ? "" : unit);
+  const earlier = day_before === undefined ? "" : ` (${bare(day_before)} a day earlier)`;
   if (began_earlier) return `has been at ${level} since before ${onset}${earlier}`;
   const until = ended ? `, until ${ended}` : "";
-  return `${to > from ? "rose" : "fell"} from ${formatFigure(from)} to ${level} at ${onset}${until}${earlier}`;
+  return `${to > from ? "rose" : "fell"} from ${bare(from)} to ${level} at ${onset}${until}${earlier}`;
 }
 
 /** The finding for a metric that moved. `what` is such as "Throttles of pay-worker". */

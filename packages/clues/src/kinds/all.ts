@@ -1,4 +1,5 @@
 import type { ClueKindDefinition } from "../clue.ts";
+import { type AlarmClue, alarmKind } from "./alarm.ts";
 import { type EcsServiceClue, ecsServiceKind } from "./ecs-service.ts";
 import { type EcsTaskClue, ecsTaskKind } from "./ecs-task.ts";
 import { type ErrorClue, errorKind } from "./error.ts";
@@ -7,6 +8,14 @@ import { type IdClue, idKind } from "./id.ts";
 import { type LambdaFunctionClue, lambdaFunctionKind } from "./lambda-function.ts";
 import { type LambdaRequestClue, lambdaRequestKind } from "./lambda-request.ts";
 import { type LogGroupClue, logGroupKind } from "./log-group.ts";
+import {
+  apiStageKind,
+  dynamoDbTableKind,
+  loadBalancerKind,
+  type MonitoredClue,
+  rdsInstanceKind,
+  targetGroupKind,
+} from "./monitored.ts";
 import { type NameClue, nameKind } from "./name.ts";
 import { type QueueClue, queueKind } from "./queue.ts";
 import { type StateMachineClue, stateMachineKind } from "./state-machine.ts";
@@ -16,6 +25,7 @@ import { type XrayServiceClue, xrayServiceKind } from "./xray-service.ts";
 import { type XrayTraceClue, xrayTraceKind } from "./xray-trace.ts";
 
 export type {
+  AlarmClue,
   EcsServiceClue,
   EcsTaskClue,
   ErrorClue,
@@ -24,6 +34,7 @@ export type {
   LambdaFunctionClue,
   LambdaRequestClue,
   LogGroupClue,
+  MonitoredClue,
   NameClue,
   QueueClue,
   StateMachineClue,
@@ -35,6 +46,7 @@ export type {
 
 /** The type of each kind. A server with a kind of its own adds to this by declaration merging. */
 export interface Clues {
+  alarm: AlarmClue;
   execution: ExecutionClue;
   state_machine: StateMachineClue;
   lambda_function: LambdaFunctionClue;
@@ -42,6 +54,11 @@ export interface Clues {
   ecs_service: EcsServiceClue;
   ecs_task: EcsTaskClue;
   queue: QueueClue;
+  load_balancer: MonitoredClue<"load_balancer">;
+  target_group: MonitoredClue<"target_group">;
+  api_stage: MonitoredClue<"api_stage">;
+  dynamodb_table: MonitoredClue<"dynamodb_table">;
+  rds_instance: MonitoredClue<"rds_instance">;
   trace: TraceClue;
   xray_trace: XrayTraceClue;
   xray_service: XrayServiceClue;
@@ -54,6 +71,7 @@ export interface Clues {
 
 /** Clues that are found in plain text come out in this order. */
 export const BUILT_IN_KINDS: readonly ClueKindDefinition[] = [
+  alarmKind,
   executionKind,
   stateMachineKind,
   lambdaFunctionKind,
@@ -61,6 +79,11 @@ export const BUILT_IN_KINDS: readonly ClueKindDefinition[] = [
   ecsServiceKind,
   ecsTaskKind,
   queueKind,
+  loadBalancerKind,
+  targetGroupKind,
+  apiStageKind,
+  dynamoDbTableKind,
+  rdsInstanceKind,
   traceKind,
   xrayTraceKind,
   xrayServiceKind,

@@ -64,7 +64,7 @@ const historyInput = z.strictObject({
   HistoryItemType: z.enum(["StateUpdate", "ConfigurationUpdate", "Action"]).optional(),
   StartDate: time.default(0),
   EndDate: time.default(Infinity),
-  ScanBy: z.literal("TimestampDescending").optional(),
+  ScanBy: z.enum(["TimestampAscending", "TimestampDescending"]).optional(),
   AlarmTypes,
   MaxRecords,
   NextToken,
@@ -126,6 +126,7 @@ export class CloudWatchApi implements AwsApi {
             Timestamp * 1000 <= input.EndDate,
         )
         .sort((a, b) => b.Timestamp - a.Timestamp);
+      if (input.ScanBy === "TimestampAscending") matching.reverse();
       const { items, NextToken } = pageOf(matching, input.NextToken, input.MaxRecords);
       return { AlarmHistoryItems: items, NextToken };
     }),

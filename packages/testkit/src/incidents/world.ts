@@ -1,6 +1,8 @@
 import { MINUTE } from "@faultline-mcp/core/internal";
 import { type CloudFormationStandIn, serveCloudFormation } from "../aws/cloudformation.ts";
 import { CloudTrailApi } from "../aws/cloudtrail.ts";
+import { CloudWatchApi } from "../aws/cloudwatch.ts";
+import type { CloudWatchStore } from "../aws/cloudwatch-store.ts";
 import { EcsApi } from "../aws/ecs.ts";
 import type { EcsStore } from "../aws/ecs-store.ts";
 import { type LambdaStandIn, serveLambda } from "../aws/lambda.ts";
@@ -17,6 +19,7 @@ export interface World {
   ecs: EcsStore;
   trail: CloudTrailApi;
   stacks: CloudFormationStandIn;
+  cloudWatch: CloudWatchStore;
   langsmith: LangSmithStandIn;
   langfuse: LangfuseStandIn;
   jira: JiraStandIn;
@@ -40,8 +43,9 @@ export function awsEnvOf({ url }: StandIn): Record<string, string> {
 export async function startWorld(now = Date.now()): Promise<World> {
   const ecs = new EcsApi();
   const trail = new CloudTrailApi();
+  const cloudWatch = new CloudWatchApi();
   const [aws, langsmith, langfuse, jira, bystander] = await Promise.all([
-    startSfnStandIn(ecs, trail),
+    startSfnStandIn(ecs, trail, cloudWatch),
     startLangSmithStandIn({ generation: "v2" }),
     startLangfuseStandIn({ version: "v4" }),
     startJiraStandIn({ kind: "cloud" }),
@@ -55,6 +59,7 @@ export async function startWorld(now = Date.now()): Promise<World> {
     ecs: ecs.store(),
     trail,
     stacks: serveCloudFormation(aws),
+    cloudWatch: cloudWatch.store(),
     env: { ...awsEnvOf(aws), ...langsmith.env, ...langfuse.env, ...jira.env },
     ago: (minutes) => now - minutes * MINUTE,
     async close() {

@@ -1,0 +1,7 @@
+import { describeFaults, describeStopping } from "@faultline-mcp/testkit";
+import { awsMetricsServer } from "../src/index.ts";
+import { openFixture } from "./fixture.ts";
+
+describeFaults(awsMetricsServer, { open: openFixture });
+
+describeStopping("aws-metrics", openFixture);
