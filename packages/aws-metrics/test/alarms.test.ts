@@ -15,7 +15,6 @@ describe("explain_alarm", () => {
           leads: [{ clue: PAY }],
         },
       ],
-      window: { onset: iso(40), start: iso(100) },
     });
   });
 

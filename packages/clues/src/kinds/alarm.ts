@@ -15,7 +15,7 @@ export interface AlarmClue extends AwsPlace {
 /** A name may hold spaces, so an ARN in quotes or on a line of its own runs to the end of them. */
 const ARN = String.raw`arn:aws[\w-]{0,12}:cloudwatch:([a-z\d-]{1,30}):(\d{12}):alarm:`;
 const ARNS = new RegExp(
-  String.raw`(?<=^|["'\x60])${ARN}([^"'\x60\\\r\n]{1,255})|${ARN}([^\s"'\x60\\<>]{1,255})`,
+  String.raw`(?<=^|["'\x60])${ARN}((?:[^"'\x60\\\r\n]|'(?=\w)){1,255})|${ARN}([^\s"'\x60\\<>]{1,255})`,
   "gm",
 );
 const IN_FRAGMENT =
