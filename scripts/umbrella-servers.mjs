@@ -16,9 +16,10 @@ export function umbrellaFiles() {
   const imports = eachPackage(
     (folder) => `import { ${serverExportOf(folder)} } from "@faultline-mcp/${folder}";\n`,
   );
+  const reExports = eachPackage((folder) => `export * from "@faultline-mcp/${folder}";\n`);
   return {
-    [join(UMBRELLA, "src/server-exports.ts")]:
-      HEADER + eachPackage((folder) => `export * from "@faultline-mcp/${folder}";\n`),
+    // esbuild keeps `export *` of another package only in the entry itself.
+    [join(UMBRELLA, "src/index.ts")]: `${HEADER}${reExports}export * from "./library.ts";\n`,
     [join(UMBRELLA, "src/servers.ts")]:
       `${HEADER}${imports}import { faultlineServer } from "./server.ts";
 

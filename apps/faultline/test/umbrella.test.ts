@@ -82,9 +82,9 @@ const runNode = (...args) =>
     env: sealedEnv(),
   });
 
-it("is a built library that lets the process exit", async () => {
+it("is a built library that re-exports each server and lets the process exit", async () => {
   const program = `
-    import { createFaultline } from "faultline-mcp";
+    import { createFaultline, createJira, jiraServer } from "faultline-mcp";
     const faultline = createFaultline({ brainPath: ${JSON.stringify(BRAIN_PATH)} });
     const { checks } = await faultline.checkConnections();
     const { kind } = await faultline.describeLogGroups().catch((error) => error);
