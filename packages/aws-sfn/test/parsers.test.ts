@@ -42,6 +42,8 @@ it("reads the links to a Map Run, to its child, and to an Express execution's st
   });
   const express = `${page}/express-executions/details/${arn("express:a:b:c")}?startDate=1741089600000`;
   expect(parseTarget(express)).toMatchObject({ startedAt: 1741089600000 });
+  const portal = `https://a.awsapps.com/start/#/console?destination=${encodeURIComponent(express)}`;
+  expect(parseTarget(portal)).toEqual(parseTarget(express));
 });
 
 it("reads any text as a target, or refuses it as invalid input", () => {

@@ -6,6 +6,7 @@ import {
   formatTime,
   type IncidentWindow,
   parseTime,
+  referenceInput,
   type TimeRange,
   type ToolContext,
 } from "@faultline-mcp/core";
@@ -42,7 +43,9 @@ export const whatChanged = defineTool({
     "Lambda versions, ECS deployments and CloudFormation: who, what, the difference and the commit.",
   effect: "read",
   input: {
-    resource: z.string().optional().describe("Name, ARN or console link. Without it, the account."),
+    resource: referenceInput
+      .optional()
+      .describe("Name, ARN or console link. Without it, the account."),
     service: z
       .string()
       .regex(/^[a-zA-Z\d-]{1,40}$/)

@@ -1,4 +1,4 @@
-import { type AwsPlace, awsPlace, findClues } from "@faultline-mcp/clues";
+import { type AwsPlace, awsPlace, findClues, parseConsoleLink } from "@faultline-mcp/clues";
 import { code, FaultlineError } from "@faultline-mcp/core";
 
 export interface MachineRef extends AwsPlace {
@@ -93,7 +93,8 @@ function inLink(link: string): Target | undefined {
     link.replace(/%3A/gi, ":").replace(/%2F/gi, "/"),
   );
   const target = [...arns, ...(mapRun ?? [])].map(inArn).find(Boolean);
-  const [, startDate] = /[?&]startDate=(\d{13})\b/.exec(link) ?? [];
+  const [, startDate] =
+    /[?&]startDate=(\d{13})\b/.exec(parseConsoleLink(link)?.url.href ?? link) ?? [];
   return target?.kind === "execution" && startDate
     ? { ...target, startedAt: Number(startDate) }
     : target;

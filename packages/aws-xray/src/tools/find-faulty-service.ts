@@ -1,6 +1,6 @@
 import { type Aws, targetInput } from "@faultline-mcp/aws";
 import { notingProfile } from "@faultline-mcp/aws/internal";
-import { defineTool, type ToolContext } from "@faultline-mcp/core";
+import { defineTool, freeNameInput, type ToolContext } from "@faultline-mcp/core";
 import { MINUTE, resolveWindow } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { xray } from "../client/service.ts";
@@ -16,7 +16,7 @@ export const findFaultyService = defineTool({
     "before, and ranks the components whose shift their own dependencies do not explain.",
   effect: "read",
   input: {
-    service: z.string().min(1).describe("Name in X-Ray, ARN or console link."),
+    service: freeNameInput.min(1).describe("Name in X-Ray, ARN or console link."),
     symptom: z.enum(["latency", "faults"]).optional(),
     start_time: z.string().optional().describe("When it began. Default: 30m."),
     end_time: z.string().optional(),

@@ -1,6 +1,14 @@
 import { type Aws, targetInput } from "@faultline-mcp/aws";
 import { notingProfile } from "@faultline-mcp/aws/internal";
-import { again, code, defineTool, paragraph, passage, type ToolContext } from "@faultline-mcp/core";
+import {
+  again,
+  code,
+  defineTool,
+  freeNameInput,
+  paragraph,
+  passage,
+  type ToolContext,
+} from "@faultline-mcp/core";
 import { DAY, offsetArgument, resolveWindow } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { xray } from "../client/service.ts";
@@ -25,8 +33,8 @@ export const getXrayTrace = defineTool({
     "exception, then an outline.",
   effect: "read",
   input: {
-    trace_id: z.string().min(1).describe("Id, trace header or console link."),
-    segment_id: z.string().optional().describe("Read this segment whole."),
+    trace_id: freeNameInput.min(1).describe("Id, trace header or console link."),
+    segment_id: freeNameInput.optional().describe("Read this segment whole."),
     offset: offsetArgument(),
     start_time: z.string().optional().describe("For Transaction Search, if the id holds no time."),
     end_time: z.string().optional(),

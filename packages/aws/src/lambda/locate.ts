@@ -1,4 +1,11 @@
-import { type AwsPlace, arnIn, awsPlace, findClues, parseArn } from "@faultline-mcp/clues";
+import {
+  type AwsPlace,
+  arnIn,
+  awsPlace,
+  findClues,
+  parseArn,
+  parseConsoleLink,
+} from "@faultline-mcp/clues";
 import { attempt, type Call, code, type Failure, FaultlineError } from "@faultline-mcp/core";
 import { SECOND } from "@faultline-mcp/core/internal";
 import * as z from "zod";
@@ -46,7 +53,7 @@ function inName(text: string): FunctionRef | undefined {
 /** A link, or an ARN in a sentence or in a chat tool's markup. */
 function inPastedText(link: string): FunctionRef | undefined {
   const clue = findClues(link).find((each) => each.kind === "lambda_function");
-  const qualifier = QUALIFIER_IN_LINK.exec(link)?.[1];
+  const qualifier = QUALIFIER_IN_LINK.exec(parseConsoleLink(link)?.route ?? link)?.[1];
   return clue && { name: clue.name, qualifier, ...awsPlace(clue) };
 }
 

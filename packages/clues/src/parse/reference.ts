@@ -40,13 +40,13 @@ export function readReference(given: string): string {
 
 /**
  * The same for a name that may be any text, such as a file's or a project's. Its punctuation may be
- * its own, so that goes only from around a link or an id.
+ * its own, so that goes only from around a link, an ARN or an id.
  */
 export function readFreeName(given: string): string {
   const text = withoutInvisible(given).trim();
   const reference = readReference(text);
   const isWholeId = ID.test(reference) && !/\s/.test(text);
-  if (isWholeId || /^https?:\/\//.test(reference)) return reference;
+  if (isWholeId || /^(?:https?:\/\/|arn:aws)/.test(reference)) return reference;
   const [, , ...inner] = WHOLLY_SET_OFF.exec(text) ?? [];
   return inner.find(Boolean) ?? given.trim();
 }
