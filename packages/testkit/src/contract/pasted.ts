@@ -23,8 +23,8 @@ export function itTakesPastedIds(
   client: () => TestClient,
 ): void {
   const pointers = Object.entries(input).flatMap(([name, schema]) => {
-    const { type, description = "" } = z.toJSONSchema(schema, { io: "input" });
-    const isText = (type === "string" || type === "array") && !pasted.includes(name);
+    const { type, pattern, description = "" } = z.toJSONSchema(schema, { io: "input" });
+    const isText = (type === "string" || type === "array") && !pattern && !pasted.includes(name);
     if (!isText || !(NAME_OF_AN_ID.test(name) || TAKES_A_LINK.test(description))) return [];
     const read = (text: string): unknown => [schema.parse(type === "array" ? [text] : text)].flat();
     return { name, read };
