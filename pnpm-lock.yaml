@@ -204,6 +204,9 @@ catalogs:
     '@aws-sdk/client-sfn':
       specifier: 3.1184.0
       version: 3.1184.0
+    '@aws-sdk/client-sqs':
+      specifier: 3.1183.0
+      version: 3.1183.0
     '@aws-sdk/client-xray':
       specifier: 3.1178.0
       version: 3.1178.0
@@ -275,6 +278,9 @@ importers:
       '@faultline-mcp/aws-ecs':
         specifier: workspace:^
         version: link:../../packages/aws-ecs
+      '@faultline-mcp/aws-lambda':
+        specifier: workspace:^
+        version: link:../../packages/aws-lambda
       '@faultline-mcp/aws-logs':
         specifier: workspace:^
         version: link:../../packages/aws-logs
@@ -441,6 +447,28 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
+
+  packages/aws-lambda:
+    dependencies:
+      '@faultline-mcp/aws':
+        specifier: workspace:^
+        version: link:../aws
+      '@faultline-mcp/clues':
+        specifier: workspace:^
+        version: link:../clues
+      '@faultline-mcp/core':
+        specifier: workspace:^
+        version: link:../core
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@aws-sdk/client-sqs':
+        specifier: 'catalog:'
+        version: 3.1183.0
       es-toolkit:
         specifier: 'catalog:'
         version: 1.54.0
@@ -762,6 +790,10 @@ packages:
     resolution: {integrity: sha512-LiG6LPkkCZyCm6ZeP4s3vnSTz3MY4Kb8exlMNMAAIu0jLgoRSQcU9eC92aGN/TcFoE2qDC2teYkoaNgMagFf2g==}
     engines: {node: '>=20.0.0'}
 
+  '@aws-sdk/client-sqs@3.1183.0':
+    resolution: {integrity: sha512-lgRsRhBWbpDYNxoBAUhFW5L90FpXi00tjoU3ItcsJkNPhnmO3SIsinqKQJ1RVTJWytT9fmCrH4Bz8Qin6Y45OQ==}
+    engines: {node: '>=20.0.0'}
+
   '@aws-sdk/client-xray@3.1178.0':
     resolution: {integrity: sha512-kpsvMAS3rKD4zJfTVowQ4PJ1gYwlfsotCh+R74Qhs6enwKvaIR09A06bfl00rlFsyagW2uDIdYejgfgRSdjXrA==}
     engines: {node: '>=20.0.0'}
@@ -800,6 +832,10 @@ packages:
 
   '@aws-sdk/credential-provider-web-identity@3.973.2':
     resolution: {integrity: sha512-bZLZZxkuDh0hmBQPKl+1PQTCMV+FhAo7zKt3VNQ1aJuKb6NN5kZUJMVK/LQgo9KEtBbRj7b4ISky3PGqPcd6bA==}
+    engines: {node: '>=20.0.0'}
+
+  '@aws-sdk/middleware-sdk-sqs@3.972.54':
+    resolution: {integrity: sha512-wv0gHkeZahGTa3dlWYk7Wx0f/POqEhJiBrTmsGz25BHrgZe0psQr7ycevVEr9SX18sHyPjlxtf7cRUr5uzOV4A==}
     engines: {node: '>=20.0.0'}
 
   '@aws-sdk/nested-clients@3.998.10':
@@ -3043,6 +3079,18 @@ snapshots:
       '@smithy/types': 4.21.0
       tslib: 2.9.1
 
+  '@aws-sdk/client-sqs@3.1183.0':
+    dependencies:
+      '@aws-sdk/core': 3.982.2
+      '@aws-sdk/credential-provider-node': 3.973.2
+      '@aws-sdk/middleware-sdk-sqs': 3.972.54
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/fetch-http-handler': 5.8.1
+      '@smithy/node-http-handler': 4.14.2
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
+
   '@aws-sdk/client-xray@3.1178.0':
     dependencies:
       '@aws-sdk/core': 3.982.2
@@ -3145,6 +3193,13 @@ snapshots:
     dependencies:
       '@aws-sdk/core': 3.982.2
       '@aws-sdk/nested-clients': 3.998.10
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
+
+  '@aws-sdk/middleware-sdk-sqs@3.972.54':
+    dependencies:
       '@aws-sdk/types': 3.975.2
       '@smithy/core': 3.43.3
       '@smithy/types': 4.21.0

@@ -13,6 +13,7 @@ catalog:
   "@aws-sdk/client-lambda": 3.1184.0
   "@aws-sdk/client-sfn": 3.1184.0
   "@aws-sdk/client-xray": 3.1178.0
+  "@aws-sdk/client-sqs": 3.1183.0
   "@modelcontextprotocol/client": ^2.6.0
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0

@@ -8,6 +8,7 @@ const BENCHMARKS = [
   "sfn-diagnosis",
   "sfn-search",
   "xray",
+  "lambda",
   "langsmith",
   "langfuse",
   "jira",

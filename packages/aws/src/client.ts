@@ -70,7 +70,9 @@ export class SignedClient<Operation extends string = string> {
         quota.run(call.signal, () => this.#sendOnce(call, sdk, operation, input)),
       );
     const reply = await this.#withFreshLogin(request);
-    if (isBlank(reply)) throw blankReply(this.source, operation);
+    if (isBlank(reply) && !this.service.mayBeBlank?.includes(operation)) {
+      throw blankReply(this.source, operation);
+    }
     if (this.service.showsOwnAccount?.(operation, input) ?? true) {
       const shown =
         this.service.accountIn?.(reply) ?? accountInReply(reply, this.service.iamPrefix);

@@ -22,9 +22,9 @@ export { containsText, filterPatternConditions, parseInsightsTime } from "./insi
 export { isUnderWay } from "./insights/query.ts";
 export { watchOf } from "./insights/run.ts";
 export { ownLines, showInvocation } from "./lambda/evidence.ts";
-export { parseFunction } from "./lambda/locate.ts";
+export { functionOfStream, parseFunction } from "./lambda/locate.ts";
 export { parsePlatformLine } from "./lambda/platform.ts";
-export { type LambdaClient, lambdaService } from "./lambda/service.ts";
+export { type LambdaClient, lambdaService, listLambdaItems } from "./lambda/service.ts";
 export {
   type LambdaAlias,
   type LambdaVersion,

@@ -10,6 +10,8 @@ export interface AwsService<Operation extends string = string> {
   operations: Record<Operation, QuotaLimits>;
   /** Operations that are billed. One that may have arrived is not sent again. */
   billed?: readonly Operation[];
+  /** Operations whose reply has no field at all when there is nothing to report. */
+  mayBeBlank?: readonly Operation[];
   /** The cheapest request that lists one of the caller's resources, and so shows its account. */
   listing?: { operation: Operation; input: object };
   /** For a service that can read other accounts: what makes `listing` list one of theirs. */

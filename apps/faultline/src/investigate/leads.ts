@@ -14,7 +14,7 @@ export function isOnlyOffered(clue: Clue): boolean {
 /** The leads of a finding. The innermost failure of a result also leads to its own error. */
 export function leadsOf({ leads = [], error }: Finding, isInnermost: boolean): Lead[] {
   const refined = refineLeads(leads).map((lead) =>
-    kindOf(lead.clue).isResource
+    kindOf(lead.clue).isResource && !lead.isSameIncident
       ? { ...lead, guess: lead.guess ?? "no run is named, so this is matched by time" }
       : lead,
   );

@@ -1,7 +1,12 @@
 import {
+  GetAccountSettingsCommand,
+  GetFunctionConcurrencyCommand,
   GetFunctionConfigurationCommand,
   LambdaClient,
   ListAliasesCommand,
+  ListEventSourceMappingsCommand,
+  ListFunctionEventInvokeConfigsCommand,
+  ListFunctionsCommand,
   ListVersionsByFunctionCommand,
 } from "@aws-sdk/client-lambda";
 import type { AwsSdk } from "../service.ts";
@@ -10,8 +15,13 @@ import type { LambdaOperation } from "./service.ts";
 export const sdk: AwsSdk<LambdaOperation> = {
   Client: LambdaClient,
   commands: {
+    GetAccountSettings: GetAccountSettingsCommand,
+    GetFunctionConcurrency: GetFunctionConcurrencyCommand,
     GetFunctionConfiguration: GetFunctionConfigurationCommand,
     ListAliases: ListAliasesCommand,
+    ListEventSourceMappings: ListEventSourceMappingsCommand,
+    ListFunctionEventInvokeConfigs: ListFunctionEventInvokeConfigsCommand,
+    ListFunctions: ListFunctionsCommand,
     ListVersionsByFunction: ListVersionsByFunctionCommand,
   },
 };

@@ -157,6 +157,9 @@ export interface Lead {
    * closer to the error. If that trace proves unrelated, this lead becomes a fact.
    */
   outrankedBy?: Clue;
-  /** Follow it even if its kind, such as a ticket, is otherwise only offered when it is named. */
+  /**
+   * Follow it as a fact, whatever its kind. Otherwise a ticket that is named is only offered, and a
+   * resource, such as a queue's consumer, is matched by time.
+   */
   isSameIncident?: boolean;
 }

@@ -12,3 +12,4 @@ export { type SfnStandIn, startSfnStandIn } from "./sfn.ts";
 export { sfnEvent } from "./sfn-event.ts";
 export { expressLogEvents, type SfnEvent } from "./sfn-store.ts";
 export * from "./xray.ts";
+export * from "./sqs.ts";

@@ -14,21 +14,31 @@ interface StoredFunction {
   aliases: Map<string, Fields>;
   /** By alias, where it has a log group of its own. */
   logGroups: Map<string, string>;
+  reserved?: number;
+  invokeConfig?: Fields;
 }
 
-const FUNCTION_PATH = /^\/[\d-]{10}\/functions\/([^/]+)\/([\w-]+)$/;
+const FUNCTION_PATH = /^\/[\d-]{10}\/functions\/([^/]+)\/([\w-]+)(?:\/list)?$/;
+const ACCOUNT_PATH = /^\/[\d-]{10}\/()(functions|event-source-mappings|account-settings)\/?$/;
 const LARGEST_PAGE = 50;
+const ACCOUNT_LIMIT = 1000;
 
 const OPERATIONS: Record<string, string> = {
   configuration: "GetFunctionConfiguration",
   versions: "ListVersionsByFunction",
   aliases: "ListAliases",
+  concurrency: "GetFunctionConcurrency",
+  "event-invoke-config": "ListFunctionEventInvokeConfigs",
+  functions: "ListFunctions",
+  "event-source-mappings": "ListEventSourceMappings",
+  "account-settings": "GetAccountSettings",
 };
 
 /** The functions of a stand-in, which are the same in every region and account. */
 export class LambdaStandIn {
   readonly #functions = new Map<string, StoredFunction>();
   readonly #denied = new Set<string>();
+  readonly #triggers: { target: string; fields: Fields }[] = [];
 
   /** A function by name, with `:alias` if that has a log group of its own. */
   add(qualified: string, logGroup?: string): void {
@@ -59,6 +69,22 @@ export class LambdaStandIn {
     this.#stored(name).aliases.set(Name, { Name, FunctionVersion, RoutingConfig });
   }
 
+  reserve(name: string, concurrency: number): void {
+    this.#stored(name).reserved = concurrency;
+  }
+
+  /** An event source mapping to `name` or `name:alias`. Its `LastModified` is in epoch seconds. */
+  trigger(target: string, EventSourceArn: string, fields: Fields = {}): void {
+    const UUID = `00000000-0000-4000-8000-${String(this.#triggers.length).padStart(12, "0")}`;
+    const usual = { UUID, State: "Enabled", BatchSize: 10, LastModified: 1_704_067_200 };
+    this.#triggers.push({ target, fields: { ...usual, EventSourceArn, ...fields } });
+  }
+
+  /** Sends a function's failed asynchronous invocations to a destination. */
+  onFailure(name: string, Destination: string): void {
+    this.#stored(name).invokeConfig = { DestinationConfig: { OnFailure: { Destination } } };
+  }
+
   /** Denies one operation, or all. */
   deny(operation?: string): void {
     for (const each of operation ? [operation] : Object.values(OPERATIONS)) this.#denied.add(each);
@@ -66,7 +92,8 @@ export class LambdaStandIn {
 
   answer(request: StandInRequest): StandInReply {
     const { searchParams, pathname } = request.url;
-    const [, encoded = "", part = ""] = FUNCTION_PATH.exec(pathname) ?? [];
+    const [, encoded = "", part = ""] =
+      FUNCTION_PATH.exec(pathname) ?? ACCOUNT_PATH.exec(pathname) ?? [];
     const given = decodeURIComponent(encoded);
     const operation = OPERATIONS[part];
     if (!operation) return refusal(404, "UnknownOperationException", pathname);
@@ -76,6 +103,9 @@ export class LambdaStandIn {
       const message = `User: arn:aws:iam::${account}:user/test is not authorized to perform: lambda:${operation}`;
       return refusal(403, "AccessDeniedException", message);
     }
+    const region = /\/\d{8}\/([^/]+)\//.exec(request.headers.authorization ?? "")?.[1];
+    const prefix = `arn:aws:lambda:${region}:${account}:function:`;
+    if (!given) return this.#answerForAccount(part, prefix, searchParams);
     const [name = "", qualifier = searchParams.get("Qualifier") ?? "$LATEST"] = given
       .replace(/^.*function:/, "")
       .split(":");
@@ -83,13 +113,46 @@ export class LambdaStandIn {
     const configuration = stored && configurationOf(stored, qualifier);
     if (!configuration) return refusal(404, "ResourceNotFoundException", "Function not found");
 
-    const region = /\/\d{8}\/([^/]+)\//.exec(request.headers.authorization ?? "")?.[1];
-    const arn = `arn:aws:lambda:${region}:${account}:function:${name}`;
+    const arn = prefix + name;
+    if (part === "concurrency") return { json: { ReservedConcurrentExecutions: stored.reserved } };
+    if (part === "event-invoke-config") {
+      const { invokeConfig } = stored;
+      const configs = invokeConfig ? [{ ...invokeConfig, FunctionArn: `${arn}:$LATEST` }] : [];
+      return page("FunctionEventInvokeConfigs", configs, searchParams);
+    }
     if (part === "configuration") return { json: { ...configuration, FunctionArn: arn } };
     if (part === "aliases") return page("Aliases", [...stored.aliases.values()], searchParams);
     const versions = [stored.latest, ...stored.versions];
     const withArns = versions.map((one) => ({ ...one, FunctionArn: `${arn}:${one.Version}` }));
     return page("Versions", withArns, searchParams);
+  }
+
+  #answerForAccount(part: string, prefix: string, query: URLSearchParams): StandInReply {
+    const stored = [...this.#functions.values()];
+    if (part === "functions") {
+      const all = stored.map(({ latest }) => ({
+        ...latest,
+        FunctionArn: prefix + latest.FunctionName,
+      }));
+      return page("Functions", all, query);
+    }
+    if (part === "account-settings") {
+      const left = stored.reduce((limit, { reserved = 0 }) => limit - reserved, ACCOUNT_LIMIT);
+      const AccountLimit = {
+        ConcurrentExecutions: ACCOUNT_LIMIT,
+        UnreservedConcurrentExecutions: left,
+      };
+      return { json: { AccountLimit } };
+    }
+    const matches = (filter: string, value: unknown): boolean =>
+      (query.get(filter) ?? value) === value;
+    const mappings = this.#triggers
+      .filter(
+        ({ target, fields }) =>
+          matches("FunctionName", target) && matches("EventSourceArn", fields.EventSourceArn),
+      )
+      .map(({ target, fields }) => ({ ...fields, FunctionArn: prefix + target }));
+    return page("EventSourceMappings", mappings, query);
   }
 
   #stored(name: string): StoredFunction {
@@ -108,7 +171,8 @@ export class LambdaStandIn {
 export function serveLambda(standIn: StandIn): LambdaStandIn {
   const lambda = new LambdaStandIn();
   standIn.inject((request) => lambda.answer(request), {
-    when: ({ method, url }) => method === "GET" && FUNCTION_PATH.test(url.pathname),
+    when: ({ method, url }) =>
+      method === "GET" && [FUNCTION_PATH, ACCOUNT_PATH].some((path) => path.test(url.pathname)),
   });
   return lambda;
 }
