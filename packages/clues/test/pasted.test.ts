@@ -164,3 +164,9 @@ it.each([
   const arn = "arn:aws:lambda:eu-west-1:123456789012:function:charge";
   expect(findClues(form.replace("ARN", arn))).toEqual(findClues(arn));
 });
+
+it.each([
+  "arn:aws:cloudwatch:eu-west-1:123456789012:alarm:High CPU",
+  `It went off at noon.\n${CONSOLE}/cloudwatch/home`,
+  JSON.stringify({ time: "12:00", link: CONSOLE }),
+])("keeps all of %s where any text is taken", (text) => expect(readFreeName(text)).toBe(text));

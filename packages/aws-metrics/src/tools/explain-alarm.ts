@@ -1,9 +1,8 @@
 import type { Aws } from "@faultline-mcp/aws";
 import { notingProfile } from "@faultline-mcp/aws/internal";
 import { type AlarmClue, findClues, refineClues } from "@faultline-mcp/clues";
-import { defineTool, FaultlineError, type ToolContext } from "@faultline-mcp/core";
+import { defineTool, FaultlineError, freeNameInput, type ToolContext } from "@faultline-mcp/core";
 import { DAY, MINUTE, resolveWindow } from "@faultline-mcp/core/internal";
-import * as z from "zod";
 import { type AlarmExplanation, explain } from "../alarms/explain.ts";
 import { evidenceInAlarm, renderAlarm } from "../alarms/report.ts";
 import { connectFor, placeInput, windowInput } from "../client/connect.ts";
@@ -15,7 +14,7 @@ export const explainAlarm = defineTool({
     "data, a composite's guilty children, and its resources. Default: its latest firing in 24h.",
   effect: "read",
   input: {
-    alarm: z.string().min(1).describe("Name, ARN, link, mail, or SNS or EventBridge payload."),
+    alarm: freeNameInput.min(1).describe("Name, ARN, link, mail, or SNS or EventBridge payload."),
     ...windowInput,
     ...placeInput,
   },

@@ -6,6 +6,7 @@ import {
   defineTool,
   FaultlineError,
   type IncidentWindow,
+  referenceInput,
   type ToolContext,
 } from "@faultline-mcp/core";
 import { HOUR, resolveWindow } from "@faultline-mcp/core/internal";
@@ -29,7 +30,7 @@ export const getResourceHealth = defineTool({
     "the time before and the day before. Use it when something is failing, slow or throttled. Default: last 3h.",
   effect: "read",
   input: {
-    resource: z.string().min(1).describe("Name, ARN or console link."),
+    resource: referenceInput.min(1).describe("Name, ARN or console link."),
     kind: z.enum(RESOURCE_KINDS).optional().describe("Found if not given."),
     ...windowInput,
     ...placeInput,

@@ -12,6 +12,8 @@ const ENCLOSED = /^(?:"(.+)"|'(.+)'|<(.+)>|\((.+)\)|\[(.+)\])$/s;
 const STOP = /(?<=[^.])[.,;:?。]$|!$(?<!:[^:\s]{0,80}\w!)/;
 const SET_OFF = /`([^`\n]{1,2000})`|\{\{([^{}\n]{1,2000})\}\}|\*([^*\s]{1,2000})\*/g;
 const WHOLLY_SET_OFF = /^(?:(`|\*\*?)(.+)\1|\{\{(.+)\}\}|“(.+)”)[.,]?$/;
+/** A mail or a payload says more than the link in it. */
+const DOCUMENT = /\n|^\{\s{0,40}\\?["']/;
 const MAX_LAYERS = 6;
 const LONGEST_PASTE = 16_000;
 
@@ -44,9 +46,11 @@ export function readReference(given: string): string {
  */
 export function readFreeName(given: string): string {
   const text = withoutInvisible(given).trim();
+  if (DOCUMENT.test(withoutMarkup(text).trim())) return given.trim();
   const reference = readReference(text);
-  const isWholeId = ID.test(reference) && !/\s/.test(text);
-  if (isWholeId || /^(?:https?:\/\/|arn:aws)/.test(reference)) return reference;
+  // An alarm's ARN may hold spaces, so one in a sentence has no sure end.
+  const isWhole = (ID.test(reference) || reference.startsWith("arn:")) && !/\s/.test(text);
+  if (isWhole || /^https?:\/\//.test(reference)) return reference;
   const [, , ...inner] = WHOLLY_SET_OFF.exec(text) ?? [];
   return inner.find(Boolean) ?? given.trim();
 }
