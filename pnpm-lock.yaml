@@ -275,6 +275,9 @@ importers:
 
   apps/faultline:
     dependencies:
+      '@faultline-mcp/aws-changes':
+        specifier: workspace:^
+        version: link:../../packages/aws-changes
       '@faultline-mcp/aws-ecs':
         specifier: workspace:^
         version: link:../../packages/aws-ecs

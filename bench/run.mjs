@@ -9,6 +9,7 @@ const BENCHMARKS = [
   "sfn-search",
   "xray",
   "lambda",
+  "changes",
   "langsmith",
   "langfuse",
   "jira",
