@@ -18,7 +18,7 @@ const BUDGET = 6000;
 const TIMEOUT_MS = 90_000;
 /** StartQuery, which is billed, is not among them. Searches are POSTs that only read. */
 const READS =
-  /^(?:GET |POST \S+\.(?:Describe|Get|List|Filter)\w+$|POST \S+\/(?:query|api\/2\/search|search\/jql|search\/approximate-count)$)/;
+  /^(?:GET |POST \S+\.(?:Describe|Get|List|Filter|Lookup)\w+$|POST DescribeStack\w+$|POST \S+\/(?:query|api\/2\/search|search\/jql|search\/approximate-count)$)/;
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -56,7 +56,10 @@ it.each(Object.keys(INCIDENTS))(
 
     const sent = world.services
       .flatMap(({ requests }) => requests)
-      .map(({ method, url, headers }) => `${method} ${headers["x-amz-target"] ?? url.pathname}`);
+      .map(({ method, url, headers, body }) => {
+        const operation = headers["x-amz-target"] ?? new URLSearchParams(body).get("Action");
+        return `${method} ${operation ?? url.pathname}`;
+      });
     expect(sent.filter((request) => !READS.test(request))).toEqual([]);
     expect(world.bystander.requests).toEqual([]);
     expect(stampsIn(notes)).toEqual(before);

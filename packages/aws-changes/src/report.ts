@@ -96,7 +96,7 @@ function headline(report: ChangeReport): string {
   if (total > 0) return `${found} Newest first, each timed against ${time}.`;
   return report.is_known
     ? found
-    : `${found} Nothing that was read shows that it exists, so check its name and region.`;
+    : `${found} Nothing that was read shows that it exists, so check its name, service and region.`;
 }
 
 function limitsOf({ complete_from: from, resource, is_expired }: ChangeReport): string[] {

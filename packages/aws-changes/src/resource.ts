@@ -20,6 +20,14 @@ export interface Resource extends AwsPlace {
 }
 
 const NAME = /^[\w/][\w./:@+=,#$-]{0,511}$/;
+const API_ID = /^([a-z\d]{10})(?:\/|$)/;
+/** What people call a service, where its ARNs call it otherwise. */
+const SERVICE_NAMES = new Map([
+  ["sfn", "states"],
+  ["stepfunctions", "states"],
+  ["elb", "elasticloadbalancing"],
+  ["alb", "elasticloadbalancing"],
+]);
 const STACK_IN_LINK = /stackId=(arn:[^&]+)/;
 const ROLE_IN_LINK = /^\/iam.*\/roles\/(?:details\/)?([\w+=,.@-]+)/;
 
@@ -54,12 +62,19 @@ export function resourceOfArn(text: string): Resource | undefined {
 /** Reads a name, an ARN, a queue's URL or a console link. */
 export function parseResource(text: string, service?: string): Resource {
   const given = text.trim();
-  const found = /^https?:/.test(given) ? inLink(given) : inName(given, service);
+  const found = /^https?:/.test(given)
+    ? inLink(given)
+    : inName(given, service && parseService(service));
   if (found) return found;
   throw new FaultlineError(
     "invalid_input",
     `${code(given)} is not an AWS resource's name, ARN or console link. Leave resource out for the whole account.`,
   );
+}
+
+function parseService(text: string): string {
+  const service = text.toLowerCase().replace(/^(?:aws|amazon) | /g, "");
+  return SERVICE_NAMES.get(service) ?? service;
 }
 
 function inName(name: string, service: string | undefined): Resource | undefined {
@@ -84,13 +99,29 @@ export function resourceOfClue(clue: Clue): Resource | undefined {
   const placed = (place: AwsPlace, resource: Resource, path: string): Resource => ({
     ...resource,
     ...awsPlace(place),
-    arn: place.region && arnIn(place, resource.service ?? "", path),
+    arn: arnIn(place, resource.service ?? "", path),
   });
   switch (clue.kind) {
     case "lambda_function":
       return placed(clue, { service: "lambda", name: clue.name }, `function:${clue.name}`);
     case "queue":
       return placed(clue, { service: "sqs", name: clue.name }, clue.name);
+    case "dynamodb_table":
+      return placed(clue, { service: "dynamodb", name: clue.name }, `table/${clue.name}`);
+    case "rds_instance":
+      return placed(clue, { service: "rds", name: clue.name }, `db:${clue.name}`);
+    case "load_balancer":
+    case "target_group": {
+      const name = clue.name.split("/")[1] ?? clue.name;
+      const type = clue.kind === "load_balancer" ? "loadbalancer" : "targetgroup";
+      const path = `${type}/${clue.name.replace(/^targetgroup\//, "")}`;
+      return placed(clue, { service: "elasticloadbalancing", name }, path);
+    }
+    case "api_stage": {
+      // CloudTrail knows an API only by its id.
+      const [, name] = API_ID.exec(clue.name) ?? [];
+      return name ? placed(clue, { service: "apigateway", name }, `/restapis/${name}`) : undefined;
+    }
     case "state_machine":
       return resourceOfArn(clue.arn);
     case "ecs_service": {

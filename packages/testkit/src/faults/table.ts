@@ -33,11 +33,14 @@ function status(code: number, headers?: StandInReply["headers"]): FaultRow["repl
 }
 
 function awsError(name: string, code = 400, headers?: StandInReply["headers"]): FaultRow["reply"] {
-  return (leakedSecrets) => ({
-    status: code,
-    headers,
-    json: { __type: name, message: `Refused ${leakedSecrets}` },
-  });
+  return (leakedSecrets, real) => {
+    const message = `Refused ${leakedSecrets}`;
+    if (real.headers?.["content-type"] !== "text/xml") {
+      return { status: code, headers, json: { __type: name, message } };
+    }
+    const body = `<ErrorResponse><Error><Code>${name}</Code><Message>${message}</Message></Error></ErrorResponse>`;
+    return { status: code, headers: { ...real.headers, ...headers }, body };
+  };
 }
 
 const REST: FaultRow[] = [
