@@ -39,36 +39,37 @@ const DEFAULT_EVENTS = { resource: 200, account: 1000 };
 export const whatChanged = defineTool({
   name: "what_changed",
   description:
-    "AWS: the deploys and edits of a resource and its role, or of the account, around a time. Merges CloudTrail, " +
-    "Lambda versions, ECS deployments and CloudFormation: who, what, the difference and the commit.",
+    "AWS: deploys and edits of a resource or the account around a time: who, the difference, the commit.",
   effect: "read",
   input: {
-    resource: referenceInput
-      .optional()
-      .describe("Name, ARN or console link. Without it, the account."),
-    service: z
-      .string()
-      .regex(/^[a-zA-Z\d-]{1,40}$/)
-      .optional()
-      .describe("Of a bare name, as in an ARN: lambda, sqs, ecs (cluster/name)."),
-    time: z.string().optional().describe("When the trouble began. Default now."),
-    start_time: z.string().optional().describe("Default 3h before time."),
+    resource: referenceInput.optional().describe("Name, ARN or link. Default: the account."),
+    service: z.string().optional().describe("Of a bare name, e.g. lambda."),
+    time: z.string().optional().describe("When the trouble began."),
+    start_time: z.string().optional(),
     end_time: z.string().optional(),
-    max_events: z.int().min(50).max(10_000).optional().describe("To scan, at 100 a second."),
+    max_events: z.int().min(50).max(10_000).optional(),
     limit: limitArgument({ byDefault: 10, max: 200 }),
     offset: offsetArgument(),
     ...targetInput,
   },
-  follows: { lambda_function: follow, ecs_service: follow, state_machine: follow, queue: follow },
+  follows: {
+    lambda_function: follow,
+    ecs_service: follow,
+    state_machine: follow,
+    queue: follow,
+    load_balancer: follow,
+    target_group: follow,
+    api_stage: follow,
+    dynamodb_table: follow,
+    rds_instance: follow,
+  },
 
   async run(
     args,
     context: ToolContext<{ aws: Aws; trailPages: TrailPages }>,
   ): Promise<ChangeReport> {
     const now = context.startedAt;
-    const asked = args.resource
-      ? parseResource(args.resource, args.service?.toLowerCase())
-      : undefined;
+    const asked = args.resource ? parseResource(args.resource, args.service) : undefined;
     const time = args.time ? parseTime(args.time, now, "time") : undefined;
     const supplied =
       time === undefined
