@@ -1,12 +1,7 @@
-import {
-  describeMovement,
-  type LambdaAlias,
-  lambdaService,
-  listAliases,
-} from "@faultline-mcp/aws/internal";
+import { describeMovement, lambdaService, listAliases } from "@faultline-mcp/aws/internal";
 import { code, countOf, formatDuration, formatNumber } from "@faultline-mcp/core";
 import { HOUR, SECOND, toIsoRange } from "@faultline-mcp/core/internal";
-import { uniq, uniqBy } from "es-toolkit";
+import { compact, uniq, uniqBy } from "es-toolkit";
 import {
   type AsyncSettings,
   type FunctionSettings,
@@ -53,16 +48,20 @@ export async function functionDiagnosis(
 ): Promise<LambdaDiagnosis> {
   const { call, range } = reading;
   const { name } = settings;
-  const [load, { aliases, triggers }, reports, async] = await Promise.all([
+  const [load, aliases = [], reports, async] = await Promise.all([
     readLoad(reading, name),
-    readTriggers(reading, name, qualifier),
+    reading.optional("the aliases", lambdaService, (lambda) => listAliases(lambda, call, name)),
     readReports(reading, settings),
     reading.optional("the destinations", lambdaService, (lambda) =>
       listAsyncSettings(lambda, call, name),
     ),
   ]);
   const traffic = trafficOf(load);
-  const versions = traffic?.errors ? await readVersions(reading, name, aliases) : undefined;
+  const qualifiers = [qualifier, ...aliases.slice(0, MOST_ALIASES).map(({ Name }) => Name)];
+  const [triggers, versions] = await Promise.all([
+    readTriggers(reading, name, uniq(compact(qualifiers))),
+    traffic?.errors ? readVersions(reading, name, aliases) : undefined,
+  ]);
   const off = triggersOff(triggers ?? [], range);
   // A trigger that was switched off long ago does not explain a function that is still called.
   const isTelling = ({ changed_at = "" }: Trigger): boolean =>
@@ -115,22 +114,18 @@ export function trafficOf({ figures }: Load): Traffic | undefined {
 }
 
 /** Lambda lists a trigger only under the alias that it invokes. */
-async function readTriggers(
+function readTriggers(
   reading: Reading,
   name: string,
-  qualifier: string | undefined,
-): Promise<{ aliases: LambdaAlias[]; triggers?: Trigger[] }> {
-  const { call } = reading;
-  const aliases =
-    (await reading.optional("the aliases", lambdaService, (lambda) =>
-      listAliases(lambda, call, name),
-    )) ?? [];
-  const qualifiers = uniq([qualifier, ...aliases.slice(0, MOST_ALIASES).map(({ Name }) => Name)]);
-  const names = [name, ...qualifiers.filter(Boolean).map((each) => `${name}:${each}`)];
-  const lists = await reading.optional("the triggers", lambdaService, (lambda) =>
-    Promise.all(names.map((FunctionName) => listTriggers(lambda, call, { FunctionName }))),
-  );
-  return { aliases, triggers: lists && uniqBy(lists.flat(), ({ id }) => id) };
+  qualifiers: readonly string[],
+): Promise<Trigger[] | undefined> {
+  const names = [name, ...qualifiers.map((qualifier) => `${name}:${qualifier}`)];
+  return reading.optional("the triggers", lambdaService, async (lambda) => {
+    const lists = await Promise.all(
+      names.map((FunctionName) => listTriggers(lambda, reading.call, { FunctionName })),
+    );
+    return uniqBy(lists.flat(), ({ id }) => id);
+  });
 }
 
 export function failedState({ name, state_failure }: FunctionSettings): Problem[] {
