@@ -1,4 +1,5 @@
 // Runs the named benchmarks, or all of them, and prints each figure beside its target.
+// `NAME=ARGUMENT` passes a benchmark an argument, as in `incidents=1-36`.
 import { cpus } from "node:os";
 
 const BENCHMARKS = [
@@ -15,6 +16,7 @@ const BENCHMARKS = [
   "jira",
   "pdb",
   "investigate",
+  "incidents",
   "retrieval",
   "knowledge-minisearch",
   "knowledge-speed",
@@ -23,8 +25,9 @@ const BENCHMARKS = [
   "http-load",
 ];
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
-const unknown = names.find((name) => !BENCHMARKS.includes(name));
+const words = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
+const chosen = words.map((word) => word.split("="));
+const [unknown] = chosen.find(([name]) => !BENCHMARKS.includes(name)) ?? [];
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". Choose from: ${BENCHMARKS.join(", ")}.`);
   process.exit(2);
@@ -34,9 +37,9 @@ console.log(
   `Node ${process.version}, ${process.platform}, ${cpus().length} x ${cpus()[0]?.model}\n`,
 );
 console.log("| Measure | Target | Result | Met |\n|---|---|---|---|");
-for (const name of names) {
+for (const [name, argument] of chosen) {
   const benchmark = await import(`./${name}.mjs`);
-  for (const { measure, target, result, met } of await benchmark.measure()) {
+  for (const { measure, target, result, met } of await benchmark.measure(argument)) {
     console.log(`| ${measure} | ${target} | ${result} | ${met ? "yes" : "no"} |`);
   }
 }

@@ -13,7 +13,13 @@ export { evidenceFrom } from "./evidence.ts";
 export { describeStopping, itStopsWhile } from "./faults/stopping.ts";
 export { describeFaults } from "./faults/suite.ts";
 export { connectOverHttp, serveBinOverHttp, serveOverHttp } from "./http-server.ts";
-export { INCIDENTS, mistakesInReport, startWorld } from "./incidents/index.ts";
+export {
+  generateIncident,
+  gradeReport,
+  INCIDENTS,
+  mistakesInReport,
+  startWorld,
+} from "./incidents/index.ts";
 export { callInIncident, type InstallChecks } from "./install.ts";
 export * from "./jira/index.ts";
 export * from "./langfuse/index.ts";

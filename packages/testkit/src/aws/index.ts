@@ -11,5 +11,5 @@ export { MOTO_START_TIMEOUT_MS, motoMissing, startMoto } from "./moto.ts";
 export { type SfnStandIn, startSfnStandIn } from "./sfn.ts";
 export { sfnEvent } from "./sfn-event.ts";
 export { expressLogEvents, type SfnEvent } from "./sfn-store.ts";
-export * from "./xray.ts";
 export * from "./sqs.ts";
+export * from "./xray.ts";

@@ -9,6 +9,8 @@ export interface InvocationScript {
   stream?: string;
   runtime?: Runtime;
   format?: "text" | "json";
+  version?: string;
+  memoryMb?: number;
   /** Makes it a cold start, whose init prints these. */
   init?: string[];
   /** Spread over the run. A string is printed bare; a pair is a level and a message for the logger. */
@@ -27,7 +29,6 @@ export interface InvocationScript {
 type Script = Required<Omit<InvocationScript, "init">> & Pick<InvocationScript, "init">;
 
 const INIT_MS = 240;
-const MEMORY_MB = 128;
 
 /** A stream's name. It holds the function's only in a custom log group. */
 export function lambdaStream(environment = 0, functionName = "", version = "$LATEST"): string {
@@ -41,11 +42,13 @@ export function invocationLog(given: InvocationScript): NewEvent[] {
     stream: lambdaStream(),
     runtime: "python",
     format: "text",
+    version: "$LATEST",
+    memoryMb: 128,
     lines: [],
     ending: "return",
     ...given,
   };
-  const { requestId, start, durationMs, stream, format, init, lines } = script;
+  const { requestId, start, durationMs, stream, format, version, init, lines } = script;
   const at = (timestamp: number, messages: string[]): NewEvent[] =>
     messages.map((message) => ({ timestamp, stream, message: `${message}\n` }));
   const [initStart, opening] =
@@ -55,11 +58,11 @@ export function invocationLog(given: InvocationScript): NewEvent[] {
             initializationType: "on-demand",
             phase: "init",
           }),
-          platform(start, "start", { requestId, version: "$LATEST" }),
+          platform(start, "start", { requestId, version }),
         ]
       : [
           "INIT_START Runtime Version: python:3.13.v40",
-          `START RequestId: ${requestId} Version: $LATEST`,
+          `START RequestId: ${requestId} Version: ${version}`,
         ];
   return [
     ...at(start - INIT_MS, init ? [initStart, ...init] : []),
@@ -146,14 +149,15 @@ function closing(script: Script): string[] {
   ];
 }
 
-function report({ requestId, start, durationMs, ending, format, init }: Script): string {
+function report(script: Script): string {
+  const { requestId, start, durationMs, ending, format, init, memoryMb } = script;
   const isMemory = ending === "out_of_memory";
   const status = isMemory ? "error" : ending === "timeout" ? "timeout" : undefined;
   const errorType = isMemory ? "Runtime.OutOfMemory" : undefined;
-  const maxMemoryUsedMB = ending.endsWith("memory") ? MEMORY_MB : 71;
+  const maxMemoryUsedMB = ending.endsWith("memory") ? memoryMb : 71;
   if (format === "json") {
     const times = { durationMs, billedDurationMs: durationMs, initDurationMs: init && INIT_MS };
-    const metrics = { ...times, memorySizeMB: MEMORY_MB, maxMemoryUsedMB };
+    const metrics = { ...times, memorySizeMB: memoryMb, maxMemoryUsedMB };
     const record = { requestId, metrics, status: status ?? "success", errorType };
     return platform(start + durationMs, "report", record);
   }
@@ -161,7 +165,7 @@ function report({ requestId, start, durationMs, ending, format, init }: Script):
     `REPORT RequestId: ${requestId}`,
     `Duration: ${durationMs.toFixed(2)} ms`,
     `Billed Duration: ${durationMs} ms`,
-    `Memory Size: ${MEMORY_MB} MB`,
+    `Memory Size: ${memoryMb} MB`,
     `Max Memory Used: ${maxMemoryUsedMB} MB`,
     init && `Init Duration: ${INIT_MS.toFixed(2)} ms`,
     status && `Status: ${status}`,

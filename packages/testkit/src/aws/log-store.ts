@@ -30,11 +30,14 @@ export interface StoredGroup extends Required<Omit<GroupOptions, "retentionInDay
   events: StoredEvent[];
 }
 
+const NOMINAL_BYTES = 1_000_000;
+
 /** The log groups of every region and account. */
 export class LogStore {
   readonly #groups = new Map<string, StoredGroup>();
   /** Accounts that share no logs. `ACCOUNT` is the monitoring account of every other. */
   readonly unlinked = new Set<string>();
+  readonly #unwritten = new Map<StoredGroup, () => NewEvent[]>();
   #eventCount = 0;
 
   /** Adds events to a group, which is created if it is new. */
@@ -62,6 +65,13 @@ export class LogStore {
     return group;
   }
 
+  /** Adds a group whose events are made when it is first read. Until then its size is nominal. */
+  addLazily(name: string, events: () => NewEvent[]): void {
+    const group = this.add(name);
+    group.storedBytes += NOMINAL_BYTES;
+    this.#unwritten.set(group, events);
+  }
+
   /** The groups of these accounts, by default the caller's own, in ASCII order. */
   list(region: string, accounts?: string[], caller = ACCOUNT): StoredGroup[] {
     return [...this.#groups.values()]
@@ -80,8 +90,14 @@ export class LogStore {
         `User: arn:aws:iam::${caller}:user/test is not authorized to access this resource`,
       );
     }
-    if (group?.region === region) return group;
+    if (group?.region === region) return this.#written(group);
     throw new AwsRefusal("ResourceNotFoundException", "The specified log group does not exist.");
+  }
+
+  #written(group: StoredGroup): StoredGroup {
+    const events = this.#unwritten.get(group);
+    this.#unwritten.delete(group);
+    return events ? this.add(group.name, events()) : group;
   }
 
   #reads(caller: string, account: string): boolean {

@@ -1,7 +1,7 @@
 import { ACCOUNT } from "../aws/json-protocol.ts";
 import { sfnEvent } from "../aws/sfn-event.ts";
 import type { SfnEvent } from "../aws/sfn-store.ts";
-import { framesOf, type Invocation } from "./functions.ts";
+import { framesOf, type Invocation, uuidOf } from "./functions.ts";
 import type { World } from "./world.ts";
 
 /** One state that calls a function: once, or in a Map once for each item in turn. */
@@ -60,6 +60,57 @@ export function executeJob({ aws }: World, job: Job): string {
   const definition = { StartAt: state, States: { [state]: task } };
   const machine = store.addMachine(job.machine, { definition });
   return store.addExecution(machine, job.name, { events: history.events });
+}
+
+/** Adds an execution that succeeds because its Distributed Map tolerates the items that fail. */
+export function executeDistributedMap(
+  { aws }: World,
+  workflow: Pick<Workflow, "machine" | "name" | "state">,
+  calls: Invocation[],
+): string {
+  const { store } = aws.sfn;
+  const [first] = calls;
+  if (!first) throw new Error("A Map needs an item");
+  const map = "EachItem";
+  const ProcessorConfig = { Mode: "DISTRIBUTED", ExecutionType: "STANDARD" };
+  const body = definitionOf({ ...workflow, calls: [first] });
+  const ItemProcessor = { ...body, ProcessorConfig };
+  const each = {
+    Type: "Map",
+    Label: map,
+    ToleratedFailurePercentage: 50,
+    ItemProcessor,
+    End: true,
+  };
+  const definition = { StartAt: map, States: { [map]: each } };
+  const machine = store.addMachine(workflow.machine, { definition });
+  const mapRunArn = `${machine.replace(":stateMachine:", ":mapRun:")}/${map}:${uuidOf(workflow.name)}`;
+  for (const call of calls) {
+    const name = uuidOf(call.requestId);
+    const arn = `${machine.replace(":stateMachine:", ":execution:")}/${map}:${name}`;
+    const events = historyOf({ ...workflow, calls: [call] });
+    store.addExecution(machine, name, { arn, mapRunArn, events, definition: body });
+  }
+  const history = new History(first.start - 1000);
+  history.add("ExecutionStarted", { input: "{}" });
+  history.add("MapStateEntered", { name: map, input: "{}" });
+  history.add("MapStateStarted", { length: calls.length });
+  history.add("MapRunStarted", { mapRunArn });
+  history.time = Math.max(...calls.map((call) => call.start + call.durationMs)) + 1000;
+  history.add("MapRunSucceeded");
+  history.add("MapStateSucceeded");
+  history.add("MapStateExited", { name: map, output: "{}" });
+  history.add("ExecutionSucceeded", { output: "{}" });
+  const executionArn = store.addExecution(machine, workflow.name, { events: history.events });
+  const failed = calls.filter(failureOf).length;
+  const idle = { pending: 0, running: 0, timedOut: 0, aborted: 0, resultsWritten: 0 };
+  const counts = { ...idle, total: calls.length, failed, succeeded: calls.length - failed };
+  store.addMapRun(mapRunArn, {
+    ...{ executionArn, status: "SUCCEEDED", toleratedFailurePercentage: 50 },
+    ...{ startDate: first.start / 1000, stopDate: history.time / 1000 },
+    ...{ itemCounts: counts, executionCounts: counts },
+  });
+  return executionArn;
 }
 
 function definitionOf({ state, map, calls }: Workflow): object {

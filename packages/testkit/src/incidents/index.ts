@@ -11,5 +11,7 @@ export const INCIDENTS: Record<string, Incident> = {
   ...JOB_INCIDENTS,
 };
 
+export { generateIncident } from "./generated/generate.ts";
+export { gradeReport } from "./generated/grade.ts";
 export { mistakesInReport } from "./judge.ts";
 export { startWorld } from "./world.ts";

@@ -7,6 +7,8 @@ import { EcsApi } from "../aws/ecs.ts";
 import type { EcsStore } from "../aws/ecs-store.ts";
 import { type LambdaStandIn, serveLambda } from "../aws/lambda.ts";
 import { type SfnStandIn, startSfnStandIn } from "../aws/sfn.ts";
+import { SqsApi } from "../aws/sqs.ts";
+import { XrayApi } from "../aws/xray.ts";
 import { type JiraStandIn, startJiraStandIn } from "../jira/service.ts";
 import { type LangfuseStandIn, startLangfuseStandIn } from "../langfuse/service.ts";
 import { type LangSmithStandIn, startLangSmithStandIn } from "../langsmith/service.ts";
@@ -20,6 +22,8 @@ export interface World {
   trail: CloudTrailApi;
   stacks: CloudFormationStandIn;
   cloudWatch: CloudWatchStore;
+  sqs: SqsApi;
+  xray: XrayApi;
   langsmith: LangSmithStandIn;
   langfuse: LangfuseStandIn;
   jira: JiraStandIn;
@@ -44,8 +48,10 @@ export async function startWorld(now = Date.now()): Promise<World> {
   const ecs = new EcsApi();
   const trail = new CloudTrailApi();
   const cloudWatch = new CloudWatchApi();
+  const sqs = new SqsApi();
+  const xray = new XrayApi();
   const [aws, langsmith, langfuse, jira, bystander] = await Promise.all([
-    startSfnStandIn(ecs, trail, cloudWatch),
+    startSfnStandIn(ecs, xray, sqs, trail, cloudWatch),
     startLangSmithStandIn({ generation: "v2" }),
     startLangfuseStandIn({ version: "v4" }),
     startJiraStandIn({ kind: "cloud" }),
@@ -58,6 +64,8 @@ export async function startWorld(now = Date.now()): Promise<World> {
     lambda: serveLambda(aws),
     ecs: ecs.store(),
     trail,
+    xray,
+    sqs,
     stacks: serveCloudFormation(aws),
     cloudWatch: cloudWatch.store(),
     env: { ...awsEnvOf(aws), ...langsmith.env, ...langfuse.env, ...jira.env },
