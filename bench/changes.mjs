@@ -18,8 +18,11 @@ export function measure() {
   return withServer(answer, async (port) => {
     const scan = async (events) => {
       total = events;
-      const words = ["what_changed", "--max_events", String(events), "--timeout", "300"];
-      const result = await callOnce("aws-changes", words, awsEnv(port));
+      const words = ["what_changed", "--max_events", String(events)];
+      const result = await callOnce("aws-changes", words, {
+        ...awsEnv(port),
+        FAULTLINE_TIMEOUT: "300",
+      });
       if (!result.text.startsWith(`**${(events / 2).toLocaleString("en")} changes**`)) {
         throw new Error(result.text);
       }

@@ -35,8 +35,8 @@ const ROLE_IN_LINK = /^\/iam.*\/roles\/(?:details\/)?([\w+=,.@-]+)/;
 const NAME_IN_ARN: Record<string, RegExp> = {
   lambda: /^\w+:([^:]+)/,
   states: /^\w+:([^:]+)/,
-  ecs: /([^/:]+)(?::\d+)?$/,
-  iam: /([^/]+)$/,
+  ecs: /\/([^/:]+)(?::\d+)?$/,
+  iam: /\/([^/]+)$/,
   cloudformation: /^stack\/([^/]+)/,
   dynamodb: /^table\/([^/]+)/,
   apigateway: /^\/\w+\/([^/]+)/,
