@@ -8,6 +8,7 @@ const BENCHMARKS = [
   "log-analysis",
   "sfn-diagnosis",
   "sfn-search",
+  "metrics",
   "xray",
   "lambda",
   "changes",

@@ -111,3 +111,15 @@ it("has no figures for a metric without data", async () => {
   const trend = await trendOf(() => undefined, ERRORS);
   expect([trend.total, trend.moved, trend.series]).toEqual([undefined, undefined, []]);
 });
+
+it("does not take a day before without any data for zero", async () => {
+  expect((await trendOf((t) => (t >= ago(600) ? 9 : undefined), ERRORS)).moved).toBeUndefined();
+});
+
+it("prefers the trouble that goes on to a larger one that ended", async () => {
+  const { moved } = await trendOf(
+    (t) => (between(70, 50)(t) ? 900 : t >= ago(15) ? 20 : 0),
+    ERRORS,
+  );
+  expect(moved).toMatchObject({ from: 0, to: 20, onset: iso(15) });
+});

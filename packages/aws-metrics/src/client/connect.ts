@@ -8,7 +8,7 @@ import * as z from "zod";
 export const placeInput = {
   account: z
     .string()
-    .regex(/^\d{12}$/, "must be an AWS account's 12 digits")
+    .refine((account) => /^\d{12}$/.test(account), "must be an AWS account's 12 digits")
     .optional(),
   ...targetInput,
 };

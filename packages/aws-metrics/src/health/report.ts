@@ -131,7 +131,7 @@ export function evidenceInHealth(health: ResourceHealth): Evidence {
       ...unread(health).flatMap(({ what, failure }) => gapFrom(what, failure)),
       ...gapFrom("the day before", health.day_before_failure),
     ],
-    mentions: isTroubled && groups.length === 0 ? [clueOf(health, health)] : [],
+    subject: isTroubled ? clueOf(health, health) : undefined,
     window:
       status === "moved"
         ? { onset: metrics.find(({ moved }) => moved && !moved.began_earlier)?.moved?.onset }

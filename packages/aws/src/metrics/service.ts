@@ -16,7 +16,7 @@ export const cloudWatch: AwsService<CloudWatchOperation> = {
     DescribeAlarmHistory: { concurrency: 3, perSecond: 3, burst: 3 },
     DescribeAlarms: { concurrency: 4, perSecond: 9, burst: 9 },
     GetMetricData: { concurrency: 8, perSecond: 25, burst: 50 },
-    ListMetrics: { concurrency: 8, perSecond: 20, burst: 25 },
+    ListMetrics: { concurrency: 12, perSecond: 20, burst: 25 },
   },
   listing: { operation: "DescribeAlarms", input: { MaxRecords: 1 } },
   loadSdk: async () => (await import("./sdk.ts")).sdk,

@@ -42,19 +42,50 @@ const FEWEST_POINTS = 3;
 const DAILY_SLACK_PERIODS = 15;
 /** With a cap on a point's score, a ramp begins at its foot, and no spike outweighs a long run. */
 const HIGHEST_SCORE = 3;
+/** A shift is over once this many periods after it are usual. */
+const CALM_PERIODS = 5;
 
 export function findShift(search: ShiftSearch): Shift | undefined {
   if (present(search.values).length <= FEWEST_BASELINE_POINTS) return undefined;
   const { excess, allowance } = departures(search);
+  // A confirmed shift is no part of the baseline of a later one.
+  const values = [...search.values];
   const shifts = runsAbove(excess, allowance).flatMap((rough) => {
-    // Beside a large shift, a stray point just before it is not its onset.
-    const tenth = median(present(excess, rough)) / 10;
-    const inside = excess.map((value, at) => (at >= rough.start && at < rough.end ? value : null));
-    const runs = runsAbove(inside, (at) => Math.max(allowance(at), tenth));
-    const run = { start: runs[0]?.start ?? rough.start, end: runs.at(-1)?.end ?? rough.end };
-    return (run.end > search.firstAsked && confirm(search, run)) || [];
+    const shift = confirm({ ...search, values }, sharpen(rough, excess, allowance, search.isCount));
+    if (shift) values.fill(null, shift.start, shift.end);
+    return shift && shift.end > search.firstAsked ? shift : [];
   });
-  return maxBy(shifts, ({ from, to, start, end }) => Math.abs(to - from) * (end - start));
+  const ongoing = shifts.find(({ end }) => !hasEnded(search.values, end));
+  return (
+    ongoing ?? maxBy(shifts, ({ from, to, start, end }) => Math.abs(to - from) * (end - start))
+  );
+}
+
+export function hasEnded(values: Values, end: number): boolean {
+  return present(values.slice(end)).length >= CALM_PERIODS;
+}
+
+/**
+ * A rough run takes in stray points before a step. So start where it is nearly half way up, and go
+ * back from there only while most points are raised, as those of a ramp are.
+ */
+function sharpen(
+  rough: Run,
+  excess: Values,
+  allowance: (at: number) => number,
+  isCount?: boolean,
+): Run {
+  const height = levelOf(present(excess, rough), isCount);
+  const inside = excess.map((value, at) => (at >= rough.start && at < rough.end ? value : null));
+  const runs = runsAbove(inside, (at) => Math.max(allowance(at), 0.4 * height));
+  const main = runs.find(({ start, end }) => end - start >= FEWEST_POINTS) ?? runs[0] ?? rough;
+  let start = main.start;
+  for (let at = start - 1, balance = 0; at >= rough.start; at--) {
+    const value = inside[at] ?? null;
+    if (value !== null) balance += value > Math.max(allowance(at), height / 10) ? 1 : -3;
+    if (balance > 0) [start, balance] = [at, 0];
+  }
+  return { start, end: runs.at(-1)?.end ?? rough.end };
 }
 
 /** For a rise that began before the series does, and so shows only against the day before. */
@@ -82,16 +113,18 @@ function departures(search: ShiftSearch): { excess: Values; allowance(at: number
   const lead = present(values, { start: 0, end: firstAsked });
   // Trouble may fill any one of these stretches, so the calmest of them is the usual level.
   const stretches = [all.slice(0, 15), lead, all].filter((points) => points.length > 0);
-  const usual = sign * Math.min(...stretches.map((points) => sign * median(points)));
+  const typical = (points: number[]): number => median(points) || levelOf(points, isCount);
+  const usual = sign * Math.min(...stretches.map((points) => sign * typical(points)));
   const calm = lead.length > FEWEST_BASELINE_POINTS ? lead : all;
   const steps = calm.slice(1).map((value, at) => Math.abs(value - (calm[at] ?? value)));
   const noise = Math.max(median(steps), isCount ? Math.sqrt(usual + 0.03) : 0, Number.EPSILON);
 
   const earlierLead = present(dayBefore, { start: 0, end: firstAsked });
+  const earlierUsual = typical(earlierLead);
   const expected = values.map((_, at) => {
     const around = present(dayBefore, { start: at - 5, end: at + 6 });
     if (around.length === 0 || earlierLead.length === 0) return usual;
-    const daily = movedAlike(usual, median(earlierLead), median(around), noise);
+    const daily = movedAlike(usual, earlierUsual, median(around), noise);
     return sign * Math.max(sign * usual, sign * daily);
   });
   const share = ((search.leastRatio ?? LEAST_RATIO) ** sign - 1) / 2;
@@ -138,6 +171,9 @@ function confirm(search: ShiftSearch, run: Run): Shift | undefined {
   if (before.length < FEWEST_BASELINE_POINTS) return undefined;
   const [from, to] = [levelOf(before, isCount), levelOf(during, isCount)];
   const spread = spreadOf(before, isCount);
+  // Noise shrinks with the level, so chance takes a series less far down than up.
+  const byChance = spread * (sign > 0 ? 1 : 0.5) * (1 + 6 / Math.sqrt(during.length));
+  if (sign * (to - from) <= byChance) return undefined;
 
   const earlier = (start: number, end: number): number[] => {
     const points = present(dayBefore, { start, end });
@@ -151,12 +187,13 @@ function confirm(search: ShiftSearch, run: Run): Shift | undefined {
 
   const change = sign * (to - baseline);
   const smaller = Math.min(Math.abs(to), Math.abs(baseline));
-  const byChance = spread * (1 + 6 / Math.sqrt(during.length));
   if (change <= Math.max(leastChange, byChance, smaller * (leastRatio - 1))) return undefined;
   if (isCount && change * during.length < FEWEST_EVENTS) return undefined;
+  // A few periods without data read as a count that fell to zero.
+  if (sign < 0 && during.length < CALM_PERIODS) return undefined;
   if (during.length < FEWEST_POINTS) {
     const highest = Math.max(...before, ...present(dayBefore));
-    if (sign < 0 || !isCount || to <= 3 * highest) return undefined;
+    if (!isCount || to <= 3 * highest) return undefined;
   }
   return { ...run, from, to, dayBefore: earlier(run.start, run.end)[0] };
 }

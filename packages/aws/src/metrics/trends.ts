@@ -20,7 +20,7 @@ import {
   type Values,
 } from "./series.ts";
 import type { CloudWatchClient } from "./service.ts";
-import { findShift, findStandingRise, present, type Shift } from "./shift.ts";
+import { findShift, findStandingRise, hasEnded, present, type Shift } from "./shift.ts";
 
 /** A metric to read, and how to judge it. */
 export interface WatchedMetric extends Metric {
@@ -94,7 +94,9 @@ export async function readTrends(
     readSeries(client, call, queries, grid),
     attempt(() => readSeries(client, call, queries, dayBefore)),
   ]);
-  const frame = { grid, now, firstAsked: (asked.start - start) / periodMs };
+  const wasActive =
+    earlier.ok && queries.some(({ Id }) => present(earlier.value(Id).values).length > 0);
+  const frame = { grid, now, wasActive, firstAsked: (asked.start - start) / periodMs };
   return {
     range: toIsoRange({ start: asked.start, end: Math.min(asked.end, Math.max(now, range.end)) }),
     baseline_start: formatTime(start),
@@ -124,6 +126,8 @@ interface Frame {
   grid: Grid;
   now: number;
   firstAsked: number;
+  /** Whether any of the metrics has data the day before. If none has, no errors is not zero errors. */
+  wasActive: boolean;
 }
 
 function trendOf(
@@ -138,7 +142,14 @@ function trendOf(
   const scaled = (value: number): number => (isCount ? (value * MINUTE) / grid.periodMs : value);
   const dayBefore = earlier && !earlier.failure ? earlier.values : [];
   const inRange = present(values.slice(firstAsked));
-  const shift = failure ? undefined : shiftIn(metric, values, dayBefore, { ...frame, isCount });
+  const search = (countsGaps: boolean) =>
+    shiftIn(metric, values, dayBefore, { ...frame, isCount, countsGaps });
+  // AWS publishes its counters only when there is something to count. A sparse one of the user's may too.
+  const isSparse = isCount && present(values).length < values.length / 2;
+  const shift = failure
+    ? undefined
+    : (search(isCount && metric.symptom !== undefined) ??
+      (isSparse && !metric.symptom ? search(true) : undefined));
   return {
     ...omit(metric, ["leastChange", "isHeadroom"]),
     ...(isCount && { unit: "a minute" }),
@@ -164,23 +175,26 @@ function trendOf(
   };
 }
 
-/** A shift is over once this many periods after it are usual. */
-const CALM_PERIODS = 5;
-
 function shiftIn(
   { symptom, unit, leastChange, isHeadroom }: WatchedMetric,
   read: Values,
   earlier: Values,
-  { grid, now, firstAsked, isCount }: Frame & { isCount: boolean },
+  {
+    grid,
+    now,
+    firstAsked,
+    wasActive,
+    isCount,
+    countsGaps,
+  }: Frame & { isCount: boolean; countsGaps: boolean },
 ): (Shift & { hasEnded: boolean }) | undefined {
   const settled = Math.floor((now - SETTLING_MS - grid.start) / grid.periodMs);
-  // AWS publishes its counters only when there is something to count. A sparse one of the user's too.
-  const countsGaps = isCount && (symptom !== undefined || present(read).length < read.length / 2);
   const values = countsGaps ? read.map((value, at) => value ?? (at < settled ? 0 : null)) : read;
   // A range of several days is compared with the one day before it.
   const tiled = values.map((_, at) => earlier[at % earlier.length] ?? null);
   const isTrouble = symptom !== undefined && symptom !== "traffic";
-  const hasZeros = countsGaps && (isTrouble ? earlier : present(earlier)).length > 0;
+  const hasZeros =
+    countsGaps && (isTrouble ? wasActive : present(earlier).length > 0) && earlier.length > 0;
   const dayBefore = hasZeros ? tiled.map((value) => value ?? 0) : tiled;
   // Traffic often doubles for no reason, and a percentage has little room to grow.
   const leastRatio = symptom === "traffic" ? 2 : unit === "%" ? 1.2 : undefined;
@@ -199,5 +213,5 @@ function shiftIn(
   const shift =
     maxBy(found, ({ start, end }) => end - start) ??
     (isTrouble && !isHeadroom ? findStandingRise(rise) : undefined);
-  return shift && { ...shift, hasEnded: present(values.slice(shift.end)).length >= CALM_PERIODS };
+  return shift && { ...shift, hasEnded: hasEnded(values, shift.end) };
 }

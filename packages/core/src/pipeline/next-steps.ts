@@ -60,10 +60,16 @@ export function nextSteps(toolbox: Toolbox, execution: Execution, room: number):
   const followed = clues.flatMap(
     (clue) => callsFollowing(toolbox, clue, args.given, evidence.window).find(isNew) ?? [],
   );
+  const onSubject = (
+    evidence.subject ? callsFollowing(toolbox, evidence.subject, args.given, evidence.window) : []
+  ).filter(({ tool }) => tool !== execution.tool.name);
   const elsewhere = clues
     .filter((clue) => callsFollowing(toolbox, clue).length === 0)
     .flatMap((clue) => packageHint(toolbox, clue) ?? []);
-  const steps = new Set([...[...suggested, ...followed].map(formatCall), ...elsewhere]);
+  const steps = new Set([
+    ...[...suggested, ...followed, ...onSubject].map(formatCall),
+    ...elsewhere,
+  ]);
 
   let text = "Next:";
   let count = 0;

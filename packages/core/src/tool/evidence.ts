@@ -15,6 +15,8 @@ export interface Evidence {
    * them. `investigate` follows the findings' leads instead.
    */
   mentions?: Clue[];
+  /** What the call itself read, when other tools that follow it would tell more. */
+  subject?: Clue;
   /** Next steps that no clue expresses. They come before those from clues. */
   calls?: ToolCall[];
   /** When the incident happened, if the result shows it. The calls that follow get it. */
