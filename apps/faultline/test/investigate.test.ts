@@ -208,7 +208,9 @@ describe("decoys", () => {
     });
     expect(text.length).toBeLessThan(6000);
     expect(text).toMatch(/^## Possible cause \(a guess\)\n\nlevel-19.*E19Error.*matched by time/s);
-    expect(text).toMatch(/\[1\]\*\* level-0.*more links not shown.*\[20\]\*\* level-19/s);
+    expect(text).toMatch(
+      /\[1\]\*\* level-0.*more links not shown.*\[19\]\*\* level-18.*\[20\]\*\* The cause/s,
+    );
   });
 
   it("prefers the reported error to a function's later failure", async () => {
@@ -257,7 +259,10 @@ describe("decoys", () => {
 
   it("finds no cause in what succeeded", async () => {
     const found = await ask({ a: [healthy("fine")] }, `${ARN}a`);
-    expect(found).toMatchObject({ cause: null, verdict: "No cause was found in what was read." });
+    expect(found).toMatchObject({
+      cause: null,
+      verdict: `The query was read as \`execution ${ARN}a\`. No cause was found in what was read.`,
+    });
   });
 
   it("takes several traces in pasted lines as guesses", async () => {
@@ -340,14 +345,15 @@ describe("what is not checked", () => {
   });
 
   it("lists what its limits leave out, with the call", async () => {
-    const names = Array.from({ length: 30 }, (_, index) => `r${index}`);
+    const names = Array.from({ length: 46 }, (_, index) => `r${index}`);
     const each = (make) => Object.fromEntries(names.map((name, at) => [name, [make(name, at)]]));
     const line = each((name, at) => failure(name, { leads: to(run(`r${at + 1}`)) }));
     const deep = await ask(line, `${ARN}r0`);
-    expect(deep.unchecked).toMatchObject([{ kind: "limit", call: { arguments: { id: "r6" } } }]);
+    expect(deep.unchecked).toMatchObject([{ kind: "limit", call: { arguments: { id: "r8" } } }]);
     const fan = { "PAY-1": [report("ticket", { leads: to(...names.map(run)) })] };
-    const wide = await ask({ ...fan, ...each((name) => healthy(name)) }, "PAY-1");
-    expect([wide.read.length, wide.unchecked.length]).toEqual([24, 7]);
+    const records = { ...fan, ...each((name) => healthy(name)) };
+    const wide = await ask(records, "PAY-1", "--max-output-chars", "50000");
+    expect([wide.read.length, wide.unchecked.length]).toEqual([40, 7]);
   });
 
   it("counts the clues of a huge paste that it leaves out", async () => {

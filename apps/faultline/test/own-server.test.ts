@@ -95,7 +95,7 @@ describe("signals and changes", () => {
   it("says so in the text", async () => {
     const client = forTest(await connect([faultlineServer, broker(INCIDENT)]));
     expect(await client.text("investigate", { clue: "topic:orders" })).toMatch(
-      /^## Cause\n\nbilling lags.*began at 2031-01-01T10:00.*Likely trigger, link \d: Deployed at 09:55/s,
+      /^## Cause\n\nbilling lags.*began at 2031-01-01T10:00.*Likely trigger: Deployed at 09:55.*workers: 8 -> 1/s,
     );
   });
 
@@ -131,10 +131,7 @@ describe("a bare name or id", () => {
       clue: "pay",
     });
     expect(calls).toEqual([]);
-    expect(report.unchecked.flatMap(({ call }) => call?.arguments.name ?? [])).toEqual([
-      "pay1",
-      "pay2",
-    ]);
+    expect(report.candidates.map(({ call }) => call.arguments.name)).toEqual(["pay1", "pay2"]);
   });
 
   it("says which server could not be asked", async () => {

@@ -61,7 +61,7 @@ describeSuite("the page in Chromium", chromiumMissing(), () => {
     const report = {
       ...{ query: "a trace", verdict: "", cause: null, chain: [{ ...base, ...words, ...link }] },
       ...{ other_failures: [], timeline: [], past_fixes: [], similar_tickets: [] },
-      ...{ nothing_in: [], unchecked: [], next_calls: [] },
+      ...{ nothing_in: [], unchecked: [], next_calls: [], changes: [], recognised: ["a trace"] },
     };
     writeFileSync(path(), renderPage({ ...report, ...rest }, ""));
     return (await open()).page;

@@ -44,6 +44,8 @@ export interface ClueKindDefinition<Own extends { kind: string } = Clue> {
   use?: "offer" | "search" | "look_up";
   /** It is where things run, such as a function, so its latest failure may be another incident. */
   isResource?: boolean;
+  /** It watches or records another thing, so a name that fits both means that other. */
+  watchesAnother?: boolean;
   /** Log lines carry one for each request, so of several in a pasted text none is sure. */
   isPerRequest?: boolean;
   /** It has `region` and `account`, and takes those of where it was found when it names none. */
@@ -52,6 +54,8 @@ export interface ClueKindDefinition<Own extends { kind: string } = Clue> {
   refine?(clue: Own, siblings: readonly Clue[]): Own;
   /** Whether this run belongs to that resource, as an execution does to its state machine. */
   belongsTo?(clue: Own, resource: Clue): boolean;
+  /** The resource that it is a run or a part of, whose changes may have broken it. */
+  owner?(clue: Own): Clue | undefined;
   /** What is missing, when too little is known to follow it. */
   whyIncomplete?(clue: Own): string | undefined;
   /** What it says about when the incident happened, as ISO 8601. */

@@ -26,6 +26,7 @@ export type * from "./kinds/all.ts";
 export type { LogView } from "./kinds/log-group.ts";
 export { type Arn, type AwsPlace, arnIn, awsPlace, parseArn } from "./parse/arn.ts";
 export { type ConsoleLink, parseConsoleLink } from "./parse/console-link.ts";
+export { idsInQuery, namesInQuery } from "./parse/query-words.ts";
 export { readFreeName, readReference } from "./parse/reference.ts";
 export { UUID } from "./parse/text.ts";
 export {

@@ -1,8 +1,20 @@
 import { isOnlyStatus } from "@faultline-mcp/clues";
 import { HOUR } from "@faultline-mcp/core/internal";
+import { sortBy } from "es-toolkit";
 import { leadsOf } from "./leads.ts";
 import type { Query } from "./query.ts";
-import { failureDepth, isGuess, isSameError, lineage, type Node } from "./tree.ts";
+import { isFigure, symptomIn, symptomOf } from "./symptom.ts";
+import {
+  impactOf,
+  isGuess,
+  isSameError,
+  isSetAside,
+  lineage,
+  type Node,
+  showsTrouble,
+  timeOf,
+  troubleDepth,
+} from "./tree.ts";
 
 /** An error that is only quoted: by a node, or else by the query. */
 export interface Quoted {
@@ -11,61 +23,81 @@ export interface Quoted {
 }
 
 export interface Causes {
-  /** The deepest failure, or a signal with none beneath it. Without either, `quoted` is all that there is. */
+  /** The deepest failure, or a figure with none beneath it. Without either, `quoted` is all that there is. */
   deepest?: Node;
   quoted?: Quoted;
-  /** A failure beneath the deepest that only a guess leads to. */
+  /** Trouble beneath the deepest that only a guess leads to. */
   beneath?: Node;
   others: Node[];
 }
 
 export function findCauses(nodes: readonly Node[], query: Query): Causes {
-  const failures = nodes
-    .filter(({ role }) => role === "failure")
-    .sort((a, b) => failureDepth(b) - failureDepth(a));
-  const facts = failures.filter(({ edge }) => !isGuess(edge));
+  const troubles = sortBy(
+    nodes.filter((node) => showsTrouble(node.finding) && !isSetAside(node)),
+    [
+      ({ finding }) => Number(isFigure(finding)),
+      (node) => -troubleDepth(node),
+      ({ finding }) => -(impactOf(finding)?.failed ?? 0),
+    ],
+  );
   const quotes = quotedErrors(nodes, query);
-  const confirmsQuote = (node: Node): boolean =>
-    lineage(node).some(
-      ({ role, finding }) =>
-        role === "failure" && quotes.some(({ error }) => isSameError(error, finding.error)),
-    );
-  // A guess that shows another error than the reported one is likely another incident.
   const fitsAnyFailure = quotes.every(({ error }) => isOnlyStatus(error));
-  const signals = unexplainedSignals(nodes, failures);
-  const surest =
-    deepestOfLatest(facts) ??
-    signals.find(({ edge }) => !isGuess(edge)) ??
-    failures.find((node) => fitsAnyFailure || confirmsQuote(node)) ??
-    (fitsAnyFailure ? signals[0] : undefined);
-  if (!surest) return { quoted: quotes[0], others: independent(failures, undefined) };
-  const under = (above: Node): Node | undefined =>
-    failures.find((node) => lineage(node.edge.parent).includes(above));
+  // A guess that shows another error than the reported one is likely another incident.
+  const credible = troubles.filter(
+    (node) => !isGuess(node.edge) || fitsAnyFailure || confirmsQuote(node, quotes),
+  );
+  const facts = credible.filter(({ edge }) => !isGuess(edge));
+  const starts = ofLatestIncident(facts.length > 0 ? facts : credible);
+  const ends = starts.map((start) => descend(start, credible));
+  const deepest = ends.find(isExplanation) ?? ends[0];
+  if (!deepest) return { quoted: quotes[0], others: independent(troubles, undefined) };
+  const beneath = under(deepest, troubles).find(
+    ({ finding, edge }) => isGuess(edge) && symptomOf(finding) !== "errors",
+  );
+  return { deepest, beneath, others: independent(facts.length > 0 ? facts : troubles, deepest) };
+}
+
+/** Goes down from a finding for as long as something beneath it explains more. */
+function descend(node: Node, troubles: readonly Node[]): Node {
+  const below = under(node, troubles).filter((each) => explains(each, node));
+  const next = below.find(({ edge }) => !isGuess(edge) && !isFigure(node.finding)) ?? below[0];
+  return next ? descend(next, troubles) : node;
+}
+
+function explains(lower: Node, upper: Node): boolean {
+  const isTied = isGuess(lower.edge) === isGuess(upper.edge);
+  // Throttling is a cause in itself. Any other figure only says that something is wrong.
+  if (isFigure(upper.finding)) return isTied || !isExplanation(upper);
+  const { error } = upper.finding;
   // A failure that names no error explains less than what the same call matched beneath it.
-  const next = surest.finding.error ? undefined : under(surest);
-  const deepest = next?.source === surest.source ? next : surest;
-  return {
-    deepest,
-    beneath: under(deepest),
-    others: independent(facts.length > 0 ? facts : failures, deepest),
+  if (!isFigure(lower.finding)) return isTied || (!error && lower.source === upper.source);
+  // A limit or a delay lies behind a failure unless its error tells another story.
+  const isOfLoad = !error || (symptomIn(error) ?? "errors") !== "errors";
+  return isTied && isOfLoad && symptomOf(lower.finding) !== "errors";
+}
+
+function isExplanation({ finding }: Node): boolean {
+  return !isFigure(finding) || symptomOf(finding) === "throttles";
+}
+
+function under(above: Node, troubles: readonly Node[]): Node[] {
+  return troubles.filter((node) => lineage(node.edge.parent).includes(above));
+}
+
+/** A ticket may also name a failure that was since fixed, and an alarm may have fired for weeks. */
+function ofLatestIncident(troubles: readonly Node[]): Node[] {
+  const began = (node: Node): number => {
+    const outermost = lineage(node).findLast(({ finding }) => showsTrouble(finding)) ?? node;
+    return Date.parse(timeOf(outermost.finding) ?? "");
   };
+  return troubles.filter((node) => !troubles.some((other) => began(other) - began(node) > HOUR));
 }
 
-/** The signals with no failure beneath them, such as throttling, deepest first. */
-function unexplainedSignals(nodes: readonly Node[], failures: readonly Node[]): Node[] {
-  return nodes
-    .filter(
-      (node) =>
-        node.role === "signal" && !failures.some((failure) => lineage(failure).includes(node)),
-    )
-    .sort((a, b) => lineage(b).length - lineage(a).length);
-}
-
-/** The deepest failure of the latest incident: a ticket may also name one that was since fixed. */
-function deepestOfLatest(facts: readonly Node[]): Node | undefined {
-  const timeOf = (node: Node): number =>
-    Date.parse(lineage(node).findLast(({ role }) => role === "failure")?.finding.time ?? "");
-  return facts.find((node) => !facts.some((other) => timeOf(other) - timeOf(node) > HOUR));
+function confirmsQuote(node: Node, quotes: readonly Quoted[]): boolean {
+  return lineage(node).some(
+    ({ role, finding }) =>
+      role === "failure" && quotes.some(({ error }) => isSameError(error, finding.error)),
+  );
 }
 
 function quotedErrors(nodes: readonly Node[], query: Query): Quoted[] {
@@ -79,15 +111,24 @@ function quotedErrors(nodes: readonly Node[], query: Query): Quoted[] {
   return [...query.errors.map((error) => ({ error })), ...inReports];
 }
 
-/** The deepest failure of each other branch, each error once. `failures` come deepest first. */
-function independent(failures: Node[], cause: Node | undefined): Node[] {
+/** The deepest trouble of each other branch, each error once. `troubles` come deepest first. */
+function independent(troubles: readonly Node[], cause: Node | undefined): Node[] {
   const kept = cause ? [cause] : [];
-  for (const node of failures) {
+  for (const node of troubles) {
     const isExplained = kept.some(
       (other) =>
-        lineage(other).includes(node) || isSameError(other.finding.error, node.finding.error),
+        lineage(other).includes(node) ||
+        isSameError(other.finding.error, node.finding.error) ||
+        (isFigure(node.finding) && sharesSymptom(node, other)),
     );
     if (!isExplained) kept.push(node);
   }
   return kept.filter((node) => node !== cause);
+}
+
+/** Figures that one symptom led to are of one incident. */
+function sharesSymptom(figure: Node, other: Node): boolean {
+  return lineage(figure).some(
+    (node) => showsTrouble(node.finding) && lineage(other).includes(node),
+  );
 }

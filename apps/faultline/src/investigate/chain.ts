@@ -1,5 +1,6 @@
 import type { Finding, TimedStep } from "@faultline-mcp/core";
 import { abbreviate, formatNumber } from "@faultline-mcp/core";
+import { uniq } from "es-toolkit";
 import { clipSummary, excerpt, shortSummaryAndError } from "./excerpt.ts";
 import type { ChainLink, LinkSteps, TimelineEntry } from "./report.ts";
 import { isGuess, type Node } from "./tree.ts";
@@ -12,11 +13,14 @@ const MAX_STEPS = 40;
 const MAX_STEPS_OFF_CAUSE = 12;
 
 export function chainOf(nodes: readonly Node[], cause: Node | undefined): ChainLink[] {
-  const quoting = nodes.filter((node) => node !== cause && node.finding.lines?.length);
+  const quoting = nodes.filter(
+    (node) =>
+      node !== cause && node.role !== "change" && !node.setAside && node.finding.lines?.length,
+  );
   const share = Math.min(ROOM.each, Math.max(120, Math.floor(ROOM.others / quoting.length)));
   return nodes.map((node, index) => {
     const { finding, source, edge } = node;
-    const { error, lines = [] } = finding;
+    const { error } = finding;
     const { time = finding.time, keyLines = [], ...figures } = figuresOf(finding);
     const guess = edge.guess ?? (isGuess(edge) ? "reached through a guess" : undefined);
     return {
@@ -29,9 +33,14 @@ export function chainOf(nodes: readonly Node[], cause: Node | undefined): ChainL
       certainty: guess === undefined ? "fact" : "guess",
       ...(guess && { guess: abbreviate(guess, 160) }),
       ...shortSummaryAndError(finding),
-      lines: excerpt([...keyLines, ...lines], node === cause ? ROOM.cause : share, error),
+      lines: excerpt(
+        uniq([...keyLines, ...(finding.lines ?? [])]),
+        node === cause ? ROOM.cause : share,
+        error,
+      ),
       ...(time && { time }),
       ...figures,
+      ...(node.setAside && { set_aside: node.setAside }),
       ...stepsOf(finding, node === cause ? MAX_STEPS : MAX_STEPS_OFF_CAUSE),
     };
   });
@@ -46,7 +55,8 @@ function figuresOf(
       const { series: _series, ...signal } = finding.signal;
       const { what, from, to, unit, onset } = signal;
       const moved = `${what}: ${formatFigure(from)} -> ${formatFigure(to)}${unit ? ` ${unit}` : ""}`;
-      return { signal, time: onset, keyLines: [moved] };
+      const { impact } = finding;
+      return { signal, time: onset, keyLines: [moved], ...(impact && { impact }) };
     }
     case "change": {
       const { change } = finding;
@@ -62,7 +72,7 @@ function figuresOf(
   }
 }
 
-function formatFigure(value: number): string {
+export function formatFigure(value: number): string {
   return Math.abs(value) < 100 ? String(Number(value.toPrecision(3))) : formatNumber(value);
 }
 

@@ -1,24 +1,26 @@
 import type { ToolCall } from "@faultline-mcp/core";
-import { abbreviate, countOf } from "@faultline-mcp/core";
 import { groupBy, withoutStackTrace } from "@faultline-mcp/core/internal";
-import { uniqBy } from "es-toolkit";
+import { pick, uniqBy } from "es-toolkit";
+import { arrange } from "./arrange.ts";
 import { type Causes, findCauses } from "./causes.ts";
 import { chainOf, stepsOf, timelineOf } from "./chain.ts";
 import { clipSummary, shortSummaryAndError } from "./excerpt.ts";
 import { isOnlyOffered } from "./leads.ts";
-import { findTrigger, onsetOf } from "./onset.ts";
+import { findChanges, onsetOf } from "./onset.ts";
 import { precedentsOf, rankMatches } from "./precedents.ts";
 import type { Query } from "./query.ts";
-import type { Cause, Investigation } from "./report.ts";
+import type { Cause, Investigation, NearbyChange } from "./report.ts";
 import type { Sources } from "./sources.ts";
-import { isGuess, lineage, type Node, readingOrder } from "./tree.ts";
-import { emptySearches, gapsOf, mayHideCause, toUnchecked } from "./unchecked.ts";
-import type { Gap, Match, Walk } from "./walk.ts";
+import { impactOf, isGuess, isSetAside, lineage, type Node, readingOrder } from "./tree.ts";
+import { emptySearches, gapsOf, toUnchecked } from "./unchecked.ts";
+import { caveats, outcome } from "./verdict.ts";
+import type { Match, Walk } from "./walk.ts";
 
 const MAX_NEXT_CALLS = 3;
 
 /** Turns a finished walk into the report. */
 export function conclude(query: Query, walk: Walk, sources: Sources): Investigation {
+  arrange(walk.nodes, query);
   const causes = findCauses(walk.nodes, query);
   const { deepest, quoted, beneath, others } = causes;
   const lead = deepest ?? quoted?.node;
@@ -29,28 +31,26 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
   const matches = rankMatches(walk, [
     ...owners.filter((node) => node !== undefined),
     undefined,
-    ...(lead || quoted ? [] : nodes),
+    ...(lead || quoted ? [] : nodes.filter((node) => !isSetAside(node))),
   ]);
-  const gaps = gapsOf(walk);
+  const gaps = gapsOf(walk, deepest !== undefined);
   const onset = onsetOf(deepest);
-  const impact = lineage(deepest)
-    .map((node) => chain[idOf(node) - 1]?.impact)
-    .find(Boolean);
-  const trigger = findTrigger(nodes, deepest);
+  const impacts = lineage(deepest).flatMap(({ finding }) => impactOf(finding) ?? []);
+  const impact = impacts.find(({ total }) => total !== undefined) ?? impacts[0];
+  const changes = nearbyChanges(nodes, deepest);
+  const [trigger] = changes;
+  const isNotUnderstood = query.recognised.length + query.candidates.length === 0;
   return {
     query: query.text,
     query_kind: query.kind,
-    verdict: [outcome(causes, matches, walk), ...caveats(causes, gaps, idOf)].join(" "),
+    recognised: query.recognised,
+    ...(query.candidates.length > 0 && { candidates: query.candidates }),
+    verdict: [outcome(causes, query, walk), ...caveats(causes, gaps, idOf)].join(" "),
     cause: deepest ? causeAt(deepest, idOf) : reportedCause(causes, idOf),
     ...(onset && { onset }),
     ...(impact && { impact }),
-    ...(trigger && {
-      trigger: {
-        link: idOf(trigger.node),
-        summary: clipSummary(trigger.node.finding.summary),
-        guess: trigger.guess,
-      },
-    }),
+    changes,
+    ...(trigger && { trigger: pick(trigger, ["link", "summary", "guess"]) }),
     ...(beneath && { possibly_deeper: causeAt(beneath, idOf) }),
     other_failures: others.map((node) => causeAt(node, idOf)),
     chain,
@@ -59,9 +59,30 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
     similar_tickets: precedentsOf(matches, "similar_ticket", [200, 100, 100]),
     nothing_in: emptySearches(walk),
     unchecked: [...gaps.map((gap) => toUnchecked(gap, sources)), ...query.unchecked],
-    next_calls: nextCalls(walk, [lead, beneath, others[0]], matches, sources),
-    page_only: nodes.map(({ finding }) => stepsOf(finding)),
+    next_calls: [
+      ...(isNotUnderstood ? sources.following({ kind: "overview" }).map(({ call }) => call) : []),
+      ...nextCalls(walk, [lead, beneath, others[0]], matches, sources),
+    ],
+    page_only: nodes.map(({ finding }) => ({
+      ...stepsOf(finding),
+      ...(finding.role === "signal" && { series: finding.signal.series }),
+    })),
   };
+}
+
+function nearbyChanges(nodes: readonly Node[], cause: Node | undefined): NearbyChange[] {
+  return findChanges(nodes, cause).flatMap(({ node, guess }) => {
+    if (node.finding.role !== "change") return [];
+    const { summary, change } = node.finding;
+    const link = nodes.indexOf(node) + 1;
+    return {
+      link,
+      summary: clipSummary(summary),
+      guess,
+      ...change,
+      difference: change.difference ?? [],
+    };
+  });
 }
 
 function causeAt(node: Node, idOf: (node: Node) => number): Cause {
@@ -83,39 +104,6 @@ function reportedCause({ quoted }: Causes, idOf: (node: Node) => number): Cause 
       error,
     }),
   };
-}
-
-function outcome({ deepest, quoted }: Causes, matches: Match[], { nodes, empty }: Walk): string {
-  if (deepest) {
-    const guess = lineage(deepest).findLast(({ edge }) => edge.guess)?.edge.guess;
-    if (!guess && deepest.role === "signal")
-      return "This figure moved, and no failure was found beneath it.";
-    return guess
-      ? `This is a guess: ${abbreviate(guess, 160).replace(/\.$/, "")}.`
-      : "This is the deepest failure that ids tie to the query.";
-  }
-  if (quoted) return "The error is only quoted: no service confirmed it.";
-  if (matches.length > 0) return "No cause was found, only notes or tickets with similar text.";
-  return nodes.length + empty.length > 0
-    ? "No cause was found in what was read."
-    : "No cause was found, as nothing could be read.";
-}
-
-function caveats(causes: Causes, gaps: Gap[], idOf: (node: Node) => number): string[] {
-  const { deepest, quoted, beneath, others } = causes;
-  const hiding = new Set(gaps.filter(mayHideCause).map(({ step }) => step)).size;
-  const consequence = deepest || quoted ? "the cause may lie deeper" : "a failure may lie there";
-  const links = others.map((node) => `link ${idOf(node)}`).join(", ");
-  const [other] = others;
-  return [
-    beneath && `A guess leads deeper, to link ${idOf(beneath)}.`,
-    other &&
-      (isGuess(other.edge)
-        ? `A guess led to another failure, which may be unrelated: ${links}.`
-        : `There is another failure, which this one does not explain: ${links}.`),
-    hiding > 0 && `${countOf(hiding, "lead")} could not be checked in full, so ${consequence}.`,
-    !gaps.every(mayHideCause) && "The search for past fixes and similar tickets is incomplete.",
-  ].filter((sentence) => typeof sentence === "string");
 }
 
 /** The failures in full, the best precedents in full, then tickets that were only mentioned. */

@@ -3,7 +3,7 @@ import { abbreviate } from "@faultline-mcp/core";
 import { oneLine } from "@faultline-mcp/core/internal";
 
 const LONGEST_LINE = 240;
-const LONGEST_SUMMARY = 240;
+const LONGEST_SUMMARY = 360;
 const LONGEST_ERROR = 300;
 /** A line may be cut, so it is known by this much of the error. */
 const ERROR_START = 60;

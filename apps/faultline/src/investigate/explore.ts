@@ -1,11 +1,11 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { describeClue } from "@faultline-mcp/clues";
-import type { Call, Lead } from "@faultline-mcp/core";
+import type { Call } from "@faultline-mcp/core";
 import { abbreviate, formatDuration } from "@faultline-mcp/core";
 import type { Reading, Sources } from "./sources.ts";
-import type { Source } from "./tree.ts";
-import { mayHideCause } from "./unchecked.ts";
-import { MAX_CALLS, MAX_SEARCHES, type Visit, Walk } from "./walk.ts";
+import { type Source, showsTrouble } from "./tree.ts";
+import { isForPrecedents } from "./unchecked.ts";
+import { MAX_CALLS, MAX_SEARCHES, type Start, type Visit, Walk } from "./walk.ts";
 
 /** Shares of the call's time: for all the reading, and for any one service. */
 const TOTAL_SHARE = 0.8;
@@ -19,7 +19,7 @@ const MAX_STARTED = 2 * (MAX_CALLS + MAX_SEARCHES);
 
 /** Starts each call as soon as a reply leads to it, and returns the walk once it wants no more. */
 export async function explore(
-  leads: Lead[],
+  start: Start,
   sources: Sources,
   call: Call,
   onStep: (visit: Visit, number: number) => void,
@@ -29,7 +29,7 @@ export async function explore(
   const branchMs = call.remainingMs() * BRANCH_SHARE;
   const reserveMs = call.remainingMs() * (1 - TOTAL_SHARE);
 
-  const start = (visit: Visit): Promise<unknown> | undefined => {
+  const begin = (visit: Visit): Promise<unknown> | undefined => {
     const key = keyOf(visit.source);
     if (started.has(key)) return started.get(key);
     const timeoutMs = Math.min(branchMs, call.remainingMs() - reserveMs);
@@ -47,8 +47,8 @@ export async function explore(
   let grace: Promise<Reading> | undefined;
   for (;;) {
     call.signal.throwIfAborted();
-    const walk = new Walk(leads, sources, (source) => readings.get(keyOf(source)));
-    const awaited = walk.wanted.flatMap((visit) => start(visit) ?? []);
+    const walk = new Walk(start, sources, (source) => readings.get(keyOf(source)));
+    const awaited = walk.wanted.flatMap((visit) => begin(visit) ?? []);
     if (awaited.length === 0) return walk;
     grace = wantsOnlyPrecedents(walk) ? (grace ?? startGrace(call)) : undefined;
     const tooLate = await Promise.race([
@@ -56,12 +56,12 @@ export async function explore(
       ...(grace ? [grace] : []),
     ]);
     if (tooLate)
-      return new Walk(leads, sources, (source) => readings.get(keyOf(source)) ?? tooLate);
+      return new Walk(start, sources, (source) => readings.get(keyOf(source)) ?? tooLate);
   }
 }
 
 function wantsOnlyPrecedents({ nodes, wanted }: Walk): boolean {
-  return nodes.some(({ role }) => role === "failure") && !wanted.some(mayHideCause);
+  return nodes.some(({ finding }) => showsTrouble(finding)) && wanted.every(isForPrecedents);
 }
 
 /** Waits, and then stands for the reading of each search that is still under way. */

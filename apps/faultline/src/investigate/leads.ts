@@ -12,9 +12,10 @@ export function isOnlyOffered(clue: Clue): boolean {
 }
 
 /** The leads of a finding. The innermost failure of a result also leads to its own error. */
-export function leadsOf({ leads = [], error }: Finding, isInnermost: boolean): Lead[] {
+export function leadsOf({ role, leads = [], error }: Finding, isInnermost: boolean): Lead[] {
+  // A figure is of a whole resource, so what it names is in this incident. A run's is any time's.
   const refined = refineLeads(leads).map((lead) =>
-    kindOf(lead.clue).isResource && !lead.isSameIncident
+    kindOf(lead.clue).isResource && !lead.isSameIncident && role !== "signal"
       ? { ...lead, guess: lead.guess ?? "no run is named, so this is matched by time" }
       : lead,
   );

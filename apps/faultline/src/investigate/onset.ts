@@ -1,65 +1,95 @@
-// When the trouble began, and which change came just before.
-import { describeClue, kindOf } from "@faultline-mcp/clues";
+// When the trouble began, and which changes came just before.
+import { type Clue, describeClue, kindOf } from "@faultline-mcp/clues";
 import {
   type Evidence,
   formatDuration,
   formatTime,
   type IncidentWindow,
+  type Signal,
 } from "@faultline-mcp/core";
 import { HOUR, MINUTE } from "@faultline-mcp/core/internal";
-import { minBy } from "es-toolkit";
+import { minBy, sortBy, uniqWith } from "es-toolkit";
 import { lineage, type Node } from "./tree.ts";
 
 /** How far before the onset later calls look, and a change may have set it off. */
 const LEAD_IN_MS = HOUR;
-/** A metric's onset is the start of its period, so its trigger can seem to come just after. */
-const ROUNDING_MS = MINUTE;
+/** Two sources seldom date one deployment further apart. */
+const SAME_CHANGE_MS = 2 * MINUTE;
 
-/** The window for the calls that a result leads to. What was known before it holds. */
+/** The window for the calls that a result leads to. The first onset narrows what was known. */
 export function windowAfter(
   known: IncidentWindow,
   { window, findings = [] }: Evidence,
 ): IncidentWindow {
   const signal = findings.find((finding) => finding.role === "signal")?.signal;
-  const merged = { onset: signal?.onset, ...window, ...known };
-  const onsetMs = Date.parse(merged.onset ?? "");
-  const isOutside = Number.isNaN(onsetMs) || onsetMs > Date.parse(merged.end ?? "");
-  return isOutside
-    ? { ...window, ...known }
-    : { start: formatTime(onsetMs - LEAD_IN_MS), ...merged };
+  const onset = known.onset ?? window?.onset ?? signal?.onset;
+  const end = known.end ?? window?.end;
+  const onsetMs = Date.parse(onset ?? "");
+  if (Number.isNaN(onsetMs) || onsetMs > Date.parse(end ?? "")) {
+    return { start: known.start ?? window?.start, end };
+  }
+  const start = known.onset ? known.start : window?.start;
+  return { start: start ?? formatTime(onsetMs - LEAD_IN_MS), end, onset };
 }
 
-/** The onset of the first signal on the way to the cause, or else of the cause's window. */
-export function onsetOf(cause: Node | undefined): string | undefined {
-  const onsets = lineage(cause).flatMap(({ finding }) =>
-    finding.role === "signal" ? finding.signal.onset : [],
+/** A figure's onset is the start of a period, and the trouble began somewhere within it. */
+function periodMs({ series = [] }: Signal): number {
+  const times = series.map(({ time }) => Date.parse(time));
+  const steps = times.slice(1).map((time, index) => time - (times[index] ?? time));
+  return minBy(steps, (step) => step) ?? MINUTE;
+}
+
+/** The signal on the way to the cause that showed trouble first. */
+function firstSignal(cause: Node | undefined): Signal | undefined {
+  const signals = lineage(cause).flatMap(({ finding }) =>
+    finding.role === "signal" ? finding.signal : [],
   );
-  return onsets.at(-1) ?? cause?.window.onset;
+  return minBy(signals, (signal) => Date.parse(signal.onset) + periodMs(signal));
 }
 
-/** The change on the way to the cause that came closest before the onset, or before the failure. */
-export function findTrigger(
-  nodes: readonly Node[],
-  cause: Node | undefined,
-): { node: Node; guess: string } | undefined {
-  const onset = onsetOf(cause);
-  const beganMs = Date.parse(onset ?? cause?.finding.time ?? "");
-  const changes = nodes.flatMap((node) => {
-    if (node.finding.role !== "change" || !isOnChain(node, lineage(cause))) return [];
-    const beforeMs = beganMs - Date.parse(node.finding.change.when);
-    return beforeMs >= -ROUNDING_MS && beforeMs <= LEAD_IN_MS ? { node, beforeMs } : [];
+export function onsetOf(cause: Node | undefined): string | undefined {
+  return firstSignal(cause)?.onset ?? cause?.window.onset;
+}
+
+export interface NearChange {
+  node: Node;
+  /** How near, in words. */
+  guess: string;
+}
+
+/** The changes on the way to the cause, just before the onset or the failure, the nearest first. */
+export function findChanges(nodes: readonly Node[], cause: Node | undefined): NearChange[] {
+  if (!cause) return [];
+  const [signal, onset] = [firstSignal(cause), onsetOf(cause)];
+  const beganMs = Date.parse(onset ?? cause.finding.time ?? "");
+  const roundingMs = signal ? periodMs(signal) : MINUTE;
+  const near = nodes.flatMap((node) => {
+    if (node.finding.role !== "change" || !isOnChain(node, cause)) return [];
+    const { when, who, difference = [] } = node.finding.change;
+    const beforeMs = beganMs - Date.parse(when);
+    const detail = difference.length + Number(who !== undefined);
+    return beforeMs >= -roundingMs && beforeMs <= LEAD_IN_MS ? { node, beforeMs, detail } : [];
   });
-  const nearest = minBy(changes, ({ beforeMs }) => Math.abs(beforeMs));
-  if (!nearest) return undefined;
-  const when = nearest.beforeMs > 0 ? `${formatDuration(nearest.beforeMs)} before` : "at";
-  return { node: nearest.node, guess: `it came ${when} the ${onset ? "onset" : "failure"}` };
+  const eachOnce = uniqWith(
+    sortBy(near, [({ detail }) => -detail]),
+    (a, b) =>
+      a.node.source.server !== b.node.source.server &&
+      describeClue(a.node.subject) === describeClue(b.node.subject) &&
+      Math.abs(a.beforeMs - b.beforeMs) <= SAME_CHANGE_MS,
+  );
+  return sortBy(eachOnce, [({ beforeMs }) => Math.abs(beforeMs)]).map(({ node, beforeMs }) => {
+    const when = beforeMs > 0 ? `${formatDuration(beforeMs)} before` : "at";
+    return { node, guess: `it came ${when} the ${onset ? "onset" : "failure"}` };
+  });
 }
 
 /** A change to something else, even in the same account, is no trigger. */
-function isOnChain({ subject: changed }: Node, chain: readonly Node[]): boolean {
-  return chain.some(
-    ({ subject }) =>
-      describeClue(subject) === describeClue(changed) ||
-      kindOf(subject).belongsTo?.(subject, changed),
-  );
+function isOnChain({ subject: changed, finding, edge }: Node, cause: Node): boolean {
+  const isChanged = (clue: Clue | undefined): boolean =>
+    clue !== undefined && describeClue(clue) === describeClue(changed);
+  // What the cause leads to counts, though it shows no trouble of its own.
+  if (edge.parent === cause && !finding.about && !edge.guess) return true;
+  return lineage(cause)
+    .flatMap(({ subject, asked }) => [subject, asked])
+    .some((clue) => isChanged(clue) || isChanged(kindOf(clue).owner?.(clue)));
 }

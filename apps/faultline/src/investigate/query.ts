@@ -1,73 +1,127 @@
-import { type Clue, describeClue, findCluesInQuery, kindOf } from "@faultline-mcp/clues";
-import { abbreviate, type Call, countOf, type Lead } from "@faultline-mcp/core";
-import { partition } from "es-toolkit";
+import {
+  type Clue,
+  describeClue,
+  findCluesInQuery,
+  type IdClue,
+  idsInQuery,
+  isPlace,
+  kindOf,
+  type NameClue,
+  namesInQuery,
+} from "@faultline-mcp/clues";
+import {
+  abbreviate,
+  type Call,
+  countOf,
+  formatTime,
+  type IncidentWindow,
+  type Lead,
+  type Symptom,
+} from "@faultline-mcp/core";
+import { partition, uniqBy } from "es-toolkit";
 import { isOnlyOffered, isSearch, refineLeads } from "./leads.ts";
-import type { Investigation, Unchecked } from "./report.ts";
+import { lookUp } from "./look-up.ts";
+import type { Candidate, Investigation, Unchecked } from "./report.ts";
+import { readSince } from "./since.ts";
 import type { Sources } from "./sources.ts";
+import { symptomIn } from "./symptom.ts";
 
 /** What the user gave, as leads to start from. */
 export interface Query {
   text: string;
   kind: Investigation["query_kind"];
   leads: Lead[];
+  window: IncidentWindow;
+  symptom: Symptom | undefined;
   /** The errors that it quotes. */
   errors: string[];
+  /** What it was understood to point at, in words. */
+  recognised: string[];
+  /** The names that were looked up in vain. */
+  unknownNames: string[];
+  /** What it may mean, when several things fit equally. */
+  candidates: Candidate[];
   /** The parts of it that gave no lead, each with the reason. */
   unchecked: Unchecked[];
 }
 
 const MAX_IDS = 30;
 const MAX_ERRORS = 3;
-const MAX_CANDIDATES = 5;
+const MAX_CANDIDATES = 8;
+/** Up to this length, one line is someone's own words. A time in a pasted text is no request. */
+const LONGEST_SENTENCE = 300;
 const WHY = "given in the query";
 
 export async function readQuery(whole: string, sources: Sources, call: Call): Promise<Query> {
-  const text = abbreviate(whole, 300);
-  const [bare, all] = partition(findCluesInQuery(whole), (clue) => kindOf(clue).use === "look_up");
-  const [searches, ids] = partition(all, isSearch);
-  const clues = [...ids.slice(0, MAX_IDS), ...searches.slice(0, MAX_ERRORS)];
+  const text = abbreviate(whole, LONGEST_SENTENCE);
   const isPaste = whole.includes("\n");
-  // A word with the shape of an id is a name too. The narrower reading comes first.
-  const matched = await lookUp(bare[0], sources, call);
-  const leads = refineLeads([
-    ...clues.map((clue) => ({
+  const isSentence = !isPaste && whole.length <= LONGEST_SENTENCE;
+  const since = isSentence ? readSince(whole, call.startedAt) : undefined;
+  const all = findCluesInQuery(whole);
+  const [searches, ids] = partition(
+    all.filter((clue) => !isBare(clue)),
+    isSearch,
+  );
+  const clues = [...ids.slice(0, MAX_IDS), ...searches.slice(0, MAX_ERRORS)];
+  const given = refineLeads(
+    clues.map((clue) => ({
       clue,
       why: WHY,
       guess: isPaste ? doubtInPaste(clue, clues) : undefined,
     })),
-    ...matched.leads,
+  );
+  const isFollowed = (clue: Clue): boolean => sources.following(clue).length > 0;
+  const isPlaced = given.some(({ clue }) => saysWhere(clue));
+  const words = since?.rest ?? whole;
+  const bareIds = isPlaced ? [] : idsInQuery(words);
+  // A word with the shape of an id is a name too. The narrower reading comes first.
+  const bare = uniqBy([...all.filter(isBare), ...(isPlaced ? [] : namesInQuery(words))], wordOf);
+  const { matches, failures } = await lookUp(bare, words, sources, call);
+  const searched = uniqBy([...all.filter(isBare), ...bareIds], describeClue).filter(isFollowed);
+  const isCovered = (clue: Clue): boolean =>
+    !isFollowed(clue) && searched.some((id) => describeClue(clue).includes(wordOf(id)));
+  const leads = refineLeads([
+    ...given.filter(({ clue }) => !isCovered(clue)),
+    ...(matches.length === 1 ? matches : []),
+    ...searched.map((clue) => ({ clue, why: WHY })),
   ]);
-  const words: Lead = { clue: { kind: "error", signature: text }, why: "the query" };
+  const candidates = matches.length > 1 ? matches : [];
+  const recognised = leads.map(({ clue }) => abbreviate(describeClue(clue), 200));
+  const asWords: Lead = { clue: { kind: "error", signature: text }, why: "the query" };
   return {
     text,
     kind: leads[0]?.clue.kind ?? "text",
-    leads: leads.length > 0 ? leads : [words],
+    leads: leads.length + candidates.length > 0 ? leads : [asWords],
+    window: since ? { start: formatTime(since.start) } : {},
+    symptom: symptomIn(text),
     errors: clues.flatMap((clue) => (clue.kind === "error" ? clue.signature : [])),
-    unchecked: [...matched.unchecked, ...overLimit(all.length - clues.length)],
+    recognised,
+    unknownNames: matches.length > 0 ? [] : bare.map((clue) => abbreviate(wordOf(clue), 80)),
+    candidates: candidates.slice(0, MAX_CANDIDATES).map(({ clue }) => ({
+      what: abbreviate(describeClue(clue), 200),
+      call: sources.following(clue)[0]?.call,
+    })),
+    unchecked: [
+      ...[...failures].map(([server, reason]) => notLookedUp(server, reason)),
+      ...overLimit(ids.length + searches.length - clues.length, "clue"),
+      ...overLimit(candidates.length - MAX_CANDIDATES, "match", "matches"),
+    ],
   };
 }
 
-/** Asks the servers what a bare name or id is. Several matches are listed, and none is picked. */
-async function lookUp(
-  clue: Clue | undefined,
-  sources: Sources,
-  call: Call,
-): Promise<Pick<Query, "leads" | "unchecked">> {
-  if (clue?.kind !== "name" && clue?.kind !== "id") return { leads: [], unchecked: [] };
-  const { matches, failures } = await sources.lookUp(clue, call);
-  const what = abbreviate(describeClue(clue), 200);
-  const failed = failures.map((reason): Unchecked => ({ what, kind: "failed", reason }));
-  const itself = sources.following(clue).length > 0 ? [{ clue, why: WHY }] : [];
-  if (matches.length <= 1) return { leads: [...matches, ...itself], unchecked: failed };
-  const candidates = matches.slice(0, MAX_CANDIDATES).map(
-    (match): Unchecked => ({
-      what: abbreviate(describeClue(match.clue), 200),
-      kind: "limit",
-      reason: `It is one of ${matches.length} things that the query may mean, so none was picked.`,
-      call: sources.following(match.clue)[0]?.call,
-    }),
-  );
-  return { leads: itself, unchecked: [...candidates, ...failed] };
+function isBare(clue: Clue): clue is NameClue | IdClue {
+  return clue.kind === "name" || clue.kind === "id";
+}
+
+function wordOf(clue: NameClue | IdClue): string {
+  return clue.kind === "name" ? clue.name : clue.id;
+}
+
+/** An error, a ticket's key or a request's bare id leaves open where to look. */
+function saysWhere(clue: Clue): boolean {
+  if (isSearch(clue) || isOnlyOffered(clue)) return false;
+  const { isPerRequest, owner } = kindOf(clue);
+  return isPlace(clue) || !isPerRequest || owner?.(clue) !== undefined;
 }
 
 /** Pasted lines may be about several things, and only some about the failure. */
@@ -77,8 +131,13 @@ function doubtInPaste(clue: Clue, all: Clue[]): string | undefined {
   return kindOf(clue).isPerRequest && alike > 1 ? "one of several in the pasted text" : undefined;
 }
 
-function overLimit(leftOut: number): Unchecked[] {
-  const what = `${countOf(leftOut, "more clue")} in the query`;
+function notLookedUp(server: string, why: string): Unchecked {
+  const reason = abbreviate(`${server} could not look it up. ${why}`, 300);
+  return { what: "the name in the query", kind: "failed", reason };
+}
+
+function overLimit(leftOut: number, noun: string, plural = `${noun}s`): Unchecked[] {
+  const what = `${countOf(leftOut, `more ${noun}`, `more ${plural}`)} in the query`;
   const reason = "It holds more than one investigation takes. Give the part that matters.";
   return leftOut > 0 ? [{ what, kind: "limit", reason }] : [];
 }

@@ -1,4 +1,5 @@
 import {
+  abbreviate,
   type Blocks,
   bullets,
   cards,
@@ -10,8 +11,17 @@ import {
   section,
 } from "@faultline-mcp/core";
 import { formatCall, groupBy } from "@faultline-mcp/core/internal";
-import { showsError } from "./excerpt.ts";
-import type { Cause, ChainLink, Investigation, Precedent, Unchecked } from "./report.ts";
+import { uniqBy } from "es-toolkit";
+import { clipSummary, showsError } from "./excerpt.ts";
+import type {
+  Candidate,
+  Cause,
+  ChainLink,
+  Investigation,
+  NearbyChange,
+  Precedent,
+  Unchecked,
+} from "./report.ts";
 import { isSameError } from "./tree.ts";
 
 const TITLES: Record<Cause["certainty"], string> = {
@@ -21,40 +31,30 @@ const TITLES: Record<Cause["certainty"], string> = {
 };
 
 const LONGEST_WHOLE_WAY = 6;
+const MOST_DIFFERENCES = 4;
 
 export function renderInvestigation(report: Investigation): Blocks {
-  const { cause, possibly_deeper: deeper, chain, timeline, unchecked } = report;
-  // The way to the cause comes first in the chain. Only the middle of a long one is cut.
-  const end = Math.max(cause?.link ?? 0, 1);
-  const lines = linesToShow(report);
-  const card = (link: ChainLink): Blocks => [
-    paragraph(describeLink(link)),
-    quote(lines.get(link)?.join("\n")),
-  ];
+  const { cause, changes, candidates = [], unchecked } = report;
+  const [trigger, ...otherChanges] = changes;
+  const opening = [cause?.summary, ...describeExtent(report)];
   return [
-    heading(cause ? TITLES[cause.certainty] : "No cause found"),
+    heading(titleOf(report)),
     cause && [paragraph(cause.summary), quote(cause.error)],
+    describeExtent(report).map((sentence) => paragraph(sentence)),
+    trigger && [
+      paragraph(`Likely trigger: ${describeChange(trigger)}`),
+      quote(trigger.difference.slice(0, MOST_DIFFERENCES).join("\n")),
+    ],
     paragraph(report.verdict),
-    describeIncident(report).map((sentence) => paragraph(sentence)),
-    deeper && paragraph(`Guess: ${deeper.summary}`),
-    section("Chain of evidence", [
-      end <= LONGEST_WHOLE_WAY
-        ? chain.slice(0, end).map(card)
-        : [
-            cards(chain.slice(0, end - 2), { noun: "links", card, maxChars: 2000 }),
-            chain.slice(end - 2, end).map(card),
-          ],
-      cards(chain.slice(end), { noun: "links", card, maxChars: Math.max(700, 3000 - 500 * end) }),
+    bullets(candidates, { noun: "matches", line: describeCandidate }),
+    chainSection(report, opening),
+    section("Also seen", [
+      bullets([...otherChanges.map(describeChange), ...sideFindings(report)], {
+        noun: "findings",
+        line: (line) => line,
+        maxChars: 700,
+      }),
     ]),
-    timeline.length > 1 &&
-      section(
-        "Timeline",
-        bullets(timeline, {
-          noun: "events",
-          line: ({ time, link, summary }) => `${time} [${link}] ${summary}`,
-          maxChars: 600,
-        }),
-      ),
     precedents("Past fixes", report.past_fixes, cause),
     precedents("Similar tickets", report.similar_tickets, cause),
     nothingIn(report),
@@ -65,43 +65,101 @@ export function renderInvestigation(report: Investigation): Blocks {
   ];
 }
 
-/** Since when, how much and after which change, as far as these are known. */
-export function describeIncident({ onset, impact, trigger }: Investigation): string[] {
-  const total = impact?.total === undefined ? "" : ` of ${formatNumber(impact.total)}`;
-  const extent = [
-    onset && `It began at ${onset}.`,
-    impact && `${formatNumber(impact.failed)}${total} ${impact.noun} failed.`,
-  ];
-  return [
-    extent.filter(Boolean).join(" "),
-    trigger
-      ? `Likely trigger, link ${trigger.link}: ${trigger.summary} (Guess: ${trigger.guess}.)`
-      : "",
-  ].filter(Boolean);
+export function titleOf({ cause, candidates, recognised }: Investigation): string {
+  if (cause) return TITLES[cause.certainty];
+  if (candidates) return "Several things match";
+  return recognised.length === 0 ? "Not understood" : "No cause found";
 }
 
-function describeLink(link: ChainLink): string {
-  const { id, parent, summary, tool, why, guess } = link;
-  const certainty = guess ? `Guess: ${guess}` : link.role === "report" ? "Reported" : "Fact";
+/** Since when and how much. A link that counts the failures says it best, with what else it saw. */
+export function describeExtent({ cause, chain, onset, impact }: Investigation): string[] {
+  const total = impact?.total === undefined ? "" : ` of ${formatNumber(impact.total)}`;
+  const count = impact && `${formatNumber(impact.failed)}${total} `;
+  const way = chain.slice(0, cause?.link ?? 0);
+  const counting = way.findLast((link) => count && link.impact && link.summary.includes(count));
+  const told = counting && counting.id !== cause?.link ? counting.summary : "";
+  const isOnsetTold = onset && `${cause?.summary} ${told}`.includes(onset);
+  const sentences = [
+    told,
+    onset && !isOnsetTold && `It began at ${onset}.`,
+    impact && !counting && `${count}${impact.noun} failed.`,
+  ];
+  return [sentences.filter(Boolean).join(" ")].filter(Boolean);
+}
+
+export function describeChange({ summary, when, guess }: NearbyChange): string {
+  return `${summary.replace(/\.$/, "")}, at ${when}. (Guess: ${guess}.)`;
+}
+
+/** The way to the cause and to other failures. Without a cause, all that was read. */
+function chainSection(report: Investigation, opening: (string | undefined)[]): Blocks {
+  const { cause, chain, other_failures: others, possibly_deeper: deeper, verdict } = report;
+  const wayTo = (id: number | null | undefined): ChainLink[] => {
+    const link = chain.find((each) => each.id === id);
+    return link ? [...wayTo(link.parent), link] : [];
+  };
+  const way = wayTo(cause?.link);
+  const wanted = new Set([deeper, ...others].flatMap((end) => wayTo(end?.link)));
+  const isTold = (link: ChainLink): boolean =>
+    way.length > 0 ? wanted.has(link) : link.role !== "change" && !link.set_aside;
+  const rest = chain.filter((link) => !way.includes(link) && isTold(link));
+  const lines = linesToShow([...way, ...rest], cause);
+  const card = (link: ChainLink): Blocks => {
+    const isAbove = opening.some((text) => text?.includes(link.summary));
+    const named = link.id === cause?.link ? "The cause." : "As counted above.";
+    return [
+      paragraph(`**[${link.id}]** ${isAbove ? named : link.summary} (${origin(link, verdict)})`),
+      quote(lines.get(link)?.join("\n")),
+    ];
+  };
+  // Only the middle of a long way is cut.
+  const cut = way.length <= LONGEST_WHOLE_WAY ? 0 : way.length - 2;
+  return section(cause ? "Chain of evidence" : "What was read", [
+    cards(way.slice(0, cut), { noun: "links", card, maxChars: 2000 }),
+    way.slice(cut).map(card),
+    cards(rest, { noun: "links", card, maxChars: Math.max(700, 2500 - 500 * way.length) }),
+  ]);
+}
+
+function origin(link: ChainLink, verdict: string): string {
+  const { parent, tool, why, time, summary, certainty } = link;
+  const guess = link.guess?.replace(/\.$/, "");
+  const doubt = guess && !verdict.includes(guess) && guess !== "reached through a guess";
+  const sureness = certainty === "guess" ? "Guess" : link.role === "report" ? "Reported" : "Fact";
+  const when = time && link.role === "failure" && !summary.includes(time) ? `, at ${time}` : "";
   const from = parent === null ? "" : `from [${parent}], `;
-  return `**[${id}]** ${summary} (${tool}; ${from}${why}. ${certainty.replace(/\.$/, "")}.)`;
+  return `${tool}${when}; ${from}${why}. ${sureness}${doubt ? `: ${guess}` : ""}.`;
+}
+
+/** What was set aside, unless the way to the cause shows the same sort of figure. */
+function sideFindings({ chain, cause }: Investigation): string[] {
+  const sortOf = ({ signal, error, summary }: ChainLink): string =>
+    signal?.symptom ?? error ?? summary;
+  const shown = chain.slice(0, cause?.link ?? 0).map(sortOf);
+  const aside = chain.filter((link) => link.set_aside && !shown.includes(sortOf(link)));
+  return uniqBy(aside, sortOf).map(({ signal, summary, error, time, set_aside: why }) => {
+    if (signal || !error) return clipSummary(summary, 160);
+    return `${code(abbreviate(error, 120))}${time ? ` at ${time}` : ""} is set aside: ${why}.`;
+  });
 }
 
 /** An error that travels up the chain is shown where it arose, not again at every link above. */
-function linesToShow({ chain, cause }: Investigation): Map<ChainLink, string[]> {
+function linesToShow(links: ChainLink[], cause: Cause | null): Map<ChainLink, string[]> {
   const isCause = ({ id }: ChainLink): boolean => id === cause?.link;
   const shown = new Map<ChainLink, string[]>();
-  const errors: string[] = [];
-  for (const link of [...chain.filter(isCause), ...chain.filter((l) => !isCause(l)).reverse()]) {
-    const { error, lines } = link;
-    const fresh = lines.filter((line) => !errors.some((known) => line.includes(known)));
+  const errors = cause?.error && cause.certainty !== "reported" ? [cause.error] : [];
+  for (const link of [...links.filter(isCause), ...links.filter((l) => !isCause(l)).reverse()]) {
+    const { error, lines, signal } = link;
+    // A signal's first line has the figures that its summary has in words.
+    const fresh = lines
+      .slice(signal ? 1 : 0)
+      .filter((line) => !errors.some((known) => line.includes(known.replace(/…$/, ""))));
     const isSaid =
       isCause(link) ||
       errors.some((known) => isSameError(known, error)) ||
       fresh.some((line) => showsError(line, error));
     const all = error && !isSaid ? [error, ...fresh] : fresh;
-    const addsNothing = all.every((line) => line === "…" || line === cause?.error);
-    shown.set(link, addsNothing ? [] : all);
+    shown.set(link, all.every((line) => line === "…" || line === cause?.error) ? [] : all);
     if (error) errors.push(error);
   }
   return shown;
@@ -116,12 +174,17 @@ function precedents(title: string, found: Precedent[], cause: Cause | null): Blo
   return section(title, cards(found, { noun: title.toLowerCase(), card }));
 }
 
-/** With a cause in hand, it is enough to say which searches were made in vain. */
+/** Where nothing was found matters only when no service showed a cause. */
 function nothingIn({ nothing_in, cause, past_fixes, similar_tickets }: Investigation): Blocks {
+  if (cause && cause.certainty !== "reported") return [];
   const fruitful = new Set([...past_fixes, ...similar_tickets].map(({ tool }) => tool));
   const tools = groupBy(nothing_in, ({ tool }) => tool).filter(([{ tool }]) => !fruitful.has(tool));
-  const places = tools.map(([{ tool, what }]) => (cause ? tool : `${tool} (${code(what)})`));
+  const places = tools.map(([{ tool }]) => tool);
   return places.length > 0 && paragraph(`Nothing was found by ${places.join(", ")}.`);
+}
+
+function describeCandidate({ what, call }: Candidate): string {
+  return call ? `${code(what)}: ${formatCall(call)}` : code(what);
 }
 
 function describeUnchecked({ what, kind, reason, call }: Unchecked): string {

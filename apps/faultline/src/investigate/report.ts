@@ -28,6 +28,10 @@ export interface ChainLink {
   impact?: Impact;
   signal?: Omit<Signal, "series">;
   change?: Change;
+  /** Why a failure or figure does not explain the symptom. */
+  set_aside?: string;
+  /** A signal's points. Only the page has them. */
+  series?: Signal["series"];
   /** A trace's steps, for a waterfall. Of a long trace, the failed steps and the first others. */
   steps?: TimedStep[];
   steps_left_out?: number;
@@ -49,6 +53,17 @@ export interface Trigger {
   summary: string;
   /** Only nearness in time ties it to the cause, and this says how near. */
   guess: string;
+}
+
+/** A change to something on the way to the cause, just before the onset. */
+export interface NearbyChange extends Trigger, Change {
+  difference: string[];
+}
+
+/** One of several things that the query may mean. */
+export interface Candidate {
+  what: string;
+  call?: ToolCall;
 }
 
 export interface TimelineEntry {
@@ -94,6 +109,10 @@ export interface Investigation {
   query: string;
   /** The kind of its first clue, or `text` for plain words. */
   query_kind: ClueKind | "text";
+  /** What it was understood to point at. Empty if it was not understood. */
+  recognised: string[];
+  /** Set when it fits several things equally, of which none was read. */
+  candidates?: Candidate[];
   /** The outcome in a sentence or two of our own words, with its caveats. */
   verdict: string;
   /** The deepest cause found. */
@@ -102,7 +121,9 @@ export interface Investigation {
   onset?: string;
   /** How many of how many failed, from the nearest link on the way to the cause that says. */
   impact?: Impact;
-  /** The change that probably set it off. */
+  /** The nearest to the onset first. */
+  changes: NearbyChange[];
+  /** The first of `changes`, which probably set it off. */
   trigger?: Trigger;
   /** A failure beneath the cause that only a guess leads to. */
   possibly_deeper?: Cause;
@@ -118,6 +139,6 @@ export interface Investigation {
   nothing_in: EmptySearch[];
   unchecked: Unchecked[];
   next_calls: ToolCall[];
-  /** For each link, the steps that the page draws, which are too many for a result. */
-  page_only?: LinkSteps[];
+  /** For each link, the steps or points that the page draws, which are too many for a result. */
+  page_only?: (LinkSteps & Pick<ChainLink, "series">)[];
 }

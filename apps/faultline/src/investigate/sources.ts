@@ -1,11 +1,4 @@
-import {
-  type Clue,
-  describeClue,
-  type IdClue,
-  kindOf,
-  type NameClue,
-  packageFor,
-} from "@faultline-mcp/clues";
+import { type Clue, type IdClue, kindOf, type NameClue, packageFor } from "@faultline-mcp/clues";
 import type { Attempt, Call, Evidence, IncidentWindow, Lead, ToolCall } from "@faultline-mcp/core";
 import {
   callsFollowing,
@@ -18,14 +11,13 @@ import {
   toFailure,
   withDeadline,
 } from "@faultline-mcp/core/internal";
-import { uniqBy } from "es-toolkit";
 import { isOnlyOffered } from "./leads.ts";
 import type { Source } from "./tree.ts";
 
 export type Reading = Attempt<Evidence>;
 
 /** The share of the call's time that a server has to say what a name or id is. */
-const LOOK_UP_SHARE = 1 / 4;
+const LOOK_UP_SHARE = 1 / 6;
 
 /** The servers of this process, known only by what their tools declare. */
 export class Sources {
@@ -41,7 +33,8 @@ export class Sources {
   following(clue: Clue, window?: IncidentWindow): Source[] {
     return callsFollowing(this.#toolbox, clue, this.#given, window).flatMap((call) => {
       const { tool, instance } = this.#toolbox.find(call.tool);
-      return tool.effect === "read" ? { server: instance.server.name, call } : [];
+      const { effect, findsChanges } = tool;
+      return effect === "read" ? { server: instance.server.name, call, findsChanges } : [];
     });
   }
 
@@ -49,7 +42,9 @@ export class Sources {
   whyNotFollowed(clue: Clue): string {
     const fixes = this.#toolbox.instances.flatMap((instance) => {
       const { name, tools } = instance.server;
-      const tool = tools.find((tool) => tool.effect === "read" && followWith(tool, clue));
+      const tool = tools.find(
+        (tool) => tool.effect === "read" && !tool.findsChanges && followWith(tool, clue),
+      );
       if (!tool) return [];
       return this.#toolbox.isOn(instance)
         ? `Add ${tool.name} to --tools.`
@@ -62,34 +57,33 @@ export class Sources {
     return `No server that is on can read it. Add ${server} to --servers.`;
   }
 
-  /** What the servers that are on have that matches, and why any of them could not say. */
+  /** What the servers that are on have that matches. One in `failures` is not asked again. */
   async lookUp(
     clue: NameClue | IdClue,
     { signal, remainingMs }: Call,
-  ): Promise<{ matches: Lead[]; failures: string[] }> {
+    failures: Map<string, string>,
+  ): Promise<Lead[]> {
     const toolbox = this.#toolbox;
     const limits = { signal, timeoutMs: remainingMs() * LOOK_UP_SHARE };
-    const asked = toolbox.instances.filter((each) => each.server.lookUp && toolbox.isOn(each));
+    const asked = toolbox.instances.filter(
+      (each) => each.server.lookUp && toolbox.isOn(each) && !failures.has(each.server.name),
+    );
     const answers = await Promise.all(
-      asked.map(async (instance): Promise<{ matches?: Lead[]; failure?: string }> => {
+      asked.map(async (instance) => {
         const { server } = instance;
         try {
-          const matches = await withDeadline(limits, async (call) => {
+          return await withDeadline(limits, async (call) => {
             const masks = toolbox.masksFor(server);
             const context = { ...call, ...masks, service: await instance.service() };
             return server.lookUp?.(finishMasks(clue).data, context, this.#given);
           });
-          return { matches };
         } catch (error) {
-          return { failure: `${server.name} could not look it up. ${toFailure(error).message}` };
+          failures.set(server.name, toFailure(error).message);
+          return [];
         }
       }),
     );
-    const matches = answers.flatMap((answer) => answer.matches ?? []);
-    return {
-      matches: uniqBy(matches, (match) => describeClue(match.clue)),
-      failures: answers.flatMap(({ failure }) => failure ?? []),
-    };
+    return answers.flatMap((matches) => matches ?? []);
   }
 
   /** Never throws: whatever goes wrong in one call costs only its branch. */

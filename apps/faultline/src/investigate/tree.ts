@@ -1,5 +1,5 @@
 import type { Clue } from "@faultline-mcp/clues";
-import type { Finding, IncidentWindow, ToolCall } from "@faultline-mcp/core";
+import type { Finding, Impact, IncidentWindow, ToolCall } from "@faultline-mcp/core";
 import { formatDuration } from "@faultline-mcp/core";
 import { MINUTE } from "@faultline-mcp/core/internal";
 import type { ChainLink } from "./report.ts";
@@ -11,6 +11,7 @@ const SAME_MOMENT_MS = 2 * MINUTE;
 export interface Source {
   server: string;
   call: ToolCall;
+  findsChanges?: boolean;
 }
 
 /** How one thing led to another. Without a parent, the query did. */
@@ -25,10 +26,14 @@ export interface Node {
   finding: Finding;
   role: ChainLink["role"];
   subject: Clue;
+  /** The clue that was followed, which its subject may be only a part of. */
+  asked: Clue;
   source: Source;
   edge: Edge;
   /** The window with which it was read. */
   window: IncidentWindow;
+  /** Why it does not explain the symptom. */
+  setAside?: string;
 }
 
 /** A node and everything that led to it, from the inside out. */
@@ -40,9 +45,21 @@ export function isGuess({ guess, parent }: Edge): boolean {
   return guess !== undefined || (parent !== undefined && isGuess(parent.edge));
 }
 
-/** How many failures lie on the way to a node, its own included. */
-export function failureDepth(node: Node | undefined): number {
-  return lineage(node).filter(({ role }) => role === "failure").length;
+export function isSetAside(node: Node): boolean {
+  return lineage(node).some(({ setAside }) => setAside);
+}
+
+/** How many failures and signals lie on the way to a node, its own included. */
+export function troubleDepth(node: Node | undefined): number {
+  return lineage(node).filter(({ finding }) => showsTrouble(finding)).length;
+}
+
+export function impactOf(finding: Finding): Impact | undefined {
+  return "impact" in finding ? finding.impact : undefined;
+}
+
+export function timeOf(finding: Finding): string | undefined {
+  return finding.role === "signal" ? finding.signal.onset : finding.time;
 }
 
 /** Whether something is wrong here, so that what follows it in a result lies beneath it. */
@@ -60,7 +77,7 @@ export function isSameError(a: string | undefined, b: string | undefined): boole
 /** A log may name an unrelated run. Another error at another time makes the edge a guess. */
 export function doubtIfUnrelated(edge: Edge, { role, time = "", error }: Finding): Edge {
   const above = edge.parent?.finding;
-  if (edge.guess || role !== "failure" || above?.role !== "failure") return edge;
+  if (edge.guess || role !== "failure" || above?.role !== "failure" || above.symptom) return edge;
   const apartMs = Math.abs(Date.parse(time) - Date.parse(above.time ?? ""));
   return apartMs > SAME_MOMENT_MS && !isSameError(error, above.error)
     ? { ...edge, guess: `it failed ${formatDuration(apartMs)} apart, so it may be other work` }
@@ -75,7 +92,7 @@ export function reparentIfBetter(node: Node, edge: Edge): void {
   if (lineage(edge.parent).includes(node)) return;
   const isBetter =
     isGuess(edge) === isGuess(node.edge)
-      ? failureDepth(edge.parent) > failureDepth(node.edge.parent)
+      ? troubleDepth(edge.parent) > troubleDepth(node.edge.parent)
       : !isGuess(edge);
   if (isBetter) node.edge = edge;
 }

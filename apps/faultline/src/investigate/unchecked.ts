@@ -1,58 +1,68 @@
-import { type Clue, describeClue } from "@faultline-mcp/clues";
+import { type Clue, describeClue, kindOf } from "@faultline-mcp/clues";
 import { abbreviate } from "@faultline-mcp/core";
 import { withoutStackTrace } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
 import { isSearch } from "./leads.ts";
 import type { EmptySearch, Unchecked } from "./report.ts";
 import type { Sources } from "./sources.ts";
-import { failureDepth, isGuess } from "./tree.ts";
+import { isGuess, isSetAside, troubleDepth } from "./tree.ts";
 import type { Gap, Walk } from "./walk.ts";
 
 /** What was not checked, each once, with what could hide the cause first. */
-export function gapsOf(walk: Walk): Gap[] {
+export function gapsOf(walk: Walk, hasCause: boolean): Gap[] {
   const late = walk.wanted.map(
-    ({ step, source }): Gap => ({
-      step,
-      kind: "limit",
-      reason: "The time or the calls allowed ran out.",
-      call: source.call,
-    }),
+    (visit): Gap => ({ ...visit, kind: "limit", reason: "The time or the calls allowed ran out." }),
   );
-  // A trace that one service lacks is no gap if another has it. A figure or a change is not enough.
   const open = [...walk.gaps, ...late].filter(
-    ({ kind, step }) => kind === "partial" || isSearch(step.clue) || !isShownElsewhere(walk, step),
+    (gap) => bearsOnClue(gap, hasCause) && !isShownElsewhere(walk, gap),
   );
-  // A search that is down fails alike for every error.
-  const keyOf = ({ step: { clue }, call, kind, reason }: Gap): string =>
-    isSearch(clue) ? `${kind} ${call?.tool}` : `${describeClue(clue)} ${reason}`;
+  // A source that is denied or down fails alike for every clue, and a search for every error.
+  const keyOf = ({ step: { clue }, source, kind, reason }: Gap): string => {
+    if (isSearch(clue)) return `${kind} ${source?.call.tool}`;
+    return kind === "failed" || kind === "partial" ? reason : `${describeClue(clue)} ${reason}`;
+  };
   const weight = (gap: Gap): number => (mayHideCause(gap) ? Number(isGuess(gap.step.edge)) : 2);
   const isDown = ({ step }: Gap): boolean => open.some((gap) => gap.step === step && !gap.isAbsent);
   const deepestFirst = open
     .filter((gap) => !(gap.isAbsent && isDown(gap)))
-    .sort((a, b) => failureDepth(b.step.edge.parent) - failureDepth(a.step.edge.parent));
+    .sort((a, b) => troubleDepth(b.step.edge.parent) - troubleDepth(a.step.edge.parent));
   return uniqBy(deepestFirst, keyOf).sort((a, b) => weight(a) - weight(b));
 }
 
-function isShownElsewhere(walk: Walk, { clue, edge }: Gap["step"]): boolean {
-  const key = describeClue(clue);
+/** A server that is off is worth a hint only if the cause may lie there. */
+function bearsOnClue({ kind, step }: Gap, hasCause: boolean): boolean {
+  const { parent, guess } = step.edge;
+  if (parent && isSetAside(parent)) return false;
+  return kind !== "off" || !(hasCause && guess);
+}
+
+/** A trace that one service lacks is no gap if another has it. Each tool's view of a resource counts. */
+function isShownElsewhere(walk: Walk, { step, kind, isAbsent }: Gap): boolean {
+  const { clue, edge } = step;
+  if (kind === "partial" || isSearch(clue)) return false;
+  const isOneThing = isAbsent || kind === "off" || kindOf(clue).isPerRequest;
   return walk.nodes.some(
     (node) =>
       node !== edge.parent &&
-      node.role !== "signal" &&
       node.role !== "change" &&
-      describeClue(node.subject) === key,
+      describeClue(node.subject) === describeClue(clue) &&
+      (isOneThing || (node.asked !== clue && node.role === "failure" && !step.isOwner)),
   );
 }
 
-/** A search for precedents that fails hides only precedents. */
-export function mayHideCause({ step }: Pick<Gap, "step">): boolean {
-  return !isSearch(step.clue) && !step.precedentOf;
+export function isForPrecedents({ step }: Pick<Gap, "step">): boolean {
+  return isSearch(step.clue) || step.precedentOf !== undefined;
 }
 
-export function toUnchecked({ step, kind, reason, call }: Gap, sources: Sources): Unchecked {
+/** A search for precedents or changes that fails hides only those. */
+export function mayHideCause(gap: Gap): boolean {
+  return !isForPrecedents(gap) && !gap.source?.findsChanges;
+}
+
+export function toUnchecked({ step, kind, reason, source }: Gap, sources: Sources): Unchecked {
   const short = sources
     .following(withoutStackTrace(step.clue), step.window)
-    .find((other) => other.call.tool === call?.tool);
+    .find((other) => other.call.tool === source?.call.tool);
   return {
     what: nameOf(step.clue),
     kind,

@@ -7,18 +7,24 @@ import type { Reading, Sources } from "./sources.ts";
 import {
   doubtIfUnrelated,
   type Edge,
-  failureDepth,
   isGuess,
   type Node,
   reparentIfBetter,
   type Source,
   showsTrouble,
+  troubleDepth,
 } from "./tree.ts";
 
-const MAX_DEPTH = 6;
-export const MAX_CALLS = 24;
+const MAX_DEPTH = 8;
+export const MAX_CALLS = 40;
 /** Searches for precedents have their own allowance, so that a wide incident still gets its fix. */
 export const MAX_SEARCHES = 16;
+
+/** What the query gives. */
+export interface Start {
+  leads: Lead[];
+  window: IncidentWindow;
+}
 
 /** A lead in the queue. */
 export interface Step {
@@ -31,6 +37,8 @@ export interface Step {
   /** Set on a ticket that a past fix names: the error for which that fix was found. */
   precedentOf?: Clue;
   outrankedBy?: Clue;
+  /** Set on the resource of a run that failed, of which only the changes are wanted. */
+  isOwner?: boolean;
 }
 
 export interface Visit {
@@ -45,8 +53,9 @@ export interface Match {
   error: Clue;
 }
 
-export interface Gap extends Omit<Unchecked, "what"> {
+export interface Gap extends Pick<Unchecked, "kind" | "reason"> {
   step: Step;
+  source?: Source;
   /** The service answered, and has no such thing. */
   isAbsent?: boolean;
 }
@@ -69,14 +78,16 @@ export class Walk {
   readonly #unrelated = new Set<string>();
   /** By clue, what was read of it, and the guess that ties the two, if any. */
   readonly #read = new Map<string, { node: Node; guess?: string }>();
+  /** By clue, the outermost findings of each tool but the one in `#read`. */
+  readonly #beside = new Map<string, Node[]>();
   readonly #left = { calls: MAX_CALLS, searches: MAX_SEARCHES };
   readonly #sources: Sources;
   readonly #readingOf: (source: Source) => Reading | undefined;
 
-  constructor(leads: Lead[], sources: Sources, readingOf: (source: Source) => Reading | undefined) {
+  constructor(start: Start, sources: Sources, readingOf: (source: Source) => Reading | undefined) {
     this.#sources = sources;
     this.#readingOf = readingOf;
-    this.#enqueue(leads, undefined, 0, {});
+    this.#enqueue(start.leads, undefined, 0, start.window);
     for (let step = this.#next(); step; step = this.#next()) this.#follow(step);
   }
 
@@ -102,16 +113,32 @@ export class Walk {
     }
   }
 
-  /** Facts, then guesses, then searches with the deepest error first. */
+  /** Facts, the query's resources, guesses, owners, then searches with the deepest error first. */
   #next(): Step | undefined {
-    const rank = ({ clue, edge }: Step): number =>
-      isSearch(clue) ? 2 + 1 / (1 + failureDepth(edge.parent)) : Number(isGuess(edge));
+    const rank = (step: Step): number => {
+      if (isSearch(step.clue)) return 4 + 1 / (1 + troubleDepth(step.edge.parent));
+      if (step.isOwner) return 3;
+      return isGuess(step.edge) ? 2 : Number(this.#mayBeLedTo(step));
+    };
     const ranks = this.#queue.map(rank);
     return this.#queue.splice(ranks.indexOf(Math.min(...ranks)), 1)[0];
   }
 
+  /** An alarm's text names its resource too, which is better read with the alarm's onset. */
+  #mayBeLedTo({ clue, edge }: Step): boolean {
+    return !edge.parent && kindOf(clue).owner === undefined && !kindOf(clue).watchesAnother;
+  }
+
   #follow(step: Step): void {
     const { clue, edge, outrankedBy } = step;
+    const isWatcherAwaited = this.wanted.some(
+      ({ step: other }) => !other.edge.parent && kindOf(other.clue).watchesAnother,
+    );
+    if (isWatcherAwaited && this.#mayBeLedTo(step) && !isSearch(clue)) return;
+    if (step.isOwner) {
+      this.#askForChanges(step);
+      return;
+    }
     if (outrankedBy && this.#unrelated.has(describeClue(outrankedBy))) edge.guess = undefined;
     const key = describeClue(clue);
     const known = this.#read.get(key);
@@ -121,32 +148,43 @@ export class Walk {
         node,
         doubtIfUnrelated({ ...edge, guess: edge.guess ?? guess }, node.finding),
       );
+      for (const other of this.#beside.get(key) ?? []) {
+        reparentIfBetter(other, { ...edge, guess: edge.guess ?? other.finding.guess });
+      }
     }
     // What another result has shown is not read again, unless that finding lists it as a lead:
     // a diagnosis that saw only why a task stopped leads to the task, for its log.
     if (this.#followed.has(key) || (known && known.node !== edge.parent)) return;
     const sources = this.#sources.following(clue, step.window);
     if (sources.length > 0) this.#followed.add(key);
-    else if (!step.precedentOf) {
+    if (sources.every(({ findsChanges }) => findsChanges) && !step.precedentOf) {
       this.gaps.push({ step, kind: "off", reason: this.#sources.whyNotFollowed(clue) });
     }
     for (const source of sources) this.#visit({ step, source });
   }
 
+  #askForChanges(step: Step): void {
+    const key = describeClue(step.clue);
+    if (this.#followed.has(key)) return;
+    this.#followed.add(key);
+    for (const source of this.#sources.following(step.clue, step.window)) {
+      if (source.findsChanges) this.#visit({ step, source });
+    }
+  }
+
   #visit(visit: Visit): void {
     const { step, source } = visit;
-    const { call } = source;
     const limit = this.#spend(step);
     const reading = limit ? undefined : this.#readingOf(source);
-    if (limit) this.gaps.push({ step, kind: "limit", reason: limit, call });
+    if (limit) this.gaps.push({ step, source, kind: "limit", reason: limit });
     else if (!reading) this.wanted.push(visit);
     else if (!reading.ok) {
       const { kind, message } = reading.failure;
       const reason = kind === "timeout" ? `${source.server} was too slow. ${message}` : message;
-      this.gaps.push({ step, kind: "failed", reason, call, isAbsent: kind === "not_found" });
+      this.gaps.push({ step, source, kind: "failed", reason, isAbsent: kind === "not_found" });
     } else {
       const { findings = [], gaps = [] } = reading.value;
-      this.gaps.push(...gaps.map((reason): Gap => ({ step, kind: "partial", reason, call })));
+      this.gaps.push(...gaps.map((reason): Gap => ({ step, source, kind: "partial", reason })));
       if (findings.length + gaps.length === 0) this.empty.push(visit);
       this.#takeMatches(visit, findings);
       if (!step.precedentOf)
@@ -202,23 +240,39 @@ export class Walk {
         : doubtIfUnrelated({ ...step.edge, guess: step.edge.guess ?? guess }, finding);
       const isAtAnotherTime = edge.guess && !step.edge.guess && !guess;
       if (isAtAnotherTime) this.#unrelated.add(describeClue(step.clue));
-      const node = this.#addNode(
-        { finding, role, subject: finding.about ?? step.clue, source, edge, window: step.window },
-        step,
-      );
+      const { clue: asked, window: readWith } = step;
+      const subject = finding.about ?? asked;
+      const node = this.#addNode({ finding, role, subject, asked, source, edge, window: readWith });
+      if (role === "failure") this.#enqueueOwner(node, step.depth, window);
       this.#enqueue(leadsOf(finding, finding === innermost), node, step.depth + 1, window);
       // A change says nothing of its resource's health, and nothing lies beneath it.
       if (role === "change") continue;
-      if (!outer) this.#read.set(describeClue(step.clue), { node, guess });
+      if (!outer) this.#markRead(describeClue(asked), node, guess);
       if (!outer || showsTrouble(finding)) outer = node;
     }
   }
 
+  #enqueueOwner(node: Node, depth: number, known: IncidentWindow): void {
+    const clue = kindOf(node.subject).owner?.(node.subject);
+    const window = { ...known, onset: known.onset ?? node.finding.time };
+    const edge = { parent: node, why: "its resource", guess: undefined };
+    if (clue) this.#queue.push({ clue, edge, depth, window, isOwner: true });
+  }
+
+  #markRead(key: string, node: Node, guess: string | undefined): void {
+    const earlier = this.#read.get(key)?.node;
+    if (earlier?.asked === node.asked) {
+      this.#beside.set(key, [...(this.#beside.get(key) ?? []), earlier]);
+    }
+    this.#read.set(key, { node, guess });
+  }
+
   /** Adds a node, unless another result has shown the same thing. */
-  #addNode(node: Node, { clue }: Step): Node {
+  #addNode(node: Node): Node {
     const key = describeClue(node.subject);
     // A figure or a change of a resource does not stand in for reading that resource.
-    const isOther = key !== describeClue(clue) && node.role !== "signal" && node.role !== "change";
+    const isOther =
+      key !== describeClue(node.asked) && node.role !== "signal" && node.role !== "change";
     const known = isOther ? this.#read.get(key)?.node : undefined;
     if (known?.role === node.role && known.source !== node.source) {
       reparentIfBetter(known, node.edge);

@@ -12,7 +12,7 @@ import { Sources } from "../investigate/sources.ts";
 export const investigate = defineTool({
   name: "investigate",
   description:
-    "Faultline: start here with any failure. Follows one clue through every configured service, and returns the deepest cause, the chain of evidence, past fixes and similar tickets. It only reads, and runs no billed query.",
+    "Faultline: start here with any failure. Follows a symptom or clue through every configured service, and returns the cause, since when, how much failed, what changed, and past fixes. It only reads, and runs no billed log query.",
   effect: "read",
   pasted: ["clue"],
   input: {
@@ -20,7 +20,7 @@ export const investigate = defineTool({
       .string()
       .min(1)
       .describe(
-        'A ticket key, an ARN, a ticket, console or trace link, a trace id, "lambda NAME request ID", "ecs service CLUSTER/NAME", a pasted alert or stack trace, or plain words.',
+        'An alarm, a name, a ticket key, an ARN, a link, a request or trace id, a pasted alert or stack trace, or words: "search is slow since 9am", "what is broken?".',
       ),
     profile: z.string().optional().describe("AWS profile."),
     start_time: z
@@ -38,7 +38,7 @@ export const investigate = defineTool({
     const query = await readQuery(text, sources, context);
     log("agent_execution_start", { query: query.text, query_kind: query.kind });
     try {
-      const walk = await explore(query.leads, sources, context, ({ step, source }, number) =>
+      const walk = await explore(query, sources, context, ({ step, source }, number) =>
         log("reasoning_step", {
           step: number,
           thought: `Follow ${abbreviate(describeClue(step.clue), 200)}: ${step.edge.why}`,

@@ -63,6 +63,7 @@ export const whatChanged = defineTool({
     dynamodb_table: follow,
     rds_instance: follow,
   },
+  findsChanges: true,
 
   async run(
     args,

@@ -146,7 +146,8 @@ function findingsIn(alarm: AlarmExplanation, leads: Lead[]): Finding[] {
   }
   const { onset } = firing;
   const to = firing.on_missing_data ? 0 : series?.breaching;
-  const shared = { summary, lines, leads, time: onset ?? firing.fired };
+  const tied = leads.map((lead) => ({ ...lead, isSameIncident: true }));
+  const shared = { summary, lines, leads: tied, time: onset ?? firing.fired };
   if (!onset || to === undefined) return [{ role: "report", ...shared }];
   const of = describeResources(alarm.resources, alarm);
   const signal = {

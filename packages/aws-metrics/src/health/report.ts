@@ -153,13 +153,13 @@ function troubleIn(health: ResourceHealth): Finding[] {
       const what = `${metric.label} of ${noun} ${resource}`;
       const shared = at === 0 ? { lines } : { via: "in the same resource" };
       const [signal] = signalIn({ ...metric, series: series[metric.label] ?? [] }, what);
-      if (signal) return [{ ...signal, ...shared }];
-      const summary = `${what} ${whatItDid(metric)} from ${formatRange(range)}, with no onset in that time.`;
       const impact =
         work && metric.symptom === "errors" && work.failed > 0
           ? { ...work, noun: `${unitOfWork}s` }
           : undefined;
-      return [{ role: "failure", summary, impact, ...shared }];
+      if (signal) return [{ ...signal, ...(impact && { impact }), ...shared }];
+      const summary = `${what} ${whatItDid(metric)} from ${formatRange(range)}, with no onset in that time.`;
+      return [{ role: "failure", symptom: metric.symptom, summary, impact, ...shared }];
     },
   );
 }
@@ -175,6 +175,7 @@ function calmIn(health: ResourceHealth): Finding[] {
     {
       role: "healthy",
       summary: `The metrics of ${DEFINITIONS[kind].noun} ${resource} show no trouble.`,
+      isAsUsual: (health.work?.total ?? 0) > 0,
       read: `${workIn(health).slice(0, -2) || figures.join("; ")}, from ${formatRange(range)}`,
     },
   ];

@@ -7,6 +7,7 @@ import {
   code,
   countOf,
   defineTool,
+  type Evidence,
   type Failure,
   failed,
   type IsoRange,
@@ -20,6 +21,7 @@ import {
   continueByOffset,
   DAY,
   formatRange,
+  gapFrom,
   limitArgument,
   MINUTE,
   offsetArgument,
@@ -80,6 +82,8 @@ interface Fired {
 
 /** Alarms evaluate over different spans, so one event sets them off some minutes apart. */
 const TOGETHER_MS = 10 * MINUTE;
+/** Each alarm that `investigate` follows costs about six calls. */
+const MOST_FOLLOWED = 4;
 
 export const listAlarms = defineTool({
   name: "list_alarms",
@@ -94,6 +98,7 @@ export const listAlarms = defineTool({
     offset: offsetArgument(100_000),
     ...placeInput,
   },
+  follows: { overview: (_clue, { start, end }) => ({ start_time: start, end_time: end }) },
 
   async run(args, context: ToolContext<Aws>): Promise<AlarmList> {
     const hasWindow = (args.start_time ?? args.end_time) !== undefined;
@@ -159,12 +164,27 @@ export const listAlarms = defineTool({
     }),
   ],
 
-  clues: ({ alarms, region, account }) =>
-    alarms
-      .slice(0, 10)
-      .map(({ name, ended }): Clue => ({ kind: "alarm", name, region, account, time: ended })),
+  evidence: (list, args) => evidenceInList(list, args.name_contains),
   found: ({ alarms }) => alarms,
 });
+
+function evidenceInList(list: AlarmList, part: string | undefined): Evidence {
+  const { alarms, total, region, account, failure } = list;
+  const mentions = alarms
+    .slice(0, 10)
+    .map(({ name, ended }): Clue => ({ kind: "alarm", name, region, account, time: ended }));
+  const leads = mentions.slice(0, MOST_FOLLOWED).map((clue) => ({ clue, why: "it fired" }));
+  const rest = total - leads.length;
+  // No alarm is no proof of health, as most resources have none.
+  return {
+    findings: [{ role: "report", summary: summary(list, part), leads }],
+    gaps: [
+      ...gapFrom("all the alarms", failure),
+      ...(rest > 0 ? [`${countOf(rest, "more alarm")} fired, which list_alarms names.`] : []),
+    ],
+    mentions,
+  };
+}
 
 async function readFired(
   client: CloudWatchClient,

@@ -25,6 +25,7 @@ export const alarmKind: ClueKindDefinition<AlarmClue> = {
   kind: "alarm",
   describe: (clue) => `alarm ${clue.name}${formatAwsPlace(clue)}`,
   followedBy: () => "@faultline-mcp/aws-metrics",
+  watchesAnother: true,
   hasAwsPlace: true,
   inText({ plain }) {
     const { name, ownPlace, changedAt: time } = readAlarm(plain) ?? {};

@@ -17,6 +17,7 @@ import {
   targetGroupKind,
 } from "./monitored.ts";
 import { type NameClue, nameKind } from "./name.ts";
+import { type OverviewClue, overviewKind } from "./overview.ts";
 import { type QueueClue, queueKind } from "./queue.ts";
 import { type StateMachineClue, stateMachineKind } from "./state-machine.ts";
 import { type TicketClue, ticketKind } from "./ticket.ts";
@@ -36,6 +37,7 @@ export type {
   LogGroupClue,
   MonitoredClue,
   NameClue,
+  OverviewClue,
   QueueClue,
   StateMachineClue,
   TicketClue,
@@ -67,6 +69,7 @@ export interface Clues {
   error: ErrorClue;
   id: IdClue;
   name: NameClue;
+  overview: OverviewClue;
 }
 
 /** Clues that are found in plain text come out in this order. */
@@ -92,4 +95,5 @@ export const BUILT_IN_KINDS: readonly ClueKindDefinition[] = [
   errorKind,
   idKind,
   nameKind,
+  overviewKind,
 ];

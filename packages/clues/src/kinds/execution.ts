@@ -17,6 +17,10 @@ export const executionKind: ClueKindDefinition<ExecutionClue> = {
       (type === "execution" || type === "express") && isName(machine) && isName(name);
     return service === "states" && region && isExecution ? [{ kind: "execution", arn }] : [];
   },
+  owner: ({ arn }) => ({
+    kind: "state_machine",
+    arn: arn.split(":").slice(0, 7).with(5, "stateMachine").join(":"),
+  }),
   belongsTo: ({ arn }, resource) =>
     resource.kind === "state_machine" &&
     arn.startsWith(`${resource.arn.replace(":stateMachine:", ":execution:")}:`),

@@ -66,6 +66,11 @@ export const lambdaRequestKind: ClueKindDefinition<LambdaRequestClue> = {
     if (resource.kind === "log_group" && resource.name === clue.logGroup) return true;
     return clue.functionName !== undefined && clue.functionName === functionNamedBy(resource);
   },
+  owner(clue) {
+    const name =
+      clue.functionName ?? functionNamedBy({ kind: "log_group", name: clue.logGroup ?? "" });
+    return name ? { kind: "lambda_function", name, ...awsPlace(clue) } : undefined;
+  },
   whyIncomplete: ({ functionName, logGroup, requestId }) =>
     functionName || logGroup
       ? undefined

@@ -36,6 +36,11 @@ export const logGroupKind: ClueKindDefinition<LogGroupClue> = {
     `log group ${clue.name}${clue.stream ? `, stream ${clue.stream}` : ""}${formatAwsPlace(clue)}`,
   followedBy: () => "@faultline-mcp/aws-logs",
   isResource: true,
+  watchesAnother: true,
+  owner(clue) {
+    const [, name] = /^\/aws\/lambda\/([\w-]+)$/.exec(clue.name) ?? [];
+    return name ? { kind: "lambda_function", name, ...awsPlace(clue) } : undefined;
+  },
   hasAwsPlace: true,
   inArn,
   inConsoleLink(link) {

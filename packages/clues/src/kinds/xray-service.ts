@@ -15,6 +15,7 @@ export const xrayServiceKind: ClueKindDefinition<XrayServiceClue> = {
   describe: (clue) => `X-Ray service ${clue.name}${formatAwsPlace(clue)}`,
   followedBy: () => "@faultline-mcp/aws-xray",
   isResource: true,
+  watchesAnother: true,
   hasAwsPlace: true,
   asWholeQuery(query) {
     const [name] = matchWhole(query, String.raw`x-?ray service (\S+)`);

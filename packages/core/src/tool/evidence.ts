@@ -69,12 +69,15 @@ interface FindingBase {
 export interface FailureFinding extends FindingBase {
   role: "failure";
   impact?: Impact;
+  /** Set when it is only a figure that is bad, with no onset, and does not say why. */
+  symptom?: Symptom;
 }
 
 /** A figure moved, such as throttles from 0 to 40 a minute. */
 export interface SignalFinding extends FindingBase {
   role: "signal";
   signal: Signal;
+  impact?: Impact;
 }
 
 /** Someone changed something, such as by a deploy. */
@@ -88,6 +91,8 @@ export interface HealthyFinding extends FindingBase {
   role: "healthy";
   /** What that rests on, such as "412 invocations from 10:00 to 11:00", unless `summary` says. */
   read?: string;
+  /** It did work, and no more of it failed than usual. One failure in its log is then no cause. */
+  isAsUsual?: boolean;
 }
 
 /** Someone says that something went wrong, as in a ticket. */

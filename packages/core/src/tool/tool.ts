@@ -53,6 +53,8 @@ export interface Tool<
   effect: Effect;
   input: Shape;
   follows?: Follows<InputOf<Shape>>;
+  /** It finds changes, not failures. `investigate` also asks it about the resource of a failed run. */
+  findsChanges?: boolean;
   /**
    * Arguments that take pasted text, which the tool masks before it sends any. Unless the server is
    * `local`, a configured credential in any other argument is refused.

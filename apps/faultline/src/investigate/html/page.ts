@@ -1,8 +1,9 @@
 import type { ToolCall } from "@faultline-mcp/core";
 import { abbreviate, formatDuration } from "@faultline-mcp/core";
 import { formatCall, type Group, groupBy } from "@faultline-mcp/core/internal";
-import { describeIncident } from "../render.ts";
+import { describeChange, describeExtent, titleOf } from "../render.ts";
 import type {
+  Candidate,
   Cause,
   ChainLink,
   EmptySearch,
@@ -10,6 +11,7 @@ import type {
   Precedent,
   Unchecked,
 } from "../report.ts";
+import { chart } from "./chart.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import {
   badge,
@@ -62,6 +64,8 @@ export function renderPage(report: Investigation, footer: string): string {
 <header><b>Faultline investigation</b> <code>${report.query}</code></header>
 <main>
 ${outcome(report)}
+${listSection("What it may mean", html`plain`, (report.candidates ?? []).map(candidate))}
+${chart(report)}
 ${listSection("Possibly deeper", html`cards`, report.possibly_deeper ? [otherFailure(report.possibly_deeper)] : [])}
 ${listSection("Other failures", html`cards`, report.other_failures.map(otherFailure))}
 ${chainSection(report)}
@@ -80,15 +84,17 @@ ${listSection("Next calls", html`calls`, report.next_calls.map(nextCall))}
 }
 
 function outcome(report: Investigation): Markup {
-  const { cause, verdict } = report;
+  const { cause, verdict, changes } = report;
+  const [trigger] = changes;
   if (!cause) {
-    return html`<section class="outcome none"><h1>No cause found</h1><p>${prose(verdict)}</p></section>`;
+    return html`<section class="outcome none"><h1>${titleOf(report)}</h1><p>${prose(verdict)}</p></section>`;
   }
   return html`<section class="outcome ${outline(cause.certainty)}">
 <p class="meta"><b class="role">${CAUSE_TITLES[cause.certainty]}</b> ${badge(cause.certainty)} ${cause.link !== null && evidenceLink(cause.link)}</p>
 <h1>${cause.error ? html`<samp>${cause.error}</samp>` : prose(cause.summary)}</h1>
 ${cause.error && html`<p>${prose(cause.summary)}</p>`}
-${describeIncident(report).map((sentence) => html`<p>${prose(sentence)}</p>`)}
+${describeExtent(report).map((sentence) => html`<p>${prose(sentence)}</p>`)}
+${trigger && html`<p><b>Likely trigger:</b> ${prose(describeChange(trigger))}</p>${quoted(trigger.difference)}`}
 <p class="note">${prose(verdict)}</p></section>`;
 }
 
@@ -118,10 +124,11 @@ ${quoted(error && !errorIsQuoted ? [...lines, error] : lines, error)}
 </article></li>`;
 }
 
-function origin({ parent, why, guess }: ChainLink): Markup {
+function origin({ parent, why, guess, set_aside: aside }: ChainLink): Markup {
   const from = parent !== null && html`From ${evidenceLink(parent)}: `;
   return html`<p class="note">${from}${prose(why)}</p>
-${guess && html`<p class="note"><b>A guess:</b> ${prose(guess)}</p>`}`;
+${guess && html`<p class="note"><b>A guess:</b> ${prose(guess)}</p>`}
+${aside && html`<p class="note"><b>Set aside:</b> ${aside}</p>`}`;
 }
 
 function timelineSection({ timeline, chain }: Investigation): Content {
@@ -149,6 +156,10 @@ function emptySearch(searches: Group<EmptySearch>): Markup {
 function unchecked({ what, kind, reason, call }: Unchecked): Markup {
   return html`<li><span class="badge">${WHY_UNCHECKED[kind]}</span> <code>${what}</code>
 <p class="note">${prose(reason)}</p>${call && callText(call)}</li>`;
+}
+
+function candidate({ what, call }: Candidate): Markup {
+  return html`<li><code>${what}</code>${call && callText(call)}</li>`;
 }
 
 function nextCall(call: ToolCall): Markup {

@@ -43,7 +43,7 @@ footer, .meta, .source, .gap, .note, .timeline time, .took { color: var(--soft);
 }
 .badge.guess { border: 1px dashed; background: var(--guess-wash); color: var(--guess); }
 
-.card, .outcome, .waterfall, .timeline, .plain {
+.card, .outcome, .chart, .waterfall, .timeline, .plain {
   border: 1px solid var(--rule); border-radius: 8px; background: var(--card);
 }
 .card { padding: .75rem 1rem; }
@@ -75,6 +75,21 @@ mark { background: var(--bad-wash); color: var(--bad); font-weight: 600; }
 .plain li, .timeline li { padding: .55rem 1rem; }
 .plain li + li, .timeline li + li { border-top: 1px solid var(--rule); }
 .timeline li { display: grid; grid-template-columns: 13rem 6rem 1fr; gap: 0 .5rem; align-items: baseline; }
+
+.outcome p + p { margin-top: .4rem; }
+.chart { display: grid; grid-template-columns: auto 1fr; gap: .4rem .6rem; padding: 1rem; }
+.chart figcaption, .legend { grid-column: 1 / -1; }
+.chart .ticks, .scale, .legend { color: var(--soft); font-size: .82rem; }
+.chart .ticks { grid-column: 2; }
+.scale { display: flex; flex-direction: column; justify-content: space-between; text-align: right; line-height: 1; }
+.plot { width: 100%; height: 10rem; border-bottom: 1px solid var(--rule); }
+.plot, .plot svg { overflow: visible; }
+.plot polyline, .plot line { fill: none; stroke-width: 2; vector-effect: non-scaling-stroke; }
+.plot polyline { stroke: var(--link); stroke-linejoin: round; }
+.plot .onset { stroke: var(--bad); }
+.plot .change { stroke: var(--guess); stroke-dasharray: 5 4; }
+.legend li { margin-top: .3rem; padding-left: .6rem; border-left: 3px solid var(--bad); }
+.legend .change { border-left: 3px dashed var(--guess); }
 
 .waterfall { margin-top: .6rem; padding-bottom: .35rem; font-size: .82rem; }
 .row {

@@ -13,9 +13,9 @@ import {
   warn,
 } from "@faultline-mcp/core/internal";
 import * as z from "zod";
+import { renderPage } from "../investigate/html/page.ts";
+import type { Investigation } from "../investigate/report.ts";
 import { investigate } from "../tools/investigate.ts";
-import { renderPage } from "./html/page.ts";
-import type { Investigation } from "./report.ts";
 
 const OWNER_ONLY = 0o600;
 
@@ -67,9 +67,11 @@ async function savePage(
   path: string,
 ): Promise<number> {
   const { name, version } = context.product;
-  const chain = report.chain.map((link, index) =>
-    link.steps ? { ...link, steps_left_out: 0, ...report.page_only?.[index] } : link,
-  );
+  const chain = report.chain.map((link, index) => ({
+    ...link,
+    steps_left_out: 0,
+    ...report.page_only?.[index],
+  }));
   const page = renderPage(
     { ...report, chain },
     `Written by ${name} ${version} at ${formatTime(Date.now())}.`,

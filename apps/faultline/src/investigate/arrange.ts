@@ -1,0 +1,125 @@
+// Several tools read one resource. This orders what they found by what explains the symptom.
+import { kindOf } from "@faultline-mcp/clues";
+import type { Finding, Symptom } from "@faultline-mcp/core";
+import { groupBy, MINUTE } from "@faultline-mcp/core/internal";
+import { sortBy } from "es-toolkit";
+import { fitOf, isFigure, symptomIn, symptomOf } from "./symptom.ts";
+import { impactOf, isSameError, isSetAside, lineage, type Node } from "./tree.ts";
+
+/** How far a cause may seem to follow its effect, or an effect's example to precede its onset. */
+const SLACK_MS = 15 * MINUTE;
+/** Fewer of one error than this may be chance. */
+const PATTERN = 3;
+
+interface Reported {
+  symptom: Symptom | undefined;
+  errors: readonly string[];
+}
+
+/**
+ * At each resource, puts the figure that best accounts for the symptom on top and the failures that
+ * explain it beneath. The rest is set aside, with the reason.
+ */
+export function arrange(nodes: readonly Node[], reported: Reported): void {
+  const places = groupBy(nodes, ({ asked }) => JSON.stringify(asked));
+  for (const place of sortBy(places, [([first]) => lineage(first).length])) {
+    const figures = place.filter((node) => isFigure(node.finding) && !node.finding.about);
+    const isOutermost = ({ edge: { parent } }: Node): boolean =>
+      !parent || !place.includes(parent) || figures.includes(parent);
+    const failures = place.filter(
+      (node) => node.role === "failure" && !isFigure(node.finding) && isOutermost(node),
+    );
+    const entry = lineage(figures[0] ?? failures[0]).findLast((node) => place.includes(node));
+    if (!entry) continue;
+    const above = lineage(entry.edge.parent).find(({ finding }) => isFigure(finding));
+    const head = chooseHead(figures, above, reported.symptom);
+    if (head) gatherUnder(head, figures, nodes);
+    const context = { head, above, isAsUsual: place.some(({ finding }) => worksAsUsual(finding)) };
+    for (const failure of failures) {
+      const isQuoted = reported.errors.some((error) => isSameError(error, failure.finding.error));
+      failure.setAside = isQuoted ? undefined : whyNoAccount(failure.finding, context);
+      if (head && !lineage(head).includes(failure) && failure.edge.parent !== head) {
+        failure.edge = { parent: head, why: "of the same resource", guess: failure.finding.guess };
+      }
+    }
+  }
+}
+
+function chooseHead(
+  figures: readonly Node[],
+  above: Node | undefined,
+  asked: Symptom | undefined,
+): Node | undefined {
+  const symptom = above ? symptomOf(above.finding) : asked;
+  // An alarm names its very figure. To a caller or a person, a refused call is an error too.
+  const isExact = above !== undefined && !kindOf(above.asked).isResource && symptom === "errors";
+  const rank = ({ finding }: Node): number => {
+    // A person may well mistake the symptom.
+    const fit = fitOf(finding, symptom) ?? (above ? undefined : fitOf(finding));
+    const isRefusal = symptomOf(finding) === "throttles" && fit === 1 && symptom !== "latency";
+    return isRefusal && !isExact ? 0 : (fit ?? Infinity);
+  };
+  const isLate = ({ finding }: Node): boolean =>
+    onsetMs(finding) - onsetMs(above?.finding) > SLACK_MS;
+  const [head] = sortBy(
+    figures.filter((node) => rank(node) < Infinity && !isLate(node)),
+    [
+      // What has always been so does not explain an onset.
+      ({ role }) => Number(role !== "signal" && above?.role === "signal"),
+      rank,
+      ({ finding }) => -(impactOf(finding)?.failed ?? 0),
+      ({ finding }) => -finding.summary.length,
+    ],
+  );
+  for (const node of figures) {
+    if (node === head) continue;
+    node.setAside = isLate(node) ? "it began later" : "it moved too, and explains less";
+  }
+  return head;
+}
+
+/** The head takes the place of the resource's other figures, and gets all that they led to. */
+function gatherUnder(head: Node, figures: readonly Node[], nodes: readonly Node[]): void {
+  head.edge = lineage(head).findLast((node) => figures.includes(node))?.edge ?? head.edge;
+  for (const node of nodes) {
+    const { parent } = node.edge;
+    if (node === head || !parent || !figures.includes(parent) || isAbove(node, head)) continue;
+    node.edge = { ...node.edge, parent: head };
+  }
+}
+
+function isAbove(node: Node, other: Node): boolean {
+  return lineage(other).includes(node);
+}
+
+interface Context {
+  /** The resource's own figure, and the nearest on the way to the resource. */
+  head: Node | undefined;
+  above: Node | undefined;
+  isAsUsual: boolean;
+}
+
+/** Why a failure that only time ties to the incident does not explain it, if it does not. */
+function whyNoAccount(failure: Finding, { head, above, isAsUsual }: Context): string | undefined {
+  if (!failure.guess) return undefined;
+  const figures = [head, above].flatMap((node) => (node && !isSetAside(node) ? node.finding : []));
+  const symptoms = figures.map((figure) => symptomOf(figure) ?? "errors");
+  const [nearest] = symptoms;
+  const failed = impactOf(failure)?.failed ?? 1;
+  const isOfThatSort = nearest !== undefined && symptomIn(failure.error) === nearest;
+  if (nearest === "throttles" && !isOfThatSort) return "it does not explain throttling";
+  if (failure.error && failed >= PATTERN) return undefined;
+  if (!nearest) return isAsUsual ? "the resource works as usual" : undefined;
+  if (Date.parse(failure.time ?? "") < Math.min(...figures.map(onsetMs)) - SLACK_MS)
+    return "it came before the onset";
+  const isFailing = symptoms.some((symptom) => symptom === "errors" || symptom === "backlog");
+  return isFailing || isOfThatSort ? undefined : `it does not explain the ${nearest}`;
+}
+
+function worksAsUsual(finding: Finding): boolean {
+  return finding.role === "healthy" && finding.isAsUsual === true;
+}
+
+function onsetMs(finding: Finding | undefined): number {
+  return finding?.role === "signal" ? Date.parse(finding.signal.onset) : Number.NaN;
+}

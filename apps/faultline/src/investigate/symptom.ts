@@ -1,0 +1,42 @@
+// What words say of a symptom, and which sort of trouble can explain which.
+import type { Finding, Symptom } from "@faultline-mcp/core";
+
+/** The narrowest first: "throttling errors" are throttles. */
+const WORDS: [Symptom, RegExp][] = [
+  ["throttles", /throttl|rate.?(?:limit|exceeded)|too.?many.?requests|throughput.?exceeded/i],
+  ["latency", /\bslow|latenc|\bduration|sluggish|\bhang(?:s|ing)?\b|time[ds]?.?out|timing out/i],
+  ["backlog", /backlog|back(?:ing|ed|s) up|piling|\bbehind\b|\blag(?:s|ging)?\b|\bstuck\b/i],
+  ["saturation", /\bcpu|memory|\boom\b/i],
+  ["errors", /fail|error|crash|broken|\bdown\b|\b5(?:xx|\d\d)s?\b/i],
+];
+
+/** For each symptom, the figures that can account for it, the likeliest first. */
+const EXPLAINED_BY: Record<Symptom, Symptom[]> = {
+  errors: ["errors", "throttles", "saturation", "latency", "backlog"],
+  throttles: ["throttles", "saturation", "latency"],
+  latency: ["latency", "throttles", "saturation", "backlog", "errors"],
+  backlog: ["errors", "throttles", "latency", "saturation", "backlog"],
+  saturation: ["saturation", "errors", "latency"],
+  traffic: ["errors", "throttles", "latency", "backlog", "saturation"],
+};
+
+export function symptomIn(text: string | undefined): Symptom | undefined {
+  return WORDS.find(([, words]) => words.test(text ?? ""))?.[0];
+}
+
+/** Whether it only counts or measures trouble, and so leaves open why. */
+export function isFigure(finding: Finding): boolean {
+  return finding.role === "signal" || symptomOf(finding) !== undefined;
+}
+
+export function symptomOf(finding: Finding): Symptom | undefined {
+  if (finding.role === "signal") return finding.signal.symptom;
+  return finding.role === "failure" ? finding.symptom : undefined;
+}
+
+/** 0 for the likeliest account of `symptom`, and undefined for none. An unknown figure comes last. */
+export function fitOf(figure: Finding, symptom: Symptom = "errors"): number | undefined {
+  const [own, accounts] = [symptomOf(figure), EXPLAINED_BY[symptom]];
+  if (!own) return accounts.length;
+  return accounts.includes(own) ? accounts.indexOf(own) : undefined;
+}
