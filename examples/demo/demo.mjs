@@ -1,24 +1,27 @@
-// Shows the built umbrella at work over MCP: an investigation across services, then a real crash.
+// Shows the built umbrella at work over MCP: two investigations across services, then a real crash.
 
 import { withUmbrella } from "../../bench/support/bins.mjs";
 import { loadStandIn } from "../../bench/support/services.mjs";
 import { START } from "./clock.mjs";
 
-async function investigateTicket(call) {
-  heading("1. One ticket in, the whole story out");
+async function investigate(call, page) {
+  heading("1. From an alarm to the deploy that caused it");
   console.log(
     "AWS, LangSmith and Jira are stand-ins on this machine, and their data is made up.\n",
   );
+  console.log(await show(call, "investigate", { clue: page }));
+
+  heading("2. From a ticket to the tool call that failed");
   console.log(await show(call, "investigate", { clue: "SUP-212" }));
 }
 
 async function debugCrash(call) {
-  heading("2. A real crash, in the real debugger");
+  heading("3. A real crash, in the real debugger");
   const file_path = "examples/demo/checkout.py";
   const crash = await show(call, "start_debug", { file_path, stop_on_entry: false });
   console.log(crash.slice(0, crash.search(/^Session \d/m)).trimEnd());
 
-  heading("3. Has the team fixed this before?");
+  heading("4. Has the team fixed this before?");
   const { query } = JSON.parse(/^- search_past_bugs\((.*)\)$/m.exec(crash)[1]);
   const [error] = /^\w+Error: .*/m.exec(query);
   console.log(await show(call, "search_past_bugs", { query: error, maxResults: 1 }));
@@ -33,13 +36,18 @@ function show(call, tool, input) {
   return call(tool, input);
 }
 
-const { stageRefundRun, startWorld } = await loadStandIn("incidents", ["refunds.ts", "world.ts"]);
+const { stageBadDeploy, stageRefundRun, startWorld } = await loadStandIn("incidents", [
+  "bad-deploy.ts",
+  "refunds.ts",
+  "world.ts",
+]);
 const world = await startWorld(START);
 world.env.NODE_OPTIONS = `--import=${new URL("clock.mjs", import.meta.url)}`;
 stageRefundRun(world);
+const page = stageBadDeploy(world);
 try {
   await withUmbrella(world, ["--pdb"], async (call) => {
-    await investigateTicket(call);
+    await investigate(call, page);
     await debugCrash(call);
   });
 } catch (error) {

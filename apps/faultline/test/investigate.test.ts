@@ -420,7 +420,7 @@ describe("the text", () => {
     const client = await open(serverOf("acme", Object.fromEntries(records)));
     const text = await client.text("investigate", { clue: "PAY-1" });
     expect(text.length).toBeLessThan(6000);
-    expect(text).toMatch(/line 299 x+…\nKeyError: 'sku'/);
+    expect(text).toMatch(/The cause[^`]+```\n…\n(?:line 29\d x+…\n)+```/);
   });
 });
 

@@ -84,13 +84,29 @@ export function withSeriesApart(problems: Problem[]): Pick<Diagnosis, "problems"
   };
 }
 
+/** The problems that are only a figure, and leave open why. */
+const SYMPTOMS: Partial<Record<Problem["kind"], Signal["symptom"]>> = {
+  throttled: "throttles",
+  errors: "errors",
+  timeouts: "errors",
+  out_of_memory: "errors",
+  dead_letters: "backlog",
+  backlog: "backlog",
+};
+
 export function toFinding(
-  { summary, time, impact, signal }: Problem,
+  { kind, summary, time, impact, signal }: Problem,
   { series }: Diagnosis,
 ): Finding {
   return signal
-    ? { role: "signal", summary, time, signal: { ...signal, series: series?.[signal.what] } }
-    : { role: "failure", summary, time, impact };
+    ? {
+        role: "signal",
+        summary,
+        time,
+        impact,
+        signal: { ...signal, series: series?.[signal.what] },
+      }
+    : { role: "failure", symptom: SYMPTOMS[kind], summary, time, impact };
 }
 
 export function gapsOf({ unread }: Diagnosis): string[] {

@@ -51,8 +51,14 @@ export function findCauses(nodes: readonly Node[], query: Query): Causes {
   const ends = starts.map((start) => descend(start, credible));
   const deepest = ends.find(isExplanation) ?? ends[0];
   if (!deepest) return { quoted: quotes[0], others: independent(troubles, undefined) };
-  const beneath = under(deepest, troubles).find(
-    ({ finding, edge }) => isGuess(edge) && symptomOf(finding) !== "errors",
+  // What another tool found downstream of the same resource lies beneath its failure too.
+  const figure = lineage(deepest).find(({ finding }) => isFigure(finding)) ?? deepest;
+  const beneath = under(figure, troubles).find(
+    (node) =>
+      isGuess(node.edge) &&
+      symptomOf(node.finding) !== "errors" &&
+      !isSameError(node.finding.error, deepest.finding.error) &&
+      (lineage(node.edge.parent).includes(deepest) || isDownstream(node, deepest)),
   );
   return { deepest, beneath, others: independent(facts.length > 0 ? facts : troubles, deepest) };
 }
@@ -78,6 +84,13 @@ function explains(lower: Node, upper: Node): boolean {
 
 function isExplanation({ finding }: Node): boolean {
   return !isFigure(finding) || symptomOf(finding) === "throttles";
+}
+
+function isDownstream(node: Node, other: Node): boolean {
+  const way = lineage(other);
+  return lineage(node).some(
+    (each) => isFigure(each.finding) && each.finding.about && !way.includes(each),
+  );
 }
 
 function under(above: Node, troubles: readonly Node[]): Node[] {

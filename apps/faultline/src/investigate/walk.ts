@@ -161,6 +161,20 @@ export class Walk {
       this.gaps.push({ step, kind: "off", reason: this.#sources.whyNotFollowed(clue) });
     }
     for (const source of sources) this.#visit({ step, source });
+    if (!step.window.onset) this.#followFromOnset(step, sources);
+  }
+
+  /** Some tools need an onset, which may be known only once the others have answered. */
+  #followFromOnset(step: Step, asked: readonly Source[]): void {
+    const readings = asked.map((source) => this.#readingOf(source));
+    if (readings.includes(undefined)) return;
+    const window = readings
+      .flatMap((reading) => (reading?.ok ? windowAfter(step.window, reading.value) : []))
+      .find(({ onset }) => onset);
+    for (const source of window ? this.#sources.following(step.clue, window) : []) {
+      const isNew = asked.every(({ call }) => call.tool !== source.call.tool);
+      if (window && isNew) this.#visit({ step: { ...step, window }, source });
+    }
   }
 
   #askForChanges(step: Step): void {

@@ -91,7 +91,12 @@ export function evidenceInFunction(diagnosis: LambdaDiagnosis): Evidence {
   const lines = keyLines(lesser.map(({ summary }) => summary));
   const finding: Finding = problem
     ? { ...toFinding(problem, diagnosis), lines, leads }
-    : { role: "healthy", summary: verdict(diagnosis), read: formatRange(range) };
+    : {
+        role: "healthy",
+        summary: verdict(diagnosis),
+        read: formatRange(range),
+        isAsUsual: status === "healthy",
+      };
   const queues = [settings.dead_letter_target, ...triggers.map(({ source }) => source)];
   const log: Clue = { kind: "log_group", name: settings.log_group, ...awsPlace(diagnosis) };
   return notingProfile(diagnosis, {

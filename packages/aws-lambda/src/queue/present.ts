@@ -144,8 +144,7 @@ export function evidenceInQueue(diagnosis: QueueDiagnosis): Evidence {
       ? [
           outer,
           {
-            // A signal would not count as the cause of a failure above it.
-            ...toFinding({ ...cause, signal: symptom.signal && cause.signal }, diagnosis),
+            ...toFinding(cause, diagnosis),
             about: clueOf(cause.function),
             via: "as what handles its messages",
             guess: byTime,

@@ -1,6 +1,12 @@
 import { type Aws, targetInput } from "@faultline-mcp/aws";
 import { notingProfile } from "@faultline-mcp/aws/internal";
-import { defineTool, freeNameInput, type ToolContext } from "@faultline-mcp/core";
+import { type AwsPlace, awsPlace } from "@faultline-mcp/clues";
+import {
+  defineTool,
+  freeNameInput,
+  type IncidentWindow,
+  type ToolContext,
+} from "@faultline-mcp/core";
 import { MINUTE, resolveWindow } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { xray } from "../client/service.ts";
@@ -30,6 +36,9 @@ export const findFaultyService = defineTool({
       start_time: onset ?? start,
       end_time: end,
     }),
+    lambda_function: (clue, window) => fromOnset(clue.name, clue, window),
+    ecs_service: (clue, window) => fromOnset(clue.service, clue, window),
+    api_stage: (clue, window) => fromOnset(clue.name, clue, window),
   },
   omitFromResult: ["series"],
 
@@ -43,3 +52,14 @@ export const findFaultyService = defineTool({
   render: renderSuspects,
   evidence: (result) => notingProfile(result, evidenceInSuspects(result)),
 });
+
+/** A resource's node mostly has its name. Without an onset, there is nothing to compare. */
+function fromOnset(
+  name: string,
+  place: AwsPlace,
+  { onset, end }: IncidentWindow,
+): ReturnType<typeof serviceArguments> | undefined {
+  const node = serviceArguments({ kind: "xray_service", name, ...awsPlace(place) });
+  const timed = { ...node, start_time: onset, end_time: end };
+  return onset ? timed : undefined;
+}

@@ -21,15 +21,17 @@ const COMPLAINTS = wordSet(
   timeout timeouts timing trouble unhealthy wrong`,
 );
 
-/** What people write around a name: grammar, times, and what they call a thing. */
+const THINGS = wordSet("ecs function job lambda machine queue service sqs state");
+
+/** What people write around a name. */
 const FILLERS = wordSet(
-  `a about account afternoon again ago all am an and any anything api app are at aws be been began
+  `a about account afternoon again ago all am an and any anything are at aws be been began
   being but by can check could currently customers day days debug did do does doing evening everything
-  filling find for from function get gets getting going got had has have help high hour hours how i
-  in investigate is isn it its job just keep keeps lambda last look looks lot lots machine many me
-  min mins minutes morning my night no not now of on or our out past please pm prod production queue
-  requests return returning returns right s see seeing seems service show since site so some something
-  started state still stopped suddenly system t tell that the there things this to today too up us
+  filling find for from get gets getting going got had has have help high hour hours how i
+  in investigate is isn it its just keep keeps last look looks lot lots many me
+  min mins minutes morning my night no not now of on or our out past please pm prod production
+  requests return returning returns right s see seeing seems show since site so some something
+  started still stopped suddenly system t tell that the there things this to today too up us
   users very was we were what whats when where which why with work working yesterday`,
 );
 
@@ -89,6 +91,7 @@ export function idsInQuery(query: string): IdClue[] {
 export function isOnlyComplaint(query: string): boolean {
   if (query.length > LONGEST_TITLE || /[^\p{ASCII}’]/u.test(query)) return false;
   const words = wordsIn(query.toLowerCase());
+  if (words.some((word) => THINGS.has(word))) return false;
   const isAsking = words.some((word) => COMPLAINTS.has(word)) || /\bgoing on\b/i.test(query);
   return isAsking && words.length > 1 && !words.some((word) => isTelling(word) || word.length > 12);
 }
@@ -104,5 +107,5 @@ function wordsIn(text: string): string[] {
 function isTelling(word: string): boolean {
   const lower = word.toLowerCase();
   const isFigure = /^\d[\d.]{0,5}[a-z]{0,2}$/.test(lower);
-  return !isFigure && !COMPLAINTS.has(lower) && !FILLERS.has(lower);
+  return !isFigure && ![COMPLAINTS, THINGS, FILLERS].some((words) => words.has(lower));
 }
