@@ -58,7 +58,11 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
     past_fixes: precedentsOf(matches, "past_fix", [450, 160]),
     similar_tickets: precedentsOf(matches, "similar_ticket", [200, 100, 100]),
     nothing_in: emptySearches(walk),
-    unchecked: [...gaps.map((gap) => toUnchecked(gap, sources)), ...query.unchecked],
+    unchecked: [
+      ...gaps.map((gap) => toUnchecked(gap, sources)),
+      ...(deepest ? [] : query.notLookedUp),
+      ...query.unchecked,
+    ],
     next_calls: [
       ...(isNotUnderstood ? sources.following({ kind: "overview" }).map(({ call }) => call) : []),
       ...nextCalls(walk, [lead, beneath, others[0]], matches, sources),

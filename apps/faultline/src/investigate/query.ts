@@ -41,6 +41,8 @@ export interface Query {
   unknownNames: string[];
   /** What it may mean, when several things fit equally. */
   candidates: Candidate[];
+  /** The servers that could not say what its names are. */
+  notLookedUp: Unchecked[];
   /** The parts of it that gave no lead, each with the reason. */
   unchecked: Unchecked[];
 }
@@ -101,8 +103,8 @@ export async function readQuery(whole: string, sources: Sources, call: Call): Pr
       what: abbreviate(describeClue(clue), 200),
       call: sources.following(clue)[0]?.call,
     })),
+    notLookedUp: [...failures].map(([server, reason]) => notLookedUp(server, reason)),
     unchecked: [
-      ...[...failures].map(([server, reason]) => notLookedUp(server, reason)),
       ...overLimit(ids.length + searches.length - clues.length, "clue"),
       ...overLimit(candidates.length - MAX_CANDIDATES, "match", "matches"),
     ],

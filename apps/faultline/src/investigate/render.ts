@@ -39,7 +39,7 @@ export function renderInvestigation(report: Investigation): Blocks {
   const opening = [cause?.summary, ...describeExtent(report)];
   return [
     heading(titleOf(report)),
-    cause && [paragraph(cause.summary), quote(cause.error)],
+    cause && [paragraph(withoutError(cause)), quote(cause.error)],
     describeExtent(report).map((sentence) => paragraph(sentence)),
     trigger && [
       paragraph(`Likely trigger: ${describeChange(trigger)}`),
@@ -69,6 +69,11 @@ export function titleOf({ cause, candidates, recognised }: Investigation): strin
   if (cause) return TITLES[cause.certainty];
   if (candidates) return "Several things match";
   return recognised.length === 0 ? "Not understood" : "No cause found";
+}
+
+/** The error stands on its own, so a summary that ends by quoting it need not. */
+export function withoutError({ summary, error }: Cause): string {
+  return error ? summary.replace(`: ${code(error)}`, "") : summary;
 }
 
 /** Since when and how much. A link that counts the failures says it best, with what else it saw. */

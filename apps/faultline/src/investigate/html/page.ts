@@ -1,7 +1,7 @@
 import type { ToolCall } from "@faultline-mcp/core";
 import { abbreviate, formatDuration } from "@faultline-mcp/core";
 import { formatCall, type Group, groupBy } from "@faultline-mcp/core/internal";
-import { describeChange, describeExtent, titleOf } from "../render.ts";
+import { describeChange, describeExtent, titleOf, withoutError } from "../render.ts";
 import type {
   Candidate,
   Cause,
@@ -92,7 +92,7 @@ function outcome(report: Investigation): Markup {
   return html`<section class="outcome ${outline(cause.certainty)}">
 <p class="meta"><b class="role">${CAUSE_TITLES[cause.certainty]}</b> ${badge(cause.certainty)} ${cause.link !== null && evidenceLink(cause.link)}</p>
 <h1>${cause.error ? html`<samp>${cause.error}</samp>` : prose(cause.summary)}</h1>
-${cause.error && html`<p>${prose(cause.summary)}</p>`}
+${cause.error && html`<p>${prose(withoutError(cause))}</p>`}
 ${describeExtent(report).map((sentence) => html`<p>${prose(sentence)}</p>`)}
 ${trigger && html`<p><b>Likely trigger:</b> ${prose(describeChange(trigger))}</p>${quoted(trigger.difference)}`}
 <p class="note">${prose(verdict)}</p></section>`;
