@@ -115,3 +115,71 @@ it("reads an event whose JSON is nested without end", () => {
   const message = `{"level":"error",${'"message":{'.repeat(50_000)}${"}".repeat(50_001)}`;
   expect(readLogLine(message).level).toBe("error");
 });
+
+describe("a panic that Gin recovered", () => {
+  const banner = "2026/03/02 10:11:12 [Recovery] 2026/03/02 - 10:11:12 panic recovered:";
+  const request = ["GET /cart HTTP/1.1", ...Array(15).fill("Accept: */*"), "\r"];
+  const frames = ["/app/cart.go:31 (0x7a1b2c)", "\tgetCart: c.JSON(200, cart.Items)"];
+
+  it.each([
+    ["below the request", [banner, ...request, "cart is closed", ...frames]],
+    ["in release mode", [banner, "cart is closed", ...frames]],
+  ])("is named by its cause %s", (_, lines) => {
+    expect(titlesOf(recordsOf([[...lines, ...lines]]))).toEqual(twice("panic: cart is closed"));
+    expect(titlesOf(recordsOf([`\n\n${lines.join("\n")}`]))).toEqual(["panic: cart is closed"]);
+  });
+});
+
+it.each([
+  [{ httpMethod: "GET", status: "404", errorMessage: "Not Found" }, undefined],
+  [{ requestId: "a", status: "403", errorMessage: "Missing Authentication Token" }, undefined],
+  [{ uri: "/a", status: 404, error: "code=404, message=Not Found" }, undefined],
+  [{ status: 401, error: "Unauthorized" }, "Unauthorized"],
+  [{ url: "/a", status: 404, errorType: "HttpError", errorMessage: "Gone" }, "HttpError: Gone"],
+  [{ response_code: 503, method: "GET", path: "/a" }, "HTTP 503 GET /a"],
+  [
+    { level: "info", DownstreamStatus: 502, RequestMethod: "GET", RequestPath: "/a" },
+    "HTTP 502 GET /a",
+  ],
+  [{ level: "ERROR", fields: { message: "failed", error: "no pool" } }, "failed: no pool"],
+  [{ record: { level: { name: "ERROR" }, message: "failed" } }, "failed"],
+  [
+    { level: "ERROR", message: "failed", thrown: { name: "a.Full", message: "disk" } },
+    "failed: a.Full: disk",
+  ],
+  [
+    { level: 400, message: "Error", context: { exception: { class: "Gone", message: "db" } } },
+    "Error: Gone: db",
+  ],
+  [
+    {
+      level: "error",
+      event: "failed",
+      exception: [{ exc_type: "Outer" }, { exc_type: "KeyError", exc_value: "'k'" }],
+    },
+    "failed: KeyError: 'k'",
+  ],
+])("the error in %j is %s", (fields, title) => {
+  const message = JSON.stringify(fields);
+  expect(titlesOf(recordsOf([message]))).toEqual(title ? [title] : []);
+  if (title) expect(message).toMatch(MAY_BE_FAILURE);
+});
+
+it.each([
+  '"GET http://a/b HTTP/1.1" from 10.0.0.1:4 - 500 0B in 1ms',
+  "charge: rpc error: code = Unavailable desc = no healthy upstream",
+  "read tcp 10.0.0.1:4: connection reset by peer",
+  "dial tcp: i/o timeout",
+  "lookup db: no such host",
+  "dial tcp: no route to host",
+  "write /tmp/a: no space left on device",
+  "accept: too many open files",
+  "x509: certificate signed by unknown authority",
+  "net/http: request canceled (Client.Timeout exceeded while awaiting headers)",
+  "curl: (6) Could not resolve host: db",
+  "Back-off restarting failed container api",
+  "getaddrinfo ENOTFOUND db",
+])("%s is an error that the server's filter lets through", (message) => {
+  expect(readLogLine(message).level).toBe("error");
+  expect(message).toMatch(MAY_BE_FAILURE);
+});

@@ -320,3 +320,27 @@ describe("a cut", () => {
     fc.assert(property, { seed: 16 });
   });
 });
+
+it.each([
+  [
+    "<pre>panic: no map\n\ngoroutine 1 [running]:\nmain.f()\n\t/a.go:2</pre></details>",
+    "panic: no map",
+  ],
+  ['<pre><code class="py">KeyError: &#x27;sku&#x27;</code></pre>', "KeyError: 'sku'"],
+  [
+    "<p>We get <code>TypeError: x is not iterable</code> on save</p>",
+    "TypeError: x is not iterable",
+  ],
+  ["Error: <pre> cannot be inside <p>", "Error: <pre> cannot be inside <p>"],
+  [
+    "Task send[0b] raised unexpected: SMTPServerDisconnected('closed')",
+    "SMTPServerDisconnected: closed",
+  ],
+  ["future: <Task finished coro=<f() done> exception=KeyError('sku')>", "KeyError: 'sku'"],
+  ["save: pq: duplicate key value violates it", "pq: duplicate key value violates it"],
+  ["  SQLSTATE[HY000] [2002] No such file", "SQLSTATE[HY000]: [2002] No such file"],
+  ["(error) NOAUTH Authentication required.", "NOAUTH Authentication required."],
+  ["Raises:\n    ValueError: If the id is bad.\n    KeyError: If it is not known.", undefined],
+])("the error in %j is %s", (text, signature) => {
+  expect(signatures(text)).toEqual(signature ? [signature] : []);
+});

@@ -1,5 +1,6 @@
 import type { ErrorClue } from "../kinds/error.ts";
 import { type Line, type ParsedError, type Thrown, toParsedError } from "./error.ts";
+import { recoveryAt } from "./gin.ts";
 import { errorsInJson } from "./json.ts";
 import { endOfTraceback, pythonTraceAt } from "./python.ts";
 import { traceAt } from "./trace.ts";
@@ -74,7 +75,10 @@ function tracesIn(lines: readonly Line[]): ParsedError[] {
       continue;
     }
     const trace =
-      pythonTraceAt(lines, index, free) ?? stateErrorAt(lines, index) ?? traceAt(lines, index);
+      pythonTraceAt(lines, index, free) ??
+      stateErrorAt(lines, index) ??
+      recoveryAt(lines, index) ??
+      traceAt(lines, index);
     const error = trace && toParsedError(trace, lines);
     const report = error ? undefined : reportIn(lines[index]?.text ?? "");
     // Lambda's Python headline was taken for a lone error before its traceback was seen.

@@ -66,7 +66,9 @@ export const MAY_BE_FAILURE = new RegExp(
     String.raw`[Pp]anic|EMERG|emerg|ALERT|alert|FAIL|[Ff]ail|[Ee]xception|Traceback|Caused\sby`,
     String.raw`Unable\sto|Could\snot|Cannot|Unhandled|Segmentation|Killed|timed\sout|[Ss]tatus.?:\s?.?timeout`,
     String.raw`^[EWF]\d{4}\s|level.:\s?[0-4][^0-9]|level.:\s?[3-6]\d|\s5\d\d\s`,
-    String.raw`[Ss]tatus\w*.?[:=]\s?.?5\d\d|[^a-z]s.:.[EWF][^A-Za-z]`,
+    String.raw`[Ss]tatus\w*.?[:=]\s?.?5\d\d|response_code.?[:=]\s?.?5\d\d|[^a-z]s.:.[EWF][^A-Za-z]`,
     String.raw`\s5\d\d[^\w.]|\s5\d\d$|refused|deadline\sexceeded|ECONN|TIMEOUT|[Oo]ut\sof\smemory`,
+    String.raw`reset\sby\speer|i.o\stimeout|handshake\stimeout|Timeout\sexceeded|[Nn]o\ssuch\shost|[Nn]o\sroute`,
+    String.raw`[Nn]o\sspace\sleft|many\sopen\sfiles|not\sauthorized|x509|CrashLoop|ETIMEDOUT|ENOTFOUND|EADDR|EAI_`,
   ].join("|"),
 );

@@ -17,15 +17,25 @@ const paths = (names: string): string[] => names.split(" ");
 
 const LEVEL = paths(
   "level_name levelname severity level log.level lvl loglevel logLevel log_level LogLevel Level " +
-    "severityText severity_text SeverityText @l @level at status",
+    "severityText severity_text SeverityText @l @level at status record.level.name",
 );
-const MESSAGE = paths("message msg Message event @mt @m @message log body Body");
-const ERROR = paths("err error exception Exception exc_info @x");
+const MESSAGE = paths(
+  "message msg Message event @mt @m @message log body Body fields.message record.message",
+);
+const ERROR = paths(
+  "err error exception Exception exc_info @x thrown context.exception fields.error",
+);
+const ERROR_TYPE = paths("type name class kind exc_type");
+const ERROR_MESSAGE = paths("message exc_value");
 const STACK = paths("stack stack_trace stackTrace stacktrace error.stack_trace trace");
 const REASON = paths("reason cause error_code errorCode");
-const STATUS = paths("status statusCode status_code res.statusCode http.response.status_code");
-const METHOD = paths("method httpMethod request_method req.method http.request.method");
-const TARGET = paths("path url uri request_uri resourcePath routeKey req.url url.path");
+const STATUS = paths(
+  "status statusCode status_code response_code DownstreamStatus res.statusCode http.response.status_code",
+);
+const METHOD = paths(
+  "method httpMethod request_method RequestMethod req.method http.request.method",
+);
+const TARGET = paths("path url uri request_uri RequestPath resourcePath routeKey req.url url.path");
 
 /** What syslog, containerd, PM2, PHP-FPM and Airflow put before each line that a program prints. */
 const RELAY_PREFIX = new RegExp(
@@ -57,9 +67,7 @@ function readFields(fields: Fields, whole: string): LogLine | undefined {
 
 /** JSON without a level is an error object, or a log shipper's envelope around a line. */
 function readWrapped(fields: Fields, whole: string): LogLine {
-  // An access log has a field for an error on every line, and its status says whether one counts.
-  const hasSucceeded = STATUS.some((path) => /^[123]\d\d$/.test(scalarAt(fields, path)));
-  if (!hasSucceeded && (!isNoValue(stringAt(fields, ["errorMessage"])) || errorOf(fields))) {
+  if ((!isNoValue(stringAt(fields, ["errorMessage"])) || errorOf(fields)) && !wasServed(fields)) {
     return { level: "error", isMarked: true, text: textOf(fields) };
   }
   const fault =
@@ -67,6 +75,17 @@ function readWrapped(fields: Fields, whole: string): LogLine {
   if (fault) return { level: "error", isMarked: true, text: fault };
   const inner = stringAt(fields, MESSAGE);
   return inner ? readLogLine(inner) : { level: "info", isMarked: true, text: whole };
+}
+
+/** An access log has a field for an error on every line, and its status says whether one counts. */
+function wasServed(fields: Fields): boolean {
+  const statuses = STATUS.map((path) => scalarAt(fields, path));
+  if (statuses.some((status) => /^[123]\d\d$/.test(status))) return true;
+  // A 4xx is also what a program's own call to another service fails with.
+  const isRequest = stringAt(fields, [...METHOD, ...TARGET, "requestId"]) !== "";
+  const isThrown =
+    linesAt(fields, STACK) || stringAt(fields, ["errorType"]) || isRecord(errorAt(fields));
+  return isRequest && !isThrown && statuses.some((status) => /^4\d\d$/.test(status));
 }
 
 /** Lambda's runtimes put their own prefix before what a JSON logger writes. */
@@ -104,10 +123,12 @@ function requestOf(fields: Fields): LogLine | undefined {
 
 /** The message and the error on the first line, and any stack trace below. */
 function textOf(fields: Fields, isNested = false): string {
-  const nested = [fields.message, ...ERROR.map((key) => fields[key])].filter(isRecord);
+  const nested = [fields.message, ...ERROR.map((path) => valueAt(fields, path))].filter(isRecord);
   const stacks = [fields, ...nested].map((part) => linesAt(part, STACK));
   const error =
-    errorOf(fields) || headlineOf(fields, "errorType", "errorMessage") || stringAt(fields, REASON);
+    errorOf(fields) ||
+    headlineOf(fields, ["errorType"], ["errorMessage"]) ||
+    stringAt(fields, REASON);
   const message =
     stringAt(fields, MESSAGE) ||
     (!isNested && isRecord(fields.message) && textOf(fields.message, true));
@@ -115,14 +136,20 @@ function textOf(fields: Fields, isNested = false): string {
   return [head, ...new Set(stacks)].filter(Boolean).join("\n");
 }
 
+function errorAt(fields: Fields): unknown {
+  const error = ERROR.map((path) => valueAt(fields, path)).find(Boolean);
+  // structlog lists a chain, with the root cause last.
+  return Array.isArray(error) ? error.findLast(isRecord) : error;
+}
+
 function errorOf(fields: Fields): string {
-  const error = ERROR.map((key) => fields[key]).find(Boolean);
-  if (isRecord(error)) return headlineOf(error, "type" in error ? "type" : "name", "message");
+  const error = errorAt(fields);
+  if (isRecord(error)) return headlineOf(error, ERROR_TYPE, ERROR_MESSAGE);
   return typeof error === "string" && !isNoValue(error) ? error : "";
 }
 
-function headlineOf(fields: Fields, type: string, message: string): string {
-  return [stringAt(fields, [type]), stringAt(fields, [message])]
+function headlineOf(fields: Fields, type: string[], message: string[]): string {
+  return [stringAt(fields, type), stringAt(fields, message)]
     .filter((part) => !isNoValue(part))
     .join(": ");
 }

@@ -2,6 +2,7 @@
 import type { ParsedError } from "./error.ts";
 import { readErrors } from "./find-errors.ts";
 import { isTraceLine, readFrame } from "./frames.ts";
+import { RECOVERY_BANNER } from "./gin.ts";
 import { readHeadline } from "./headline.ts";
 import type { LogLine, Severity } from "./log-level.ts";
 import { readLogLine } from "./log-line.ts";
@@ -207,6 +208,8 @@ function continues(open: OpenRecord<LoggedEvent>, event: LoggedEvent, line: LogL
     if (TRACEBACK.test(text)) return CHAIN.test(open.lastText);
     return text.trim() === "" || isTraceLine(text) || open.awaitsException;
   }
+  if (head.level === "error" && isSameWrite && !open.hasFrames && RECOVERY_BANNER.test(head.text))
+    return true;
   const announcesTrace = head.isMarked && head.level !== "info" && !open.hasFrames && isSameWrite;
   if (text.includes("Traceback") && TRACEBACK.test(text) && !/^\s*\|/.test(text)) {
     return announcesTrace || CHAIN.test(open.lastText);

@@ -20,6 +20,8 @@ const OTHER_ACCESS = [
   / (?<status>\d{3}) (?:\d{3}|-) \d+ \d+ "(?<method>[A-Z]{3,7}) (?<target>\S+)/,
   /\b(?<method>[A-Z]{3,7}) (?<target>\S{1,2000}) => generated [\w ]{1,60}\(HTTP\/[\d.]{1,3} (?<status>\d{3})\)/,
   /^\[GIN\] [^|]{1,40}\| (?<status>\d{3}) \|[^|]{1,40}\|[^|]{1,60}\| (?<method>[A-Z]{3,7}) +"?(?<target>[^\s"]+)/,
+  // Go's chi.
+  /"(?<method>[A-Z]{3,7}) (?<target>\S{1,2000}) HTTP\/[\d.]{1,3}" from \S{1,60} - (?<status>\d{3}) /,
   // HAProxy.
   /\/\+?-?\d{1,10} (?<status>\d{3}) \+?\d{1,15} [^"]{1,200}"(?<method>[A-Z]{3,7}) (?<target>\S+)/,
   // Rails and API Gateway end a request without repeating its route.
@@ -51,7 +53,7 @@ const FAILURE =
   /^(?:Traceback \(most|\s*\+ Exception Group|fatal error: |http: panic serving|Segmentation fault|Killed$|\[Recovery\] |\S{0,80}sh: (?:line )?\d{1,6}: .{1,200} not found\s*$|FAILED |--- FAIL: |(?:\S{1,300} (?:- )?)?error(?:\[E\d+\]| (?:TS|CS)\d+): |Failed to |Unable to |Could not |Cannot |Error (?:\w+ing|[A-Z]\d+|while|in|on|from|raised) |thread '[^']*' (?:\(\d+\) )?panicked at |PHP (?:Fatal|Parse) error: |An error occurred \(|Execution failed due to |Unhandled (?:rejection|exception)\b)/;
 /** What operating systems and network libraries say, in whatever sentence a program puts it. */
 export const SYSTEM_FAILURE =
-  /connection (?:refused|reset by peer|timed out)|context deadline exceeded|i\/o timeout|no such host|no space left on device|too many open files|segmentation fault|exec format error|heap out of memory|out of memory: kill|\bOOMKilled\b(?!"?: ?false)|is not authorized to perform|error occurred \(\w{1,80}\) when calling|x509: certificate|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|ADDRINUSE|AI_AGAIN)\b/i;
+  /connection (?:refused|reset by peer|timed out)|context deadline exceeded|(?:i\/o|TLS handshake) timeout|Client\.Timeout exceeded|rpc error: code = |no such host|no route to host|could not resolve host|CrashLoopBackOff|Back-off restarting failed|no space left on device|too many open files|segmentation fault|exec format error|heap out of memory|out of memory: kill|\bOOMKilled\b(?!"?: ?false)|is not authorized to perform|error occurred \(\w{1,80}\) when calling|x509: certificate|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|ADDRINUSE|AI_AGAIN)\b/i;
 /** As Python's `warnings`, Node's `emitWarning` and PHP write them. */
 const WARNING = /^(?:\S+:\d+: |\(node:\d+\) (?:\[\w+\] )?|PHP )\w*Warning: /;
 

@@ -81,7 +81,7 @@ export const GO: Syntax = {
   // A frame is a call on one line and its file on the next.
   frames: [
     /^(?:created by )?(?<name>(?:[\w.-]+\/)*\w+\.(?:\(\*?[\w[\].]+\)\.)?[\w.[\]]+|panic)(?:\((?:(?:[{.]|0x)[^()]*)?\)| in goroutine \d+)$/,
-    /^(?<file>\S+\.(?:go|s)):(?<line>\d+)(?: \+0x[\da-f]+(?: fp=.*)?)?$/,
+    /^(?<file>\S+\.(?:go|s)):(?<line>\d+)(?: \+0x[\da-f]+(?: fp=.*)?| \(0x[\da-f]+\))?$/,
   ],
   headlines: [
     /^(?<type>panic|fatal error): (?<message>.+)/,

@@ -11,6 +11,7 @@ const OTHER_LOG_LINE = /^\[?(?:INFO|DEBUG|TRACE|WARN|WARNING|START|END|REPORT)\b
 /** An error beside the chain: one that Java suppressed, or a later member of .NET's group. */
 const SIDE_ERROR = /^(?:Suppressed: |---> \(Inner Exception #)/;
 const PROPERTY = /^(?:[\]}'"]|[\w$[\]()]{1,80}: )/;
+const LONGEST_RAISES_SECTION = 15;
 const LIST_NUMBER = /^\d+: /;
 
 /** The error whose headline is the line at `start`, with its frames and causes. */
@@ -28,11 +29,21 @@ export function traceAt(lines: readonly Line[], start: number): Trace | undefine
     if (verdict === "inside") end = index + 1;
   }
   // Without frames or a message, a class's name is as likely to be prose or source code.
-  const isLoneError = headline.certainty === "sure" && !isNoValue(headline.thrown.message);
+  const isLoneError =
+    headline.certainty === "sure" &&
+    !isNoValue(headline.thrown.message) &&
+    !isInDocstring(lines, start);
   const hasCause = headline.certainty !== "possible" && reader.chain.length > 1;
   return reader.hasFrames || hasCause || isLoneError
     ? { chain: reader.chain, start, end }
     : undefined;
+}
+
+/** Whether the line is one of the exceptions that a Python docstring lists. */
+function isInDocstring(lines: readonly Line[], at: number): boolean {
+  const indent = indentOf(lines[at]?.text ?? "");
+  const above = lines.slice(Math.max(at - LONGEST_RAISES_SECTION, 0), at);
+  return above.findLast(({ text }) => indentOf(text) < indent)?.text.trim() === "Raises:";
 }
 
 /** An undecided line is part of a message if more of the trace follows it. */

@@ -10,13 +10,18 @@ const REPORTS = [
   /(?<message>operation error [\w ]{1,60}: \w{1,80}, .+)/,
   // Postgres puts two spaces after its level, and a chat tool leaves one.
   /(?:\b(?=[A-Z]{5}: {2}\S)|\[\d{1,10}\]:? ?(?:\S{1,80}@\S{1,80} )?)(?<type>ERROR|FATAL|PANIC): {1,2}(?<message>\S.*)/,
-  /\b(?<type>ERROR|FATAL): (?<message>(?:(?:relation|column|database|role) "|duplicate key value|null value in column|deadlock detected|canceling statement|syntax error at|password authentication).*)/,
-  /\b(?<type>ERROR \d{4} \(\w{5}\)|ORA-\d{5}|SQLSTATE\[\w{5}\]): (?<message>.+)/,
+  /\b(?<type>ERROR|FATAL|pq): (?<message>(?:(?:relation|column|database|role) "|duplicate key value|null value in column|deadlock detected|canceling statement|syntax error at|password authentication).*)/,
+  /\b(?<type>ERROR \d{4} \(\w{5}\)|ORA-\d{5}|SQLSTATE\[\w{5}\])(?:: | (?=\[))(?<message>.+)/,
+  // Redis.
+  /\b(?<message>(?:MISCONF|WRONGTYPE|NOAUTH|WRONGPASS|CROSSSLOT|CLUSTERDOWN) [A-Za-z].+|OOM command not allowed.*)/,
   /(?<message>WORKER TIMEOUT.*|Worker \(pid:\d{1,10}\) was sent SIG(?:KILL|SEGV|ABRT).*)/,
   /(?<message>Execution failed due to .+)/,
   /(?<message>thread '[^']{0,100}' (?:\(\d{1,12}\) )?has overflowed its stack)/,
 ];
 
+/** Celery and asyncio print an exception as Python would write it, often above its traceback. */
+const PYTHON_REPR =
+  /(?:raised unexpected: |\bexception=)([A-Z]\w{0,80})\((?:'([^']{1,2000})'|"([^"]{1,2000})")\)/;
 const GATEWAY_FAILURE = /^Execution failed due to (?:a timeout|.{0,40}Malformed Lambda proxy)/;
 const STATE_ERROR = /^(?:Error:? )?(States\.\w+)$/;
 const STATE_CAUSE = /^Cause(?::? (.+)|:?)$/;
@@ -53,7 +58,7 @@ export function stateErrorAt(lines: readonly Line[], start: number): Trace | und
 
 /** A line that shows that something failed, though an error nearby would say more. */
 export function symptomIn(text: string): Thrown | undefined {
-  const fault = lambdaFaultIn(text);
+  const fault = lambdaFaultIn(text) ?? reprIn(text);
   if (fault) return fault;
   if (!mayHoldSymptom(text)) return undefined;
   const line = readLogText(text.trim());
@@ -69,12 +74,25 @@ export function isOnlyStatus(signature: string): boolean {
 }
 
 export function mayHoldSymptom(text: string): boolean {
-  return SERVER_ERROR.test(text) || text.includes("REPORT ") || SYSTEM_FAILURE.test(text);
+  return (
+    SERVER_ERROR.test(text) ||
+    text.includes("REPORT ") ||
+    SYSTEM_FAILURE.test(text) ||
+    PYTHON_REPR.test(text)
+  );
 }
 
 export function lambdaFaultIn(text: string): Thrown | undefined {
   const parts = LAMBDA_REPORT.test(text) && LAMBDA_FAULT.exec(text)?.groups;
   return parts ? toThrown(parts) : undefined;
+}
+
+function reprIn(text: string): Thrown | undefined {
+  const [, type, single, message = single] = PYTHON_REPR.exec(text) ?? [];
+  // In a traceback, a KeyError alone keeps its quotes.
+  return type
+    ? toThrown({ type, message: type === "KeyError" ? `'${message}'` : message })
+    : undefined;
 }
 
 function toThrown({ type, message = "" }: Partial<Record<string, string>>): Thrown {

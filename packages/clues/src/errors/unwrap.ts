@@ -33,19 +33,25 @@ const MAX_ESCAPE_DEPTH = 4;
 
 const MAY_HOLD_MARKUP = /[`{<&*“”\u00a0\u200b\u2060\ufeff]|_$| _[A-Z]/;
 const FENCE = /```(?:[a-z]{1,12}$)?|\{(?:code|noformat|quote|panel|color)(?::[^}]{0,80})?\}/g;
+/** A tag with a space after it is part of a message: `<pre> cannot be inside <p>`. */
+const HTML_BLOCK =
+  /<pre(?: [^<>]{1,200})?>(?:<code(?: [^<>]{1,200})?>)?(?![ .,])|(?:<\/code>)?<\/pre>(?:<\/\w{1,10}>){0,5}/g;
+const HTML_CODE = /<code>([^<]{1,1000})<\/code>/g;
 /** Slack makes a link of anything like a host name, such as `views.py`. */
 const SLACK_LINK = /<https?:\/\/[^\s|>]{1,500}\|([^>]{1,500})>/g;
 const EMPHASISED_LINE = /^(\s*)(?:\*\*(.+)\*\*|\*(.+)\*|_(.+)_|`([^`]+)`|\{\{(.+)\}\})$/;
 const EMPHASISED_NAME = /(\*\*?|`)([A-Z][\w.]{0,200})\1(?=:)/g;
 /** An error in italics inside a sentence. */
 const ITALIC_ERROR = /(?<= )_([A-Z][\w.]{0,200}: .{1,300}?)_(?=[\s.,;!?]|$)/;
-const ENTITY = /&(lt|gt|amp|quot|#39|nbsp);/g;
+const ENTITY = /&(lt|gt|amp|quot|#39|#x27|#34|nbsp);/g;
 const ENTITIES: Record<string, string> = {
   lt: "<",
   gt: ">",
   amp: "&",
   quot: '"',
   "#39": "'",
+  "#x27": "'",
+  "#34": '"',
   nbsp: " ",
 };
 
@@ -143,6 +149,8 @@ function withoutMarkup({ text, number }: Line): Line {
   const plain = withoutColour(text)
     .replace(/[\u00a0\u200b\u2060\ufeff]/g, (space) => (space === "\u00a0" ? " " : ""))
     .replace(FENCE, "")
+    .replace(HTML_BLOCK, "")
+    .replace(HTML_CODE, "`$1`")
     .replace(SLACK_LINK, "$1")
     .replace(ENTITY, (entity, name: string) => ENTITIES[name] ?? entity)
     .replace(/File [“”]([^“”]{1,300})[“”]/, 'File "$1"')
