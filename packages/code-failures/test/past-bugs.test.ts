@@ -127,6 +127,18 @@ describe("high", () => {
     expect(await confidenceOf(symptom, query)).not.toBe("high");
   });
 
+  it.each([
+    ["java.lang.OutOfMemoryError: Java heap space", "java.util.Arrays.copyOf"],
+    ["java.lang.AssertionError: expected:<1> but was:<2>", "org.junit.Assert.fail"],
+    ["java.lang.AssertionError", "org.junit.Assert.fail"],
+    ["java.lang.NullPointerException", "com.google.common.base.Preconditions.checkNotNull"],
+  ])("needs the same function for %s", async (headline, thrower) => {
+    const from = (caller) => `${headline}\n\tat ${thrower}(A.java:1)\n\tat ${caller}(B.java:2)`;
+    const symptom = from("shop.Export.write");
+    expect(await confidenceOf(symptom, symptom)).toBe("high");
+    expect(await confidenceOf(symptom, from("shop.Cart.total"))).not.toBe("high");
+  });
+
   it("puts the note on the root cause before one on the wrapper", async () => {
     const { hits } = await openBase({
       "null.md": bugNote("Null sku", dotnet("Npgsql.PostgresException: 23502: no sku")),

@@ -4,6 +4,7 @@ import {
   fixedWords,
   hasErrorOfClass,
   hasSameError,
+  hasStockMessage,
   isThrownElsewhere,
   quotes,
   type Report,
@@ -85,9 +86,11 @@ function sureOfError(
   );
   const best = Math.max(same[0]?.rank ?? 0, rival?.rank ?? 0);
   return same.filter(({ item, rank }) => {
+    const isElsewhere = isThrownElsewhere(reportsOf(item).symptom, error);
+    if (isElsewhere && hasStockMessage(error)) return false;
     if (isDescribed)
       return rank >= best * SHARE_OF_BEST_RANK && rank >= (rival?.rank ?? 0) * CLEAR_LEAD;
-    return rank >= best * SHARE_OF_BEST_RANK || !isThrownElsewhere(reportsOf(item).symptom, error);
+    return rank >= best * SHARE_OF_BEST_RANK || !isElsewhere;
   });
 }
 

@@ -32,6 +32,13 @@ const CONNECTIVE = /^(?:when|whenever|while|after|during|if|and|but|in|on|at|fro
 /** In a message this long, one class name more or less does not change what it means. */
 const WORDS_OF_LONG_MESSAGE = 10;
 const FEWEST_QUOTED_WORDS = 3;
+/** These throw on behalf of their caller: `Assert.fail`, `Preconditions.checkNotNull`. */
+const CHECKING_FUNCTION = /Assert|\bPreconditions\./;
+const EXHAUSTION_CLASS = /^(?:outofmemory|memoryerror|stackoverflow|systemstack|recursionerror)/;
+const ASSERTION_CLASS = /^(?:assert|comparisonfailure)/;
+/** All that a test framework says of an assertion that has no message of its own. */
+const ASSERTION_WORD =
+  /^(?:[#.]|assert|expected|actual|but|was|got|is|not|to|be|equal|true|false|null|none)$/;
 
 export function readReport(text: string): Report {
   const lines = plainText(text).split("\n");
@@ -73,6 +80,16 @@ export function isThrownElsewhere(note: Report, error: ParsedError): boolean {
   const thrower = throwerOf(rootCause(error));
   const known = note.errors.flatMap((other) => throwerOf(rootCause(other)) ?? []);
   return thrower !== undefined && known.length > 0 && !known.includes(thrower);
+}
+
+/** Whether unrelated faults print this same message: `Java heap space`, `expected:<1> but was:<2>`. */
+export function hasStockMessage(error: ParsedError): boolean {
+  const root = rootCause(error);
+  const name = className(root.type ?? "");
+  if (EXHAUSTION_CLASS.test(name)) return true;
+  return (
+    ASSERTION_CLASS.test(name) && messageWords(root).every((word) => ASSERTION_WORD.test(word))
+  );
 }
 
 /** Whether a note has these very words, for a message that has no class: `max clients reached`. */
@@ -125,7 +142,9 @@ function isSamePlace(a: Thrown, b: Thrown): boolean {
 }
 
 function throwerOf({ frames }: Thrown): string | undefined {
-  return frames.find(({ owner }) => owner !== "runtime")?.function;
+  return frames.find(
+    ({ owner, function: name = "" }) => owner !== "runtime" && !CHECKING_FUNCTION.test(name),
+  )?.function;
 }
 
 function isSameMessage(first: string[], second: string[], written: string): boolean {
