@@ -19,6 +19,7 @@ export interface Reference {
 }
 
 const NAME = /^[\w-]{1,255}$/;
+const TARGET_GROUP = /^(?:[\w-]{1,32}|targetgroup\/[\w-]{1,32}\/[\da-f]{16})$/;
 const DEFINITION = /^[\w-]{1,255}(?::\d{1,10})?$/;
 const DEFINITION_IN_LINK = /\/(?:task-definitions|taskDefinitions)\/([\w-]+)(?:\/(\d+))?/;
 
@@ -105,5 +106,17 @@ function notA(what: string, given: string): FaultlineError {
   return new FaultlineError(
     "invalid_input",
     `${code(given)} is not an ECS ${what}, ARN or console link.`,
+  );
+}
+
+/** A target group's name, ARN or console link, as `isBehind` takes it. */
+export function parseTargetGroup(text: string): AwsPlace & { name: string } {
+  const given = text.trim();
+  if (TARGET_GROUP.test(given)) return { name: given };
+  const clue = findClues(given).find((found) => found.kind === "target_group");
+  if (clue) return clue;
+  throw new FaultlineError(
+    "invalid_input",
+    `${code(given)} is not a target group's name, ARN or console link.`,
   );
 }

@@ -1,6 +1,8 @@
-import { Aws, awsSettings } from "@faultline-mcp/aws";
-import { elasticContainerService } from "@faultline-mcp/aws/internal";
+import { Aws, awsSettings, targetInput } from "@faultline-mcp/aws";
+import { elasticContainerService, listedRecently, matchName } from "@faultline-mcp/aws/internal";
 import { defineServer } from "@faultline-mcp/core";
+import * as z from "zod";
+import { listServiceNames } from "./client/locate.ts";
 import { arnPages } from "./client/replies.ts";
 import { diagnoseEcsService } from "./tools/diagnose-ecs-service.ts";
 import { getEcsTask } from "./tools/get-ecs-task.ts";
@@ -20,5 +22,11 @@ export const awsEcsServer = defineServer({
     const ecs = await context.service.client(elasticContainerService, {});
     await arnPages(ecs, context, "ListClusters").next();
     return `Reached ${ecs.source}.`;
+  },
+  async lookUp(clue, context, given) {
+    if (clue.kind !== "name") return [];
+    const target = z.object(targetInput).parse(given);
+    const ecs = await context.service.client(elasticContainerService, target);
+    return matchName(clue.name, await listedRecently(ecs, () => listServiceNames(ecs, context)));
   },
 });

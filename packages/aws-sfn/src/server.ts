@@ -1,7 +1,9 @@
-import { Aws, awsSettings } from "@faultline-mcp/aws";
+import { Aws, awsSettings, targetInput } from "@faultline-mcp/aws";
+import { listedRecently, matchName } from "@faultline-mcp/aws/internal";
 import { defineServer } from "@faultline-mcp/core";
+import * as z from "zod";
 import { connectTo } from "./client/connection.ts";
-import { machinePages } from "./client/machines.ts";
+import { listMachineNames, machinePages } from "./client/machines.ts";
 import { diagnoseStepFunction } from "./tools/diagnose-step-function.ts";
 import { getStateMachineDefinition } from "./tools/get-state-machine-definition.ts";
 import { getStepFunctionExecutionDetails } from "./tools/get-step-function-execution-details.ts";
@@ -31,5 +33,11 @@ export const awsSfnServer = defineServer({
     const connection = await connectTo(context, {});
     await machinePages(connection).next();
     return `Reached ${connection.sfn.source}.`;
+  },
+  async lookUp(clue, context, given) {
+    if (clue.kind !== "name") return [];
+    const connection = await connectTo(context, z.object(targetInput).parse(given));
+    const machines = await listedRecently(connection.sfn, () => listMachineNames(connection));
+    return matchName(clue.name, machines);
   },
 });

@@ -22,8 +22,9 @@ export { containsText, filterPatternConditions, parseInsightsTime } from "./insi
 export { isUnderWay } from "./insights/query.ts";
 export { watchOf } from "./insights/run.ts";
 export { ownLines, showInvocation } from "./lambda/evidence.ts";
-export { functionOfStream, parseFunction } from "./lambda/locate.ts";
+export { functionOfStream, locateLogs, parseFunction } from "./lambda/locate.ts";
 export { parsePlatformLine } from "./lambda/platform.ts";
+export { stampedRequestId } from "./lambda/runtime-lines.ts";
 export { type LambdaClient, lambdaService, listLambdaItems } from "./lambda/service.ts";
 export {
   type LambdaAlias,
@@ -40,7 +41,8 @@ export {
   missingGroupMessage,
   preferName,
 } from "./logs/groups.ts";
-export { idsInLines } from "./logs/leads.ts";
+export { idsInLines, lastKeyLines } from "./logs/leads.ts";
+export { listedRecently, matchName, type NamedResource } from "./look-up.ts";
 export {
   finestPeriodMs,
   type Grid,

@@ -1,5 +1,5 @@
 import type { EcsClient, EcsTask } from "@faultline-mcp/aws";
-import { ecsName } from "@faultline-mcp/aws/internal";
+import { ecsName, type NamedResource } from "@faultline-mcp/aws/internal";
 import { attempt, type Call, code, didYouMean, FaultlineError } from "@faultline-mcp/core";
 import type { Reference } from "../names.ts";
 import {
@@ -50,6 +50,22 @@ async function serviceNames(ecs: EcsClient, call: Call, clusters: string[]): Pro
     clusters.map((cluster) => attempt(() => listArns(ecs, call, "ListServices", { cluster }))),
   );
   return new Set(lists.flatMap((list) => (list.ok ? list.value.map(ecsName) : [])));
+}
+
+/** The services of every cluster. A cluster that was not read may have the very name, so it throws. */
+export async function listServiceNames(ecs: EcsClient, call: Call): Promise<NamedResource[]> {
+  const search = await readClusters(ecs, call, undefined, async (cluster) => {
+    const arns = await listArns(ecs, call, "ListServices", { cluster });
+    const { region, account } = ecs.target;
+    return arns.map(ecsName).map(
+      (name): NamedResource => ({
+        name,
+        clue: { kind: "ecs_service", service: name, cluster, region, account },
+      }),
+    );
+  });
+  throwIfInconclusive({ ...search, found: [] });
+  return search.found;
 }
 
 export async function locateTask(

@@ -65,6 +65,13 @@ const events = z
     all.flatMap(({ createdAt, message }) => (createdAt && message ? { createdAt, message } : [])),
   );
 
+const loadBalancer = z.object({
+  containerName: z.string().optional(),
+  targetGroupArn: z.string().optional(),
+  /** The other target group of a blue/green deployment. */
+  advancedConfiguration: z.object({ alternateTargetGroupArn: z.string().optional() }).optional(),
+});
+
 const service = z.object({
   serviceName: z.string(),
   clusterArn: z.string().default(""),
@@ -92,7 +99,7 @@ const service = z.object({
     })
     .optional(),
   healthCheckGracePeriodSeconds: z.number().optional(),
-  loadBalancers: z.array(z.object({ containerName: z.string().optional() })).default([]),
+  loadBalancers: z.array(loadBalancer).default([]),
   events: events.default([]),
 });
 
@@ -124,6 +131,14 @@ export async function readServices(
   const batches = chunk(wanted, SERVICES_PER_BATCH);
   const described = batches.map((batch) => describeServices(ecs, call, cluster, batch));
   return (await Promise.all(described)).flat();
+}
+
+/** `group` is a target group's name, or `targetgroup/name/id`. */
+export function isBehind({ loadBalancers }: Service, group: string): boolean {
+  const part = group.includes("/") ? `:${group}/` : `:targetgroup/${group}/`;
+  return loadBalancers
+    .flatMap((each) => [each.targetGroupArn, each.advancedConfiguration?.alternateTargetGroupArn])
+    .some((arn) => `${arn}/`.includes(part));
 }
 
 export function activeDeployments({ deployments, taskSets }: Service): EcsDeployment[] {

@@ -22,22 +22,32 @@ import type { EcsServiceDiagnosis, EcsWaitingTasks } from "./result.ts";
 import { groupStops, type ReadDefinition } from "./stops.ts";
 import { judge } from "./verdict.ts";
 
+interface Scope {
+  allEvents: boolean;
+  /** When the incident began. Earlier stops are left out, and all problems since are shown. */
+  since?: number;
+}
+
 export async function diagnoseService(
   ecs: EcsClient,
   context: ToolContext<Aws>,
   reference: Reference,
-  allEvents: boolean,
+  scope: Scope,
 ): Promise<EcsServiceDiagnosis> {
   const { service, unread } = await locateService(ecs, context, reference);
-  const [stopped, running, history] = await Promise.all([
+  const [allStopped, running, history] = await Promise.all([
     readServiceTasks(ecs, context, service, "STOPPED"),
     readServiceTasks(ecs, context, service, "RUNNING"),
     readHistory(ecs, context, service),
   ]);
   const now = context.startedAt;
   const readDefinition = definitionReader(ecs, context);
+  const rollback = findRollback(service, history.deployments, allStopped.tasks);
+  // The stops that led to a rollback explain it, however early they came.
+  const since = rollback ? 0 : (scope.since ?? 0);
+  const isEarlier = ({ stopped_at = "" }: EcsTask): boolean => Date.parse(stopped_at) < since;
+  const stopped = { ...allStopped, tasks: allStopped.tasks.filter((task) => !isEarlier(task)) };
   const stops = await groupStops(service, stopped.tasks, readDefinition);
-  const rollback = findRollback(service, history.deployments, stopped.tasks);
   const { status, finding, failures, failing } = judge({
     service,
     stops,
@@ -54,7 +64,8 @@ export async function diagnoseService(
     : undefined;
   const deployed = examined && deployedAt(examined);
   // A service can pass its health checks and still answer wrongly since its last deployment.
-  const isNew = !isTroubled && status !== "deleted" && Date.parse(deployed ?? "") > now - DAY;
+  const newFrom = Math.min(now - DAY, scope.since ?? now);
+  const isNew = !isTroubled && status !== "deleted" && Date.parse(deployed ?? "") > newFrom;
   const hasAllTasks = [stopped, running].every((each) => !each.failure && !each.has_more);
   const mayHaveExpired = hasAllTasks && finding?.source !== "tasks" && (failing || !isTroubled);
   const readers = { ecs, context, service, readDefinition };
@@ -65,7 +76,7 @@ export async function diagnoseService(
           revision,
           from: deployed,
           to: isRolledBack ? rollback.time : undefined,
-          listed: [...stopped.tasks, ...running.tasks],
+          listed: [...allStopped.tasks, ...running.tasks],
         })
       : undefined,
     examined && (failing || isNew) ? compareRevisions(examined, readDefinition) : undefined,
@@ -93,7 +104,7 @@ export async function diagnoseService(
     expired_log: isTroubled || showExpired(expired) ? expired : undefined,
     log_groups: definition?.ok ? logGroupsIn(definition.value, ecs.target.region) : [],
     comparison,
-    ...chooseEvents(service, rollback, now, allEvents),
+    ...chooseEvents(service, rollback, now, scope),
     unread: {
       stopped_tasks: stopped.failure,
       running_tasks: running.failure,
@@ -135,12 +146,15 @@ function chooseEvents(
   service: Service,
   rollback: EcsRollback | undefined,
   now: number,
-  allEvents: boolean,
+  { allEvents, since = now }: Scope,
 ): Pick<EcsServiceDiagnosis, "events" | "events_left_out"> {
   const all = serviceEvents(service);
   const behind = rollback ? problemsBeforeRollback(all, rollback.time) : [];
   const chosen = all.filter(
-    (event) => allEvents || behind.includes(event) || (event.isProblem && isRecent(event, now)),
+    (event) =>
+      allEvents ||
+      behind.includes(event) ||
+      (event.isProblem && (isRecent(event, now) || event.time >= since)),
   );
   return { events: foldEvents(chosen), events_left_out: all.length - chosen.length };
 }

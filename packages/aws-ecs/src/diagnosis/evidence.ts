@@ -13,6 +13,7 @@ import {
   type FailureFinding,
   type Finding,
   type HealthyFinding,
+  type Lead,
 } from "@faultline-mcp/core";
 import { errorLead, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
@@ -36,13 +37,26 @@ export function evidenceInService(diagnosis: EcsServiceDiagnosis): Evidence {
   if (status === "unknown") return { findings: [], gaps: [summary, ...gaps] };
   const findings: Finding[] = needsAttention(status)
     ? inFailingService(diagnosis, summary)
-    : [{ role: "healthy", summary }];
+    : [{ role: "healthy", summary, leads: leadsToLogs(diagnosis) }];
   return { findings: [...findings, ...inDeployment(diagnosis)], gaps };
+}
+
+/** Tasks that pass their health checks can still answer with errors, or slowly. */
+function leadsToLogs({ log_groups, account, running }: EcsServiceDiagnosis): Lead[] {
+  if (running === 0) return [];
+  return log_groups.map((group) => ({
+    clue: { kind: "log_group", ...group, account },
+    why: "its tasks log there",
+  }));
 }
 
 function inFailingService(diagnosis: EcsServiceDiagnosis, summary: string): Finding[] {
   const task = inStoppedTask(diagnosis);
-  if (!task) return [{ summary, ...inEvents(diagnosis) }, ...inExpiredTask(diagnosis)];
+  if (!task) {
+    const { leads = [], ...shown } = inEvents(diagnosis);
+    const finding = { summary, ...shown, leads: [...leads, ...leadsToLogs(diagnosis)] };
+    return [finding, ...inExpiredTask(diagnosis)];
+  }
   const failures = diagnosis.failures ?? [];
   const logs = logsByTask(diagnosis);
   // The other causes stand beside the first, not beneath it, so they are lines and not findings.

@@ -5,7 +5,7 @@ import {
   notingProfile,
 } from "@faultline-mcp/aws/internal";
 import { type Clue, uniqueClues } from "@faultline-mcp/clues";
-import { defineTool, referenceInput, type ToolContext } from "@faultline-mcp/core";
+import { defineTool, parseTime, referenceInput, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
 import { diagnoseService } from "../diagnosis/diagnose.ts";
 import { evidenceInService } from "../diagnosis/evidence.ts";
@@ -22,25 +22,29 @@ export const diagnoseEcsService = defineTool({
   input: {
     service: referenceInput.min(1).describe("Name, ARN or console link."),
     cluster: referenceInput.optional().describe("Found if not given."),
+    start_time: z.string().optional().describe("Of the incident: ISO 8601, or an age."),
     all_events: z.boolean().default(false).describe("Routine and old service events too."),
     ...targetInput,
   },
   follows: {
-    ecs_service(clue) {
+    ecs_service(clue, { start }) {
       const { id, ...place } = argumentsFor("service", clue.service, clue);
-      return { service: id, ...place };
+      return { service: id, ...place, start_time: start };
     },
   },
 
   async run(args, context: ToolContext<Aws>): Promise<EcsServiceDiagnosis> {
     const reference = parseService(args.service, args.cluster);
+    const { start_time: start, all_events: allEvents } = args;
+    const since =
+      start === undefined ? undefined : parseTime(start, context.startedAt, "start_time");
     const ecs = await context.service.clientFor(
       elasticContainerService,
       context,
       args,
       reference.places,
     );
-    return diagnoseService(ecs, context, reference, args.all_events);
+    return diagnoseService(ecs, context, reference, { allEvents, since });
   },
 
   render: renderDiagnosis,

@@ -1,10 +1,16 @@
 import { type Aws, type AwsTarget, targetInput } from "@faultline-mcp/aws";
-import { describeTarget, ecsName, elasticContainerService } from "@faultline-mcp/aws/internal";
-import type { Clue } from "@faultline-mcp/clues";
+import {
+  describeTarget,
+  ecsName,
+  elasticContainerService,
+  notingProfile,
+} from "@faultline-mcp/aws/internal";
+import { arnIn, type Clue } from "@faultline-mcp/clues";
 import {
   code,
   countOf,
   defineTool,
+  type Evidence,
   paragraph,
   referenceInput,
   type ToolContext,
@@ -12,6 +18,7 @@ import {
 } from "@faultline-mcp/core";
 import {
   continueByOffset,
+  gapFrom,
   limitArgument,
   offsetArgument,
   takePage,
@@ -24,8 +31,8 @@ import {
   renderUnread,
   throwIfInconclusive,
 } from "../client/clusters.ts";
-import { currentRevision, readServices, type Service } from "../client/services.ts";
-import { parseCluster } from "../names.ts";
+import { currentRevision, isBehind, readServices, type Service } from "../client/services.ts";
+import { parseCluster, parseTargetGroup } from "../names.ts";
 import { lostTasks } from "../service/events.ts";
 import {
   type EcsServiceStatus,
@@ -48,6 +55,7 @@ export interface EcsServiceSummary {
 }
 
 export interface EcsServiceList extends AwsTarget {
+  target_group?: string;
   /** The clusters that were read. */
   clusters: string[];
   total: number;
@@ -66,17 +74,27 @@ export const listEcsServices = defineTool({
   input: {
     cluster: referenceInput.optional().describe("Name, ARN or console link. Default: all."),
     name_contains: z.string().optional(),
+    target_group: referenceInput.optional().describe("Only the services behind it."),
     limit: limitArgument({ byDefault: 50, max: 1000 }),
     offset: offsetArgument(100_000),
     ...targetInput,
   },
+  follows: {
+    target_group(clue) {
+      const arn = clue.name.includes("/") && arnIn(clue, "elasticloadbalancing", clue.name);
+      return arn ? { target_group: arn } : { target_group: clue.name, region: clue.region };
+    },
+  },
 
   async run(args, context: ToolContext<Aws>): Promise<EcsServiceList> {
     const { cluster, places } = parseCluster(args.cluster);
-    const ecs = await context.service.clientFor(elasticContainerService, context, args, places);
-    const search = await readClusters(ecs, context, cluster, (name) =>
-      readServices(ecs, context, name, args.name_contains),
-    );
+    const group = args.target_group === undefined ? undefined : parseTargetGroup(args.target_group);
+    const named = group ? [...places, group] : places;
+    const ecs = await context.service.clientFor(elasticContainerService, context, args, named);
+    const search = await readClusters(ecs, context, cluster, async (name) => {
+      const services = await readServices(ecs, context, name, args.name_contains);
+      return services.filter((service) => !group || isBehind(service, group.name));
+    });
     throwIfInconclusive(search);
     const all = search.found
       .map((service) => summarise(service, context.startedAt))
@@ -84,6 +102,7 @@ export const listEcsServices = defineTool({
     const { items: services, next_offset } = takePage(all, args);
     return {
       ...ecs.target,
+      target_group: group?.name,
       clusters: search.clusters.filter(
         (name) => !search.unread.some((one) => one.cluster === name),
       ),
@@ -112,20 +131,34 @@ export const listEcsServices = defineTool({
     }),
   ],
 
-  clues: ({ services, region, account }) =>
-    services
-      .filter(({ status }) => needsAttention(status))
-      .map(
-        ({ service, cluster }): Clue => ({
-          kind: "ecs_service",
-          service,
-          cluster,
-          region,
-          account,
-        }),
-      ),
+  evidence: (list) => notingProfile(list, evidenceInList(list)),
   found: ({ services }) => services,
 });
+
+function evidenceInList(list: EcsServiceList): Evidence {
+  const { services, target_group: group, region, account } = list;
+  const clueOf = ({ service, cluster }: EcsServiceSummary): Clue => ({
+    kind: "ecs_service",
+    service,
+    cluster,
+    region,
+    account,
+  });
+  if (!group) {
+    const troubled = services.filter(({ status }) => needsAttention(status));
+    return { findings: [], mentions: troubled.map(clueOf) };
+  }
+  const names = services.map(({ service }) => code(service)).join(", ");
+  const why = "it serves the target group";
+  const leads = services.map((each) => ({ clue: clueOf(each), why, isSameIncident: true }));
+  const summary = `Target group ${code(group)} sends to ECS service ${names}.`;
+  return {
+    findings: leads.length > 0 ? [{ role: "report", summary, leads }] : [],
+    gaps: list.unread_clusters.flatMap(({ cluster, failure }) =>
+      gapFrom(`cluster ${code(cluster)}`, failure),
+    ),
+  };
+}
 
 function summarise(service: Service, now: number): EcsServiceSummary {
   const rollback = findRollback(service);
@@ -152,7 +185,8 @@ function worstFirst(a: EcsServiceSummary, b: EcsServiceSummary): number {
 function summary(list: EcsServiceList, part: string | undefined): string {
   const { total, needing_attention: troubled } = list;
   const named = part ? ` containing ${code(part)}` : "";
-  const where = `${named} in ${describeClusters(list.clusters)} (${describeTarget(list)})`;
+  const behind = list.target_group ? ` behind ${code(list.target_group)}` : "";
+  const where = `${named}${behind} in ${describeClusters(list.clusters)} (${describeTarget(list)})`;
   if (total === 0) return `No ECS services${where}.`;
   return `${countOf(total, "ECS service")}${where}; ${troubled} of them in trouble, judged by counts, deployments and events. Stopped tasks were not read.`;
 }

@@ -1,6 +1,6 @@
 // Which functions and queues an account has, and which of them a bare name means.
 import { Aws, type AwsTarget, targetInput } from "@faultline-mcp/aws";
-import { lambdaService } from "@faultline-mcp/aws/internal";
+import { lambdaService, matchName } from "@faultline-mcp/aws/internal";
 import type { Clue } from "@faultline-mcp/clues";
 import { attempt, type Call, didYouMean, FaultlineError, type Lead } from "@faultline-mcp/core";
 import { ByteCache, isErrorOfKind, MINUTE, toError } from "@faultline-mcp/core/internal";
@@ -75,23 +75,13 @@ export async function lookUpName(
       (name) => ({ kind: "queue", name, region }) satisfies Clue,
     ),
   ];
-  const exact = resources.filter(({ name }) => name === wanted);
-  if (exact.length > 0) return exact.map((clue) => ({ clue, why: "it has that name" }));
+  const leads = matchName(
+    wanted,
+    resources.map((clue) => ({ name: clue.name, clue })),
+  );
+  if (leads.some(({ guess }) => !guess)) return leads;
   // The list that is missing may have the very name, which a similar one must not stand in for.
   if (!functions.ok) throw toError(functions.failure);
   if (!queues.ok) throw toError(queues.failure);
-  const words = wordsOf(wanted);
-  return resources
-    .filter(({ name }) => wordsOf(name).includes(words))
-    .map((clue) => ({
-      clue,
-      why: "its name has those words",
-      guess: "matched by part of its name",
-    }));
-}
-
-/** ` shop prod export fn 1 a2 `, so that a stack's prefix and suffix do not hide a name. */
-function wordsOf(name: string): string {
-  const spaced = name.replace(/([a-z])(?=[A-Z\d])/g, "$1 ").replace(/[^a-z\d]+/gi, " ");
-  return ` ${spaced.trim().toLowerCase()} `;
+  return leads;
 }

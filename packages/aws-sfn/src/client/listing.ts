@@ -49,6 +49,8 @@ interface ExecutionQuery {
   status?: (typeof STATUSES)[number];
   /** Epoch milliseconds. Keeps the executions that started, ended or were redriven since then. */
   since?: number;
+  /** Leaves out those that started later. */
+  until?: number;
   limit: number;
   from?: Position;
 }
@@ -127,7 +129,7 @@ async function collect(
   query: ExecutionQuery,
   listing: ExecutionListing,
 ): Promise<void> {
-  const { since = Number.NEGATIVE_INFINITY, limit, status } = query;
+  const { since = Number.NEGATIVE_INFINITY, until = Infinity, limit, status } = query;
   const isOld = (execution: ExecutionSummary): boolean => (lastActive(execution) ?? since) < since;
   let skipTo = query.from?.key ? query.from : undefined;
   for await (const page of executionPages(connection, query)) {
@@ -135,6 +137,7 @@ async function collect(
     if (start < 0) continue;
     skipTo = undefined;
     for (const execution of page.executions.slice(start)) {
+      if (Date.parse(execution.startDate ?? "") > until) continue;
       if (isOld(execution)) {
         listing.olderRunning += Number(execution.status === "RUNNING");
       } else if (listing.executions.length < limit) {
@@ -178,11 +181,11 @@ async function listExpressExecutions(
   query: ExecutionQuery,
 ): Promise<ExecutionListing> {
   const { call } = connection;
-  const { arn, status, since = 0, limit, from } = query;
+  const { arn, status, since = 0, until = call.startedAt, limit, from } = query;
   const { logs, group, note } = await findExpressLog(connection, arn);
   const ending = Object.keys(STATUS_AFTER).find((type) => STATUS_AFTER[type] === status);
   // Read past the cursor: with one at 10:00, a run from 09:59 to 10:02 would else seem to be running.
-  const end = from?.time === undefined ? call.startedAt : from.time + LONGEST_EXPRESS_MS;
+  const end = from?.time === undefined ? until : from.time + LONGEST_EXPRESS_MS;
   const start = status === "RUNNING" ? Math.max(since, call.startedAt - LONGEST_EXPRESS_MS) : since;
   // Each execution has two records at most, so this many always fill a page.
   for (let wanted = 2 * (limit + 1); ; wanted *= 4) {

@@ -1,3 +1,4 @@
+import type { NamedResource } from "@faultline-mcp/aws/internal";
 import { code, didYouMean, type Failure, FaultlineError, paginate } from "@faultline-mcp/core";
 import { isErrorOfKind, toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
@@ -69,6 +70,14 @@ export function machinePages({ sfn, call }: Connection): AsyncGenerator<MachineP
     const reply = await sfn.send(call, "ListStateMachines", input, listReply);
     return { machines: reply.stateMachines, next: reply.nextToken };
   });
+}
+
+export async function listMachineNames(connection: Connection): Promise<NamedResource[]> {
+  const all: NamedResource[] = [];
+  for await (const { machines } of machinePages(connection)) {
+    for (const { name, arn } of machines) all.push({ name, clue: { kind: "state_machine", arn } });
+  }
+  return all;
 }
 
 /** The ARN that was given, or else that of the state machine with this name. */

@@ -157,25 +157,33 @@ export async function diagnoseMapRun(
   };
 }
 
+/** Epoch milliseconds. Without `until`, up to now. */
+export interface Period {
+  since: number;
+  until?: number;
+}
+
 export async function diagnoseMachine(
   connection: Connection,
   arn: string,
-  since: number,
+  period: Period,
 ): Promise<MachineDiagnosis> {
-  const survey = await surveyFailures(connection, { arn, since, limit: EXECUTIONS_EXAMINED });
+  const survey = await surveyFailures(connection, { arn, ...period, limit: EXECUTIONS_EXAMINED });
   const failure = survey.listing_failure ?? survey.unread[0]?.failure;
   if (failure && survey.examined === 0) throw toError(failure);
-  const success = survey.examined === 0 ? await checkLatestSuccess(connection, arn, since) : {};
-  return { kind: "state_machine", arn, since: formatTime(since), ...survey, ...success };
+  const success = survey.examined === 0 ? await checkLatestSuccess(connection, arn, period) : {};
+  const since = formatTime(period.since);
+  const until = period.until === undefined ? undefined : formatTime(period.until);
+  return { kind: "state_machine", arn, since, until, ...survey, ...success };
 }
 
 /** A state machine whose Catch always goes on never has a failed execution. */
 async function checkLatestSuccess(
   connection: Connection,
   arn: string,
-  since: number,
+  period: Period,
 ): Promise<Partial<MachineDiagnosis>> {
-  const query = { arn, since, limit: 1, status: "SUCCEEDED" } as const;
+  const query = { arn, ...period, limit: 1, status: "SUCCEEDED" } as const;
   const listed = await attempt(() => listExecutions(connection, query));
   if (!listed.ok) return { listing_failure: listed.failure };
   const [latest] = listed.value.executions;
@@ -188,10 +196,9 @@ async function checkLatestSuccess(
   return describeHandled(read.value) ? { latest_success: read.value } : {};
 }
 
-interface SurveyQuery {
+interface SurveyQuery extends Partial<Period> {
   /** Of a state machine or a Map Run. */
   arn: string;
-  since?: number;
   limit: number;
   statuses?: (typeof FAILED_STATUSES)[number][];
 }

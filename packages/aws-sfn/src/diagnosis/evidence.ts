@@ -32,6 +32,7 @@ import type {
 import {
   describeCaught,
   describeEnd,
+  describePeriod,
   describeState,
   describeWait,
   errorName,
@@ -249,7 +250,7 @@ function gapsInMapRun(run: MapRunDiagnosis): string[] {
 }
 
 function inMachine(machine: MachineDiagnosis): Evidence {
-  const { arn, since, examined, has_more, groups } = machine;
+  const { arn, examined, has_more, groups } = machine;
   const gaps = gapsInSurvey(machine);
   const name = code(arn.replace(/^.*:stateMachine:/, ""));
   const [latest] = groups.toSorted((a, b) => (b.last_at ?? "").localeCompare(a.last_at ?? ""));
@@ -259,7 +260,7 @@ function inMachine(machine: MachineDiagnosis): Evidence {
     return joinLevels({ gaps }, markReached(inExecution(machine.latest_success), { about, guess }));
   }
   if (!latest) {
-    const summary = `No failed execution of ${name} was found since ${since}.`;
+    const summary = `No failed execution of ${name} was found ${describePeriod(machine)}.`;
     return { findings: [{ role: "healthy", summary }], gaps };
   }
   const count = `${has_more ? "At least " : ""}${countOf(examined, "execution")}`;
@@ -267,7 +268,7 @@ function inMachine(machine: MachineDiagnosis): Evidence {
   const [largest = latest] = groups;
   const finding: Finding = {
     role: "failure",
-    summary: `${count} of ${name} did not succeed since ${since}.`,
+    summary: `${count} of ${name} did not succeed ${describePeriod(machine)}.`,
     guess,
     lines: groupLines(machine),
     impact: { failed: examined, noun: "executions" },

@@ -31,6 +31,7 @@ import {
   causeExcerpt,
   describeCaught,
   describeEnd,
+  describePeriod,
   describeRedrive,
   describeState,
   describeWait,
@@ -164,11 +165,11 @@ function renderChild(title: string, child: ExecutionDiagnosis): Blocks {
 }
 
 function renderMachine(machine: MachineDiagnosis): Blocks {
-  const { arn, since, examined, groups, has_more } = machine;
+  const { arn, examined, groups, has_more } = machine;
   const ended = "failed, timed out or was aborted";
   if (examined === 0) {
     return [
-      paragraph(`No execution of ${code(arn)} ${ended} since ${since}.`),
+      paragraph(`No execution of ${code(arn)} ${ended} ${describePeriod(machine)}.`),
       renderGroups(machine),
       machine.latest_success && renderChild("The latest to succeed", machine.latest_success),
     ];
@@ -177,7 +178,9 @@ function renderMachine(machine: MachineDiagnosis): Blocks {
   const found = has_more ? `The latest ${count} (there may be more)` : count;
   const ways = countOf(groups.length, "way");
   return [
-    paragraph(`${found} of ${code(arn)} since ${since} **did not succeed**, in ${ways}:`),
+    paragraph(
+      `${found} of ${code(arn)} ${describePeriod(machine)} **did not succeed**, in ${ways}:`,
+    ),
     renderGroups(machine),
   ];
 }

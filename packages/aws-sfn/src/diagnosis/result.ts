@@ -179,6 +179,7 @@ export interface MachineDiagnosis extends FailureSurvey {
   kind: "state_machine";
   arn: string;
   since: string;
+  until?: string;
   /** When none failed: the latest to succeed, if it caught errors or had failed items. */
   latest_success?: ExecutionDiagnosis;
 }

@@ -130,3 +130,7 @@ export function describeRedrive({ redrive, failure }: ExecutionDiagnosis): strin
     .filter(Boolean)
     .join("; ");
 }
+
+export function describePeriod({ since, until }: { since: string; until?: string }): string {
+  return until ? `from ${since} to ${until}` : `since ${since}`;
+}

@@ -2,9 +2,15 @@ import { type Aws, type AwsTarget, targetInput } from "@faultline-mcp/aws";
 import { describeTarget, notingProfile } from "@faultline-mcp/aws/internal";
 import { defineTool, paragraph, referenceInput, type ToolContext } from "@faultline-mcp/core";
 import { resolveWindow } from "@faultline-mcp/core/internal";
+import * as z from "zod";
 import { type Resolved, resolveTarget } from "../client/resolve.ts";
 import { cluesInDiagnosis } from "../diagnosis/clues.ts";
-import { diagnoseExecution, diagnoseMachine, diagnoseMapRun } from "../diagnosis/diagnose.ts";
+import {
+  diagnoseExecution,
+  diagnoseMachine,
+  diagnoseMapRun,
+  type Period,
+} from "../diagnosis/diagnose.ts";
 import { evidenceInDiagnosis } from "../diagnosis/evidence.ts";
 import { renderDiagnosis } from "../diagnosis/render.ts";
 import type { StepFunctionDiagnosis } from "../diagnosis/result.ts";
@@ -24,17 +30,20 @@ export const diagnoseStepFunction = defineTool({
       "ARN or console link of an execution, Map Run or state machine, or a machine's name.",
     ),
     hours_back: hoursBackInput.describe("For a state machine."),
+    start_time: z.string().optional().describe("In place of hours_back."),
+    end_time: z.string().optional(),
     ...targetInput,
   },
   follows: {
     execution: ({ arn }) => ({ target: arn }),
-    state_machine: ({ arn }) => ({ target: arn }),
+    state_machine: ({ arn }, { start, end }) => ({ target: arn, start_time: start, end_time: end }),
   },
 
   async run(args, context: ToolContext<Aws>): Promise<Result> {
     const resolved = await resolveTarget(context, args, args.target);
-    const since = resolveWindow(context, args, DEFAULT_WINDOW).start;
-    return { ...(await diagnose(resolved, since)), ...resolved.connection.sfn.target };
+    const { start, end } = resolveWindow(context, args, DEFAULT_WINDOW);
+    const period = { since: start, until: args.end_time === undefined ? undefined : end };
+    return { ...(await diagnose(resolved, period)), ...resolved.connection.sfn.target };
   },
 
   render: (result: Result) => [
@@ -47,8 +56,11 @@ export const diagnoseStepFunction = defineTool({
   }),
 });
 
-function diagnose({ connection, target }: Resolved, since: number): Promise<StepFunctionDiagnosis> {
+function diagnose(
+  { connection, target }: Resolved,
+  period: Period,
+): Promise<StepFunctionDiagnosis> {
   if (target.kind === "execution") return diagnoseExecution(connection, target);
   if (target.kind === "map_run") return diagnoseMapRun(connection, target.arn);
-  return diagnoseMachine(connection, target.arn, since);
+  return diagnoseMachine(connection, target.arn, period);
 }
