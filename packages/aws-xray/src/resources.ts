@@ -13,6 +13,9 @@ export function resourceNamed(name: string, type: string | null, place: AwsPlace
     const guess = "by the name that the application gave X-Ray, which may not be its ECS service's";
     return [{ clue: { kind: "ecs_service", service: name, ...place }, why, guess }];
   }
+  if (type === "AWS::DynamoDB::Table") {
+    return [{ clue: { kind: "dynamodb_table", name, ...place }, why }];
+  }
   // A queue is named by its URL.
   return type === "AWS::SQS::Queue" ? findClues(name).map((clue) => ({ clue, why })) : [];
 }

@@ -34,6 +34,7 @@ export {
   foundIn,
   isPlace,
   kindOf,
+  mayBeSame,
   packageFor,
   refineClues,
   uniqueClues,

@@ -73,6 +73,11 @@ export function foundIn(place: AwsPlace, clue: Clue): Clue {
   return kindOf(clue).hasAwsPlace ? { ...clue, ...awsPlace(place), ...awsPlaceOf(clue) } : clue;
 }
 
+/** Whether two clues are equal but for an account or region that one of them leaves open. */
+export function mayBeSame(a: Clue, b: Clue): boolean {
+  return describeClue(foundIn(awsPlaceOf(b), a)) === describeClue(foundIn(awsPlaceOf(a), b));
+}
+
 /** Clues that were found together, in the same order, each with what the others add to it. */
 export function refineClues(clues: readonly Clue[]): Clue[] {
   const shared = sharedAwsPlace(clues);

@@ -68,6 +68,7 @@ function chooseHead(
       ({ role }) => Number(role !== "signal" && above?.role === "signal"),
       rank,
       ({ finding }) => -(impactOf(finding)?.failed ?? 0),
+      ({ finding }) => Number(!finding.summary.includes(`${impactOf(finding)?.failed} of`)),
       ({ finding }) => -finding.summary.length,
     ],
   );

@@ -56,9 +56,9 @@ export function findCauses(nodes: readonly Node[], query: Query): Causes {
   const beneath = under(figure, troubles).find(
     (node) =>
       isGuess(node.edge) &&
-      symptomOf(node.finding) !== "errors" &&
       !isSameError(node.finding.error, deepest.finding.error) &&
-      (lineage(node.edge.parent).includes(deepest) || isDownstream(node, deepest)),
+      (isDownstream(node, deepest) ||
+        (lineage(node.edge.parent).includes(deepest) && symptomOf(node.finding) !== "errors")),
   );
   return { deepest, beneath, others: independent(facts.length > 0 ? facts : troubles, deepest) };
 }
@@ -84,6 +84,12 @@ function explains(lower: Node, upper: Node): boolean {
 
 function isExplanation({ finding }: Node): boolean {
   return !isFigure(finding) || symptomOf(finding) === "throttles";
+}
+
+/** A figure that shows the trouble, but neither why it came nor which dependency has it. */
+export function isOnlySymptom({ finding }: Node): boolean {
+  const symptom = symptomOf(finding);
+  return !finding.about && symptom !== undefined && !["throttles", "saturation"].includes(symptom);
 }
 
 function isDownstream(node: Node, other: Node): boolean {

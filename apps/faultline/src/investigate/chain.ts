@@ -1,3 +1,4 @@
+import { describeClue } from "@faultline-mcp/clues";
 import type { Finding, TimedStep } from "@faultline-mcp/core";
 import { abbreviate, formatNumber } from "@faultline-mcp/core";
 import { uniq } from "es-toolkit";
@@ -29,6 +30,7 @@ export function chainOf(nodes: readonly Node[], cause: Node | undefined): ChainL
       role: node.role,
       server: source.server,
       tool: source.call.tool,
+      read: abbreviate(describeClue(node.asked), 120),
       why: abbreviate(edge.why, 120),
       certainty: guess === undefined ? "fact" : "guess",
       ...(guess && { guess: abbreviate(guess, 160) }),

@@ -1,8 +1,8 @@
 import type { ToolCall } from "@faultline-mcp/core";
 import { groupBy, withoutStackTrace } from "@faultline-mcp/core/internal";
-import { pick, uniqBy } from "es-toolkit";
+import { maxBy, pick, uniqBy } from "es-toolkit";
 import { arrange } from "./arrange.ts";
-import { type Causes, findCauses } from "./causes.ts";
+import { type Causes, findCauses, isOnlySymptom } from "./causes.ts";
 import { chainOf, stepsOf, timelineOf } from "./chain.ts";
 import { clipSummary, shortSummaryAndError } from "./excerpt.ts";
 import { isOnlyOffered } from "./leads.ts";
@@ -36,8 +36,8 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
   const gaps = gapsOf(walk, deepest !== undefined);
   const onset = onsetOf(deepest);
   const impacts = lineage(deepest).flatMap(({ finding }) => impactOf(finding) ?? []);
-  const impact = impacts.find(({ total }) => total !== undefined) ?? impacts[0];
-  const changes = nearbyChanges(nodes, deepest);
+  const impact = maxBy(impacts, ({ failed, total }) => (total ? failed / total : 0));
+  const changes = nearbyChanges(nodes, causes);
   const [trigger] = changes;
   const isNotUnderstood = query.recognised.length + query.candidates.length === 0;
   return {
@@ -74,8 +74,8 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
   };
 }
 
-function nearbyChanges(nodes: readonly Node[], cause: Node | undefined): NearbyChange[] {
-  return findChanges(nodes, cause).flatMap(({ node, guess }) => {
+function nearbyChanges(nodes: readonly Node[], causes: Causes): NearbyChange[] {
+  return findChanges(nodes, causes).flatMap(({ node, guess }) => {
     if (node.finding.role !== "change") return [];
     const { summary, change } = node.finding;
     const link = nodes.indexOf(node) + 1;
@@ -94,6 +94,7 @@ function causeAt(node: Node, idOf: (node: Node) => number): Cause {
     certainty: isGuess(node.edge) ? "guess" : "fact",
     link: idOf(node),
     ...shortSummaryAndError(node.finding),
+    ...(isOnlySymptom(node) && { is_symptom: true }),
   };
 }
 

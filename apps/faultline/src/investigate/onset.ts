@@ -1,5 +1,5 @@
 // When the trouble began, and which changes came just before.
-import { type Clue, describeClue, kindOf } from "@faultline-mcp/clues";
+import { type Clue, kindOf, mayBeSame } from "@faultline-mcp/clues";
 import {
   type Evidence,
   formatDuration,
@@ -9,10 +9,13 @@ import {
 } from "@faultline-mcp/core";
 import { HOUR, MINUTE } from "@faultline-mcp/core/internal";
 import { minBy, sortBy, uniqWith } from "es-toolkit";
+import type { Causes } from "./causes.ts";
 import { lineage, type Node } from "./tree.ts";
 
 /** How far before the onset later calls look, and a change may have set it off. */
 const LEAD_IN_MS = HOUR;
+/** A stray point just before a rise can make its onset seem this much earlier. */
+const NOISE_MS = 2 * MINUTE;
 /** Two sources seldom date one deployment further apart. */
 const SAME_CHANGE_MS = 2 * MINUTE;
 
@@ -39,9 +42,11 @@ function periodMs({ series = [] }: Signal): number {
   return minBy(steps, (step) => step) ?? MINUTE;
 }
 
-/** The signal on the way to the cause that showed trouble first. */
+/** The signal on the way to the cause that showed trouble first. An alarm dates it less well. */
 function firstSignal(cause: Node | undefined): Signal | undefined {
-  const signals = lineage(cause).flatMap(({ finding }) =>
+  const all = lineage(cause).filter(({ role }) => role === "signal");
+  const own = all.filter(({ asked }) => !kindOf(asked).watchesAnother);
+  const signals = (own.length > 0 ? own : all).flatMap(({ finding }) =>
     finding.role === "signal" ? finding.signal : [],
   );
   return minBy(signals, (signal) => Date.parse(signal.onset) + periodMs(signal));
@@ -58,27 +63,37 @@ export interface NearChange {
 }
 
 /** The changes on the way to the cause, just before the onset or the failure, the nearest first. */
-export function findChanges(nodes: readonly Node[], cause: Node | undefined): NearChange[] {
+export function findChanges(
+  nodes: readonly Node[],
+  { deepest: cause, beneath }: Causes,
+): NearChange[] {
   if (!cause) return [];
   const [signal, onset] = [firstSignal(cause), onsetOf(cause)];
   const beganMs = Date.parse(onset ?? cause.finding.time ?? "");
   const roundingMs = signal ? periodMs(signal) : MINUTE;
+  const ends = beneath ? [cause, beneath] : [cause];
   const near = nodes.flatMap((node) => {
-    if (node.finding.role !== "change" || !isOnChain(node, cause)) return [];
+    if (node.finding.role !== "change" || !ends.some((end) => isOnChain(node, end))) return [];
     const { when, who, difference = [] } = node.finding.change;
     const beforeMs = beganMs - Date.parse(when);
     const detail = difference.length + Number(who !== undefined);
-    return beforeMs >= -roundingMs && beforeMs <= LEAD_IN_MS ? { node, beforeMs, detail } : [];
+    const isNear = beforeMs >= -roundingMs - NOISE_MS && beforeMs <= LEAD_IN_MS;
+    return isNear ? { node, beforeMs, detail } : [];
   });
   const eachOnce = uniqWith(
     sortBy(near, [({ detail }) => -detail]),
     (a, b) =>
       a.node.source.server !== b.node.source.server &&
-      describeClue(a.node.subject) === describeClue(b.node.subject) &&
+      mayBeSame(a.node.subject, b.node.subject) &&
       Math.abs(a.beforeMs - b.beforeMs) <= SAME_CHANGE_MS,
   );
-  return sortBy(eachOnce, [({ beforeMs }) => Math.abs(beforeMs)]).map(({ node, beforeMs }) => {
-    const when = beforeMs > 0 ? `${formatDuration(beforeMs)} before` : "at";
+  // One that seems to come later may be the rollback.
+  const inOrder = sortBy(eachOnce, [
+    ({ beforeMs }) => Number(beforeMs < -roundingMs),
+    ({ beforeMs }) => Math.abs(beforeMs),
+  ]);
+  return inOrder.map(({ node, beforeMs }) => {
+    const when = beforeMs > 0 ? `${formatDuration(beforeMs)} before` : "at about";
     return { node, guess: `it came ${when} the ${onset ? "onset" : "failure"}` };
   });
 }
@@ -86,7 +101,7 @@ export function findChanges(nodes: readonly Node[], cause: Node | undefined): Ne
 /** A change to something else, even in the same account, is no trigger. */
 function isOnChain({ subject: changed, finding, edge }: Node, cause: Node): boolean {
   const isChanged = (clue: Clue | undefined): boolean =>
-    clue !== undefined && describeClue(clue) === describeClue(changed);
+    clue !== undefined && mayBeSame(clue, changed);
   // What the cause leads to counts, though it shows no trouble of its own.
   if (edge.parent === cause && !finding.about && !edge.guess) return true;
   return lineage(cause)

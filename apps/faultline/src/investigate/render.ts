@@ -22,6 +22,7 @@ import type {
   Precedent,
   Unchecked,
 } from "./report.ts";
+import { symptomIn } from "./symptom.ts";
 import { isSameError } from "./tree.ts";
 
 const TITLES: Record<Cause["certainty"], string> = {
@@ -66,6 +67,7 @@ export function renderInvestigation(report: Investigation): Blocks {
 }
 
 export function titleOf({ cause, candidates, recognised }: Investigation): string {
+  if (cause?.is_symptom) return "Symptom, with no cause found";
   if (cause) return TITLES[cause.certainty];
   if (candidates) return "Several things match";
   return recognised.length === 0 ? "Not understood" : "No cause found";
@@ -107,11 +109,17 @@ function chainSection(report: Investigation, opening: (string | undefined)[]): B
   const wanted = new Set([deeper, ...others].flatMap((end) => wayTo(end?.link)));
   const isTold = (link: ChainLink): boolean =>
     way.length > 0 ? wanted.has(link) : link.role !== "change" && !link.set_aside;
-  const rest = chain.filter((link) => !way.includes(link) && isTold(link));
-  const lines = linesToShow([...way, ...rest], cause);
+  const rest = uniqBy(
+    chain.filter((link) => !way.includes(link) && isTold(link)),
+    (link) => (link.role === "healthy" ? link.read : link),
+  );
+  const lines = linesToShow([...way, ...rest], report);
   const card = (link: ChainLink): Blocks => {
     const isAbove = opening.some((text) => text?.includes(link.summary));
-    const named = link.id === cause?.link ? "The cause." : "As counted above.";
+    const named =
+      link.id === cause?.link
+        ? `The ${cause.is_symptom ? "symptom" : "cause"}.`
+        : "As counted above.";
     return [
       paragraph(`**[${link.id}]** ${isAbove ? named : link.summary} (${origin(link, verdict)})`),
       quote(lines.get(link)?.join("\n")),
@@ -140,8 +148,18 @@ function origin(link: ChainLink, verdict: string): string {
 function sideFindings({ chain, cause }: Investigation): string[] {
   const sortOf = ({ signal, error, summary }: ChainLink): string =>
     signal?.symptom ?? error ?? summary;
-  const shown = chain.slice(0, cause?.link ?? 0).map(sortOf);
-  const aside = chain.filter((link) => link.set_aside && !shown.includes(sortOf(link)));
+  const way = chain.slice(0, cause?.link ?? 0);
+  const shown = way.map(sortOf);
+  // A link's own lines may have told of its resource's other figures.
+  const isTold = ({ signal }: ChainLink): boolean =>
+    signal?.symptom !== undefined &&
+    way.some(
+      (link) =>
+        link.signal && link.lines.slice(1).some((line) => symptomIn(line) === signal.symptom),
+    );
+  const aside = chain.filter(
+    (link) => link.set_aside && !shown.includes(sortOf(link)) && !isTold(link),
+  );
   return uniqBy(aside, sortOf).map(({ signal, summary, error, time, set_aside: why }) => {
     if (signal || !error) return clipSummary(summary, 160);
     return `${code(abbreviate(error, 120))}${time ? ` at ${time}` : ""} is set aside: ${why}.`;
@@ -149,7 +167,13 @@ function sideFindings({ chain, cause }: Investigation): string[] {
 }
 
 /** An error that travels up the chain is shown where it arose, not again at every link above. */
-function linesToShow(links: ChainLink[], cause: Cause | null): Map<ChainLink, string[]> {
+function linesToShow(
+  links: ChainLink[],
+  { cause, impact }: Investigation,
+): Map<ChainLink, string[]> {
+  const isCount = (line: string): boolean =>
+    impact?.total !== undefined &&
+    [impact.failed, impact.total].every((count) => line.includes(`${formatNumber(count)} `));
   const isCause = ({ id }: ChainLink): boolean => id === cause?.link;
   const shown = new Map<ChainLink, string[]>();
   const errors = cause?.error && cause.certainty !== "reported" ? [cause.error] : [];
@@ -158,6 +182,7 @@ function linesToShow(links: ChainLink[], cause: Cause | null): Map<ChainLink, st
     // A signal's first line has the figures that its summary has in words.
     const fresh = lines
       .slice(signal ? 1 : 0)
+      .filter((line) => !isCount(line))
       .filter((line) => !errors.some((known) => line.includes(known.replace(/…$/, ""))));
     const isSaid =
       isCause(link) ||

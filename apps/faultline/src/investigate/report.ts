@@ -14,6 +14,8 @@ export interface ChainLink {
   role: Exclude<Finding["role"], "precedent">;
   server: string;
   tool: string;
+  /** The clue that the tool followed, in words. */
+  read: string;
   /** Why it was followed, such as "named in the description". */
   why: string;
   certainty: Certainty;
@@ -46,6 +48,8 @@ export interface Cause {
   link: number | null;
   summary: string;
   error?: string;
+  /** It is only the figure that shows the trouble, and nothing was found to explain it. */
+  is_symptom?: boolean;
 }
 
 export interface Trigger {

@@ -97,12 +97,14 @@ export function reparentIfBetter(node: Node, edge: Edge): void {
   if (isBetter) node.edge = edge;
 }
 
-/** Parents before their children, and the way to `first` before other branches. */
+/** Parents before their children, the way to `first` first, and changes and asides last. */
 export function readingOrder(nodes: readonly Node[], first: Node | undefined): Node[] {
   const way = lineage(first).reverse();
+  const isMinor = (node: Node): number => Number(node.role === "change" || isSetAside(node));
   const beneath = (parent: Node | undefined): Node[] =>
     nodes
       .filter((node) => node.edge.parent === parent && !way.includes(node))
       .flatMap((node) => [node, ...beneath(node)]);
-  return [...way, ...[...lineage(first), undefined].flatMap(beneath)];
+  const rest = [...lineage(first), undefined].flatMap(beneath);
+  return [...way, ...rest.toSorted((a, b) => isMinor(a) - isMinor(b))];
 }

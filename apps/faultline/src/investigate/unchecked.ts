@@ -1,4 +1,4 @@
-import { type Clue, describeClue, kindOf } from "@faultline-mcp/clues";
+import { type Clue, describeClue, kindOf, packageFor } from "@faultline-mcp/clues";
 import { abbreviate } from "@faultline-mcp/core";
 import { withoutStackTrace } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
@@ -33,7 +33,9 @@ export function gapsOf(walk: Walk, hasCause: boolean): Gap[] {
 function bearsOnClue({ kind, step }: Gap, hasCause: boolean): boolean {
   const { parent, guess } = step.edge;
   if (parent && isSetAside(parent)) return false;
-  return kind !== "off" || !(hasCause && guess);
+  // A bare id in the query could be of several servers.
+  const isDoubtful = guess !== undefined || (!parent && !packageFor(step.clue));
+  return kind !== "off" || !(hasCause && isDoubtful);
 }
 
 /** A trace that one service lacks is no gap if another has it. Each tool's view of a resource counts. */

@@ -1,6 +1,6 @@
 // The outcome in our own words: how sure it is, or why there is none.
 import { abbreviate, code, countOf } from "@faultline-mcp/core";
-import type { Causes } from "./causes.ts";
+import { type Causes, isOnlySymptom } from "./causes.ts";
 import type { Query } from "./query.ts";
 import { isFigure } from "./symptom.ts";
 import { isGuess, lineage, type Node } from "./tree.ts";
@@ -30,7 +30,9 @@ export function outcome({ deepest, quoted }: Causes, query: Query, walk: Walk): 
 
 function certaintyOf(cause: Node): string {
   const guess = lineage(cause).findLast(({ edge }) => edge.guess)?.edge.guess;
-  if (guess) return `This is a guess: ${abbreviate(guess, 160).replace(/\.$/, "")}.`;
+  const doubt = guess ? `This is a guess: ${abbreviate(guess, 160).replace(/\.$/, "")}.` : "";
+  if (isOnlySymptom(cause)) return `Nothing that was read explains this figure. ${doubt}`.trim();
+  if (doubt) return doubt;
   return isFigure(cause.finding)
     ? "No failure was found beneath this figure."
     : "This is the deepest failure that ids tie to the query.";

@@ -1,4 +1,4 @@
-import { type Clue, describeClue, kindOf } from "@faultline-mcp/clues";
+import { type Clue, describeClue, kindOf, mayBeSame } from "@faultline-mcp/clues";
 import type { Finding, IncidentWindow, Lead, PrecedentFinding } from "@faultline-mcp/core";
 import { isOnlyOffered, isSearch, leadsOf } from "./leads.ts";
 import { windowAfter } from "./onset.ts";
@@ -8,6 +8,7 @@ import {
   doubtIfUnrelated,
   type Edge,
   isGuess,
+  lineage,
   type Node,
   reparentIfBetter,
   type Source,
@@ -135,6 +136,7 @@ export class Walk {
       ({ step: other }) => !other.edge.parent && kindOf(other.clue).watchesAnother,
     );
     if (isWatcherAwaited && this.#mayBeLedTo(step) && !isSearch(clue)) return;
+    if (lineage(edge.parent).some(({ asked }) => isSameResource(asked, clue))) return;
     if (step.isOwner) {
       this.#askForChanges(step);
       return;
@@ -296,4 +298,9 @@ export class Walk {
     this.nodes.push(node);
     return node;
   }
+}
+
+/** A result may lead back to the resource that it is of, now with its account. */
+function isSameResource(asked: Clue, clue: Clue): boolean {
+  return kindOf(clue).isResource === true && mayBeSame(asked, clue);
 }

@@ -125,7 +125,10 @@ export function evidenceInAlarm(alarm: AlarmExplanation): Evidence {
   );
   const leads = [...children, ...alarm.resources];
   return {
-    findings: findingsIn(alarm, leads),
+    findings: findingsIn(
+      alarm,
+      leads.map((lead) => ({ ...lead, isSameIncident: true })),
+    ),
     gaps: alarm.unread.flatMap(({ what, failure }) => gapFrom(what, failure)),
     mentions: [...leads.map(({ clue }) => clue), ...findClues(alarm.description ?? "")],
     window: firing && { onset: firing.onset, start: leadIn(firing.onset), end: firing.ended },
@@ -146,8 +149,7 @@ function findingsIn(alarm: AlarmExplanation, leads: Lead[]): Finding[] {
   }
   const { onset } = firing;
   const to = firing.on_missing_data ? 0 : series?.breaching;
-  const tied = leads.map((lead) => ({ ...lead, isSameIncident: true }));
-  const shared = { summary, lines, leads: tied, time: onset ?? firing.fired };
+  const shared = { summary, lines, leads, time: onset ?? firing.fired };
   if (!onset || to === undefined) return [{ role: "report", ...shared }];
   const of = describeResources(alarm.resources, alarm);
   const signal = {

@@ -176,8 +176,9 @@ function evidenceInList(list: AlarmList, part: string | undefined): Evidence {
   const leads = mentions.slice(0, MOST_FOLLOWED).map((clue) => ({ clue, why: "it fired" }));
   const rest = total - leads.length;
   // No alarm is no proof of health, as most resources have none.
+  const caveat = total === 0 ? " What no alarm watches was not read: name it to have it read." : "";
   return {
-    findings: [{ role: "report", summary: summary(list, part), leads }],
+    findings: [{ role: "report", summary: summary(list, part) + caveat, leads }],
     gaps: [
       ...gapFrom("all the alarms", failure),
       ...(rest > 0 ? [`${countOf(rest, "more alarm")} fired, which list_alarms names.`] : []),

@@ -90,7 +90,7 @@ function outcome(report: Investigation): Markup {
     return html`<section class="outcome none"><h1>${titleOf(report)}</h1><p>${prose(verdict)}</p></section>`;
   }
   return html`<section class="outcome ${outline(cause.certainty)}">
-<p class="meta"><b class="role">${CAUSE_TITLES[cause.certainty]}</b> ${badge(cause.certainty)} ${cause.link !== null && evidenceLink(cause.link)}</p>
+<p class="meta"><b class="role">${cause.is_symptom ? titleOf(report) : CAUSE_TITLES[cause.certainty]}</b> ${badge(cause.certainty)} ${cause.link !== null && evidenceLink(cause.link)}</p>
 <h1>${cause.error ? html`<samp>${cause.error}</samp>` : prose(cause.summary)}</h1>
 ${cause.error && html`<p>${prose(withoutError(cause))}</p>`}
 ${describeExtent(report).map((sentence) => html`<p>${prose(sentence)}</p>`)}
@@ -106,7 +106,7 @@ function otherFailure({ certainty, link, summary, error }: Cause): Markup {
 
 function chainSection({ chain, cause }: Investigation): Content {
   const cards = chain.map((link) =>
-    card(link, link.id === cause?.link && cause.certainty === "fact"),
+    card(link, link.id === cause?.link && cause.certainty === "fact" && !cause.is_symptom),
   );
   return listSection(cause ? "Chain of evidence" : "What was read", html`chain`, cards);
 }
