@@ -7,6 +7,7 @@ const { generateIncident, gradeReport, startWorld } = testkit;
 
 const LATENCY_MS = 100;
 const TIMED_ALARMS = 3;
+const LOOKUPS_A_SECOND = 2;
 /** Four fifths of the default `--timeout`. */
 const DEADLINE_S = 36;
 
@@ -107,18 +108,19 @@ async function timings(results) {
   ];
 }
 
-/** A quick answer that is not right does not meet the target. */
+/** A quick answer that is wrong, or over CloudTrail's quota, does not meet the target. */
 async function slowest(measure, results, field, mostSeconds) {
   if (results.length === 0) return undefined;
   const runs = [];
   for (const { stage } of results) runs.push(await time(stage, field));
   const seconds = Math.max(...runs.map((run) => run.seconds));
+  const lookups = Math.max(...runs.map((run) => run.lookups));
   const right = runs.filter(({ isRight }) => isRight).length;
   return {
     measure: `${measure} at ${LATENCY_MS} ms a request, first call, the slowest of ${runs.length}`,
-    target: `under ${mostSeconds} s, and right`,
-    result: `${seconds.toFixed(1)} s, ${right} right`,
-    met: seconds < mostSeconds && right === runs.length,
+    target: `under ${mostSeconds} s, right, at most ${LOOKUPS_A_SECOND} CloudTrail lookups a second`,
+    result: `${seconds.toFixed(1)} s, ${right} right, ${lookups} a second`,
+    met: seconds < mostSeconds && right === runs.length && lookups <= LOOKUPS_A_SECOND,
   };
 }
 
@@ -132,7 +134,17 @@ function time(stage, field) {
       const start = performance.now();
       const text = await call("investigate", { clue: incident[field] });
       const seconds = (performance.now() - start) / 1000;
-      return { seconds, isRight: incident.truth.cause.every((part) => part.test(text)) };
+      const isRight = incident.truth.cause.every((part) => part.test(text));
+      return { seconds, isRight, lookups: mostLookupsInASecond(world.aws.requests) };
     });
   });
+}
+
+function mostLookupsInASecond(requests) {
+  const times = requests
+    .filter(({ headers }) => headers["x-amz-target"]?.endsWith(".LookupEvents"))
+    .map(({ arrivedAt }) => arrivedAt);
+  // Short of a second, since requests that are sent on time do not all arrive on time.
+  const within = (start) => times.filter((time) => time >= start && time < start + 900).length;
+  return Math.max(0, ...times.map(within));
 }

@@ -145,7 +145,10 @@ export class EcsService {
     const messages = [
       ...call.lines.flatMap((each) => (typeof each === "string" ? each : line(...each))),
       ...(failure ? line("ERROR", "request failed", stackTrace(runtime, failure)) : []),
-      ...line("INFO", `POST /v1/${this.name.split("-")[0]} ${failure ? 500 : 200} ${ms}ms`),
+      ...line(
+        "INFO",
+        `POST /v1/${this.name.split("-")[0]} ${outcome === "ok" ? 200 : 500} ${ms}ms`,
+      ),
     ];
     const stream = `ecs/app/${this.#tasks.findLast(({ since }) => since <= start)?.name}`;
     return messages.map((message) => ({ timestamp: start + ms, stream, message }));
