@@ -8,7 +8,7 @@ import {
 } from "@faultline-mcp/testkit";
 import { awsMetricsServer } from "../src/index.ts";
 
-export const MINUTE = 60_000;
+const MINUTE = 60_000;
 
 /** An account in which the function `pay` has been failing for 40 minutes, with an alarm on it. */
 export async function openAccount() {
