@@ -34,7 +34,13 @@ export function arrange(nodes: readonly Node[], reported: Reported): void {
     const above = lineage(entry.edge.parent).find(({ finding }) => isFigure(finding));
     const head = chooseHead(figures, above, reported.symptom);
     if (head) gatherUnder(head, figures, nodes);
-    const context = { head, above, isAsUsual: place.some(({ finding }) => worksAsUsual(finding)) };
+    const hasPattern = failures.some(({ finding }) => isPattern(finding));
+    const context = {
+      head,
+      above,
+      hasPattern,
+      isAsUsual: place.some(({ finding }) => worksAsUsual(finding)),
+    };
     for (const failure of failures) {
       const isQuoted = reported.errors.some((error) => isSameError(error, failure.finding.error));
       failure.setAside = isQuoted ? undefined : whyNoAccount(failure.finding, context);
@@ -98,23 +104,32 @@ interface Context {
   head: Node | undefined;
   above: Node | undefined;
   isAsUsual: boolean;
+  /** One of the resource's failures is an error that keeps coming. */
+  hasPattern: boolean;
 }
 
 /** Why a failure that only time ties to the incident does not explain it, if it does not. */
-function whyNoAccount(failure: Finding, { head, above, isAsUsual }: Context): string | undefined {
+function whyNoAccount(
+  failure: Finding,
+  { head, above, isAsUsual, hasPattern }: Context,
+): string | undefined {
   if (!failure.guess) return undefined;
   const figures = [head, above].flatMap((node) => (node && !isSetAside(node) ? node.finding : []));
   const symptoms = figures.map((figure) => symptomOf(figure) ?? "errors");
   const [nearest] = symptoms;
-  const failed = impactOf(failure)?.failed ?? 1;
   const isOfThatSort = nearest !== undefined && symptomIn(failure.error) === nearest;
   if (nearest === "throttles" && !isOfThatSort) return "it does not explain throttling";
-  if (failure.error && failed >= PATTERN) return undefined;
+  if (isPattern(failure)) return undefined;
+  if (hasPattern) return "it is one run, and another error prevails";
   if (!nearest) return isAsUsual ? "the resource works as usual" : undefined;
   if (Date.parse(failure.time ?? "") < Math.min(...figures.map(onsetMs)) - SLACK_MS)
     return "it came before the onset";
   const isFailing = symptoms.some((symptom) => symptom === "errors" || symptom === "backlog");
   return isFailing || isOfThatSort ? undefined : `it does not explain the ${nearest}`;
+}
+
+function isPattern(failure: Finding): boolean {
+  return failure.error !== undefined && (impactOf(failure)?.failed ?? 1) >= PATTERN;
 }
 
 function worksAsUsual(finding: Finding): boolean {
