@@ -53,7 +53,7 @@ function firstSignal(cause: Node | undefined): Signal | undefined {
 }
 
 export function onsetOf(cause: Node | undefined): string | undefined {
-  return firstSignal(cause)?.onset ?? cause?.window.onset;
+  return firstSignal(cause)?.onset ?? cause?.onset;
 }
 
 export interface NearChange {

@@ -32,6 +32,8 @@ export interface Node {
   edge: Edge;
   /** The window with which it was read. */
   window: IncidentWindow;
+  /** As its result, or one before it, showed. */
+  onset: string | undefined;
   /** Why it does not explain the symptom. */
   setAside?: string;
 }

@@ -75,6 +75,7 @@ export class Walk {
   readonly steps: Step[] = [];
   readonly #queue: Step[] = [];
   readonly #followed = new Set<string>();
+  readonly #called = new Set<string>();
   /** Clues that proved to be of another incident. */
   readonly #unrelated = new Set<string>();
   /** By clue, what was read of it, and the guess that ties the two, if any. */
@@ -190,6 +191,10 @@ export class Walk {
 
   #visit(visit: Visit): void {
     const { step, source } = visit;
+    // Two readings of one id may come to the same call.
+    const key = JSON.stringify([source.call, step.precedentOf]);
+    if (this.#called.has(key)) return;
+    this.#called.add(key);
     const limit = this.#spend(step);
     const reading = limit ? undefined : this.#readingOf(source);
     if (limit) this.gaps.push({ step, source, kind: "limit", reason: limit });
@@ -258,7 +263,16 @@ export class Walk {
       if (isAtAnotherTime) this.#unrelated.add(describeClue(step.clue));
       const { clue: asked, window: readWith } = step;
       const subject = finding.about ?? asked;
-      const node = this.#addNode({ finding, role, subject, asked, source, edge, window: readWith });
+      const node = this.#addNode({
+        finding,
+        role,
+        subject,
+        asked,
+        source,
+        edge,
+        window: readWith,
+        onset: window.onset,
+      });
       if (role === "failure") this.#enqueueOwner(node, step.depth, window);
       this.#enqueue(leadsOf(finding, finding === innermost), node, step.depth + 1, window);
       // A change says nothing of its resource's health, and nothing lies beneath it.
