@@ -25,20 +25,26 @@ export async function listResources(
   kinds: readonly ResourceKind[],
   dimensions?: Resource["dimensions"],
 ): Promise<Omit<Search, "matches">> {
+  const listings = kinds.flatMap((kind) =>
+    [DEFINITIONS[kind].listedBy].flat().map((name) => ({ kind, name })),
+  );
   const lists = await Promise.all(
-    kinds.map(async (kind) => {
-      const { namespace, listedBy: name } = DEFINITIONS[kind];
+    listings.map(async ({ kind, name }) => {
+      const { namespace } = DEFINITIONS[kind];
       const { metrics, isComplete } = await listMetrics(client, call, {
         namespace,
         name,
         dimensions,
       });
       const found = metrics.flatMap((metric) => resourceWith(metric.dimensions, [kind]) ?? []);
-      return { found: uniqBy(found, nameOf), isComplete };
+      return { found, isComplete };
     }),
   );
   return {
-    all: lists.flatMap(({ found }) => found),
+    all: uniqBy(
+      lists.flatMap(({ found }) => found),
+      (each) => `${each.kind} ${nameOf(each)}`,
+    ),
     isComplete: lists.every(({ isComplete }) => isComplete),
   };
 }

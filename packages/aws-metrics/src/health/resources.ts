@@ -45,8 +45,8 @@ interface Definition {
   names?(dimensions: Dimensions): (string | undefined)[];
   /** Its dimensions, when a name is enough to know them. */
   dimensionsOf?(name: string): Dimensions | false;
-  /** A metric that each one publishes, by which they are listed. */
-  listedBy: string;
+  /** A metric that each one publishes, or several of which it publishes one, to list them by. */
+  listedBy: string | string[];
   /** What its first metric counts, if that is the work of which errors are a share. */
   work?: string;
   metrics(dimensions: Dimensions): KeyMetric[];
@@ -189,7 +189,7 @@ export const DEFINITIONS: Record<ResourceKind, Definition> = {
     namespace: "AWS/DynamoDB",
     keys: [["TableName"]],
     dimensionsOf: (TableName) => ({ TableName }),
-    listedBy: "ConsumedReadCapacityUnits",
+    listedBy: ["ConsumedReadCapacityUnits", "ConsumedWriteCapacityUnits"],
     metrics: () => [
       ...counts("traffic", "ConsumedReadCapacityUnits", "ConsumedWriteCapacityUnits"),
       ...counts("throttles", "ReadThrottleEvents", "WriteThrottleEvents"),
