@@ -1,8 +1,13 @@
 import { awsLambdaServer } from "@faultline-mcp/aws-lambda";
 import { awsLogsServer } from "@faultline-mcp/aws-logs";
-import { connectToAws, forTest, invocationLog } from "@faultline-mcp/testkit";
+import {
+  connectToAws,
+  forTest,
+  hourBefore,
+  invocationLog,
+  openQueueAccount,
+} from "@faultline-mcp/testkit";
 import { expect, it } from "vitest";
-import { hourBefore, openAccount } from "../../../packages/aws-lambda/test/support.ts";
 import { faultlineServer } from "../src/server.ts";
 
 /** The hour that began one to two hours ago, which `investigate` covers by default. */
@@ -10,7 +15,7 @@ const times = hourBefore(Date.now() + 24 * 3_600_000);
 const { onset, step } = times;
 
 async function setUp(trigger?: Record<string, unknown>) {
-  const account = forTest(await openAccount(trigger, times));
+  const account = forTest(await openQueueAccount(times, trigger));
   const servers = [faultlineServer, awsLogsServer, awsLambdaServer];
   const client = await connectToAws(servers, account.aws.url);
   const investigate = (clue: string) => client.text("investigate", { clue });

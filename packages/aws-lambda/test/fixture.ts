@@ -1,12 +1,16 @@
-import { LAMBDA_ENVIRONMENT_VALUE, signInToAws } from "@faultline-mcp/testkit";
-import { hourBefore, openAccount } from "./support.ts";
+import {
+  hourBefore,
+  LAMBDA_ENVIRONMENT_VALUE,
+  openQueueAccount,
+  signInToAws,
+} from "@faultline-mcp/testkit";
 
 const SECRET = "made-up-secret-key-0123456789";
 
 export async function openFixture() {
   const times = hourBefore(Date.now());
   const { hour, step } = times;
-  const { aws, lambda, ofFunction, fillDeadLetters } = await openAccount({}, times);
+  const { aws, lambda, ofFunction, fillDeadLetters } = await openQueueAccount(times);
   const { env, close } = signInToAws(aws, SECRET);
   lambda.update("pay", 0, { LastUpdateStatus: "Failed", LastUpdateStatusReason: `key ${SECRET}` });
   lambda.publish("pay", 0);

@@ -1,4 +1,4 @@
-import type { Clue } from "./clue.ts";
+import type { Clue } from "./kinds/clue.ts";
 import { ARN_IN_TEXT, arnsIn, awsPlace, parseArn } from "./parse/arn.ts";
 import { arnsInConsoleLink, parseConsoleLink } from "./parse/console-link.ts";
 import { LINK, linksIn } from "./parse/links.ts";

@@ -1,4 +1,3 @@
-export type * from "./clue.ts";
 export {
   type Frame,
   type ParsedError,
@@ -23,10 +22,11 @@ export { shortenError, shortenMessage } from "./errors/shorten.ts";
 export { isOnlyStatus } from "./errors/untraced.ts";
 export { findClues, findCluesInQuery } from "./find.ts";
 export type * from "./kinds/all.ts";
+export type * from "./kinds/clue.ts";
 export type { LogView } from "./kinds/log-group.ts";
+export { idsInQuery, namesInQuery } from "./kinds/query-words.ts";
 export { type Arn, type AwsPlace, arnIn, awsPlace, parseArn } from "./parse/arn.ts";
 export { type ConsoleLink, parseConsoleLink } from "./parse/console-link.ts";
-export { idsInQuery, namesInQuery } from "./parse/query-words.ts";
 export { readFreeName, readReference } from "./parse/reference.ts";
 export { UUID } from "./parse/text.ts";
 export {

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Clue, ClueKindDefinition } from "./clue.ts";
 import { BUILT_IN_KINDS } from "./kinds/all.ts";
+import type { Clue, ClueKindDefinition } from "./kinds/clue.ts";
 import { type AwsPlace, awsPlace, awsPlaceOf } from "./parse/arn.ts";
 
 type LinkReader = (url: URL) => Clue[];

@@ -88,3 +88,12 @@ export function rootCause(error: ParsedError): Thrown {
 export function indentOf(text: string): number {
   return text.length - text.trimStart().length;
 }
+
+/** An error as a clue, which is all that a search for it needs. */
+export interface ErrorClue {
+  kind: "error";
+  /** One short line that names the error, such as `KeyError: 'sku'`. */
+  signature: string;
+  /** The whole stack trace, where there is one. */
+  stackTrace?: string;
+}

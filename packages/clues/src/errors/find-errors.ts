@@ -1,4 +1,4 @@
-import type { ErrorClue } from "../kinds/error.ts";
+import type { ErrorClue } from "./error.ts";
 import { type Line, type ParsedError, type Thrown, toParsedError } from "./error.ts";
 import { recoveryAt } from "./gin.ts";
 import { errorsInJson } from "./json.ts";

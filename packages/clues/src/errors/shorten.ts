@@ -1,4 +1,4 @@
-import type { ErrorClue } from "../kinds/error.ts";
+import type { ErrorClue } from "./error.ts";
 
 const MAX_SIGNATURE_LENGTH = 200;
 /** The start names the error, but a chain of wrapped messages ends with the cause. */

@@ -1,8 +1,8 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import { readAlarm } from "../parse/alarm.ts";
 import { type AwsPlace, awsPlace, formatAwsPlace } from "../parse/arn.ts";
 import { consoleService } from "../parse/console-link.ts";
 import { matchWhole, percentDecode, trimEndOf } from "../parse/text.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 /** A CloudWatch alarm. */
 export interface AlarmClue extends AwsPlace {

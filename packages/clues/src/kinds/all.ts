@@ -1,8 +1,9 @@
-import type { ClueKindDefinition } from "../clue.ts";
+import type { ErrorClue } from "../errors/error.ts";
 import { type AlarmClue, alarmKind } from "./alarm.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 import { type EcsServiceClue, ecsServiceKind } from "./ecs-service.ts";
 import { type EcsTaskClue, ecsTaskKind } from "./ecs-task.ts";
-import { type ErrorClue, errorKind } from "./error.ts";
+import { errorKind } from "./error.ts";
 import { type ExecutionClue, executionKind } from "./execution.ts";
 import { type IdClue, idKind } from "./id.ts";
 import { type LambdaFunctionClue, lambdaFunctionKind } from "./lambda-function.ts";

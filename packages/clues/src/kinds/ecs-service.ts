@@ -1,8 +1,8 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import { readAlarm } from "../parse/alarm.ts";
 import { type AwsPlace, formatAwsPlace } from "../parse/arn.ts";
 import { parseEcsArn, parseEcsLink } from "../parse/ecs.ts";
 import { labelled, matchWhole } from "../parse/text.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 export interface EcsServiceClue extends AwsPlace {
   kind: "ecs_service";

@@ -1,7 +1,7 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import type { AwsPlace } from "../parse/arn.ts";
 import { parseEcsArn, parseEcsLink } from "../parse/ecs.ts";
 import { labelled } from "../parse/text.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 export interface EcsTaskClue extends AwsPlace {
   kind: "ecs_task";

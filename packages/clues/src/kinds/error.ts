@@ -1,14 +1,7 @@
-import type { ClueKindDefinition } from "../clue.ts";
+import type { ErrorClue } from "../errors/error.ts";
 import { findErrors } from "../errors/find-errors.ts";
 import { shortenError } from "../errors/shorten.ts";
-
-export interface ErrorClue {
-  kind: "error";
-  /** One short line that names the error, such as `KeyError: 'sku'`. */
-  signature: string;
-  /** The whole stack trace, where there is one. */
-  stackTrace?: string;
-}
+import type { ClueKindDefinition } from "./clue.ts";
 
 export const errorKind: ClueKindDefinition<ErrorClue> = {
   kind: "error",

@@ -1,5 +1,5 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import { isName } from "../parse/arn.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 /** A Step Functions execution, Standard or Express. */
 export interface ExecutionClue {

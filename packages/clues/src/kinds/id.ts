@@ -1,4 +1,4 @@
-import type { ClueKindDefinition } from "../clue.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 /** An id that does not say what it is of, such as a correlation id. */
 export interface IdClue {

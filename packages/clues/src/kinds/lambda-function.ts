@@ -1,4 +1,3 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import { readAlarm } from "../parse/alarm.ts";
 import {
   type Arn,
@@ -10,6 +9,7 @@ import {
 } from "../parse/arn.ts";
 import { consoleService } from "../parse/console-link.ts";
 import { matchWhole, percentDecode } from "../parse/text.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 export interface LambdaFunctionClue extends AwsPlace {
   kind: "lambda_function";

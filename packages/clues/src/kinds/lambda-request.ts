@@ -1,6 +1,6 @@
-import type { Clue, ClueKindDefinition } from "../clue.ts";
 import { type AwsPlace, awsPlace, awsPlaceOf } from "../parse/arn.ts";
 import { labelled, matchWhole, UUID } from "../parse/text.ts";
+import type { Clue, ClueKindDefinition } from "./clue.ts";
 
 /** One Lambda invocation. A bare request id in text names neither function nor region. */
 export interface LambdaRequestClue extends AwsPlace {

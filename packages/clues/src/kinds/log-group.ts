@@ -1,4 +1,3 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import {
   type Arn,
   type AwsPlace,
@@ -9,6 +8,7 @@ import {
 } from "../parse/arn.ts";
 import { consoleService, decodeRoute } from "../parse/console-link.ts";
 import { matchWhole, percentDecode, trimEndOf } from "../parse/text.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 /** What a console page shows of a group. */
 export interface LogView {

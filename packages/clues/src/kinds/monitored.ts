@@ -1,8 +1,9 @@
 // Resources that alarms name, and that are read through their metrics alone.
-import type { ClueKindDefinition } from "../clue.ts";
+
 import { type Arn, type AwsPlace, awsPlace, formatAwsPlace } from "../parse/arn.ts";
 import { consoleService } from "../parse/console-link.ts";
 import { matchWhole } from "../parse/text.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 /**
  * `name` is as its metrics have it, or shorter: `app/shop/50dc6c495c0c9188` or `shop` for a load

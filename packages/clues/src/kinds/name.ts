@@ -1,4 +1,4 @@
-import type { ClueKindDefinition } from "../clue.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 /** A name that does not say what it is of, such as `billing-worker` or `/ecs/ledger`. */
 export interface NameClue {

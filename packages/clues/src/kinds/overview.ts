@@ -1,5 +1,5 @@
-import type { ClueKindDefinition } from "../clue.ts";
-import { isOnlyComplaint } from "../parse/query-words.ts";
+import type { ClueKindDefinition } from "./clue.ts";
+import { isOnlyComplaint } from "./query-words.ts";
 
 /** A question about nothing in particular, such as "what is broken?". */
 export interface OverviewClue {

@@ -1,7 +1,7 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import { type AwsPlace, awsPlace, formatAwsPlace } from "../parse/arn.ts";
 import { consoleService } from "../parse/console-link.ts";
 import { matchWhole } from "../parse/text.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 /** An SQS queue. */
 export interface QueueClue extends AwsPlace {

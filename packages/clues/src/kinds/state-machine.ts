@@ -1,5 +1,5 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import { isName } from "../parse/arn.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 export interface StateMachineClue {
   kind: "state_machine";

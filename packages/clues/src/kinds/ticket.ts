@@ -1,5 +1,5 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import { matchWhole, UUID } from "../parse/text.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 export interface TicketClue {
   kind: "ticket";

@@ -1,5 +1,5 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import { labelled, matchWhole, percentDecode, UUID } from "../parse/text.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 /** An LLM trace. A link names its vendor; a bare `trace_id=…` does not. */
 export interface TraceClue {

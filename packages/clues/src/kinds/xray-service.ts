@@ -1,6 +1,6 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import { type AwsPlace, formatAwsPlace } from "../parse/arn.ts";
 import { matchWhole } from "../parse/text.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 /** A node of X-Ray's service graph. */
 export interface XrayServiceClue extends AwsPlace {

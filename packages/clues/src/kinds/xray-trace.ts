@@ -1,6 +1,6 @@
-import type { ClueKindDefinition } from "../clue.ts";
 import type { AwsPlace } from "../parse/arn.ts";
 import { consoleService } from "../parse/console-link.ts";
+import type { ClueKindDefinition } from "./clue.ts";
 
 /** One request, as AWS X-Ray traces it. */
 export interface XrayTraceClue extends AwsPlace {

@@ -1,6 +1,6 @@
-import type { Clues } from "./kinds/all.ts";
-import type { Arn } from "./parse/arn.ts";
-import type { ConsoleLink } from "./parse/console-link.ts";
+import type { Arn } from "../parse/arn.ts";
+import type { ConsoleLink } from "../parse/console-link.ts";
+import type { Clues } from "./all.ts";
 
 export type ClueKind = keyof Clues;
 

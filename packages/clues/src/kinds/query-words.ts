@@ -1,10 +1,11 @@
 // The words of a question or an alert that may be names or ids. Only a server can say if they are.
-import type { IdClue } from "../kinds/id.ts";
-import type { NameClue } from "../kinds/name.ts";
-import { LINK } from "./links.ts";
-import { withoutMarkup } from "./markup.ts";
-import { wordsSetOffIn } from "./reference.ts";
-import { labelled } from "./text.ts";
+
+import { LINK } from "../parse/links.ts";
+import { withoutMarkup } from "../parse/markup.ts";
+import { wordsSetOffIn } from "../parse/reference.ts";
+import { labelled } from "../parse/text.ts";
+import type { IdClue } from "./id.ts";
+import type { NameClue } from "./name.ts";
 
 const MOST_NAMES = 6;
 const MOST_IDS = 2;
