@@ -22,7 +22,7 @@ const HEALTHY = "healthy";
 const CHRONIC_ERROR = "legacy feed has no header row";
 
 /** Seeds take these in turn, so any 18 in a row hold each cause once and three healthy accounts. */
-export const KINDS = [...Object.keys(CAUSES), HEALTHY, HEALTHY, HEALTHY];
+const KINDS = [...Object.keys(CAUSES), HEALTHY, HEALTHY, HEALTHY];
 
 /** Fills an empty world with an account in which nothing is wrong yet. */
 export function setStage(world: World, seed: number): Stage & { decoys: string[] } {
