@@ -1,5 +1,7 @@
-import { cloudWatchLogs, listLogGroups } from "@faultline-mcp/aws";
+import { cloudWatchLogs, listLogGroups, targetInput } from "@faultline-mcp/aws";
 import { defineServer } from "@faultline-mcp/core";
+import * as z from "zod";
+import { lookUpGroups } from "./client/groups.ts";
 import { awsLogsSettings, LogsService } from "./client/service.ts";
 import { analyzeLogGroup } from "./tools/analyze-log-group.ts";
 import { cancelLogsInsightQuery } from "./tools/cancel-logs-insight-query.ts";
@@ -34,5 +36,10 @@ export const awsLogsServer = defineServer({
     const logs = await context.service.client(cloudWatchLogs, {});
     await listLogGroups(logs, context, "", 1);
     return `Reached ${logs.source}.`;
+  },
+  async lookUp(clue, context, given) {
+    if (clue.kind !== "name") return [];
+    const logs = await context.service.client(cloudWatchLogs, z.object(targetInput).parse(given));
+    return lookUpGroups(logs, context, clue.name);
   },
 });

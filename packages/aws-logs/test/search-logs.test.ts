@@ -216,7 +216,7 @@ describe("search_logs", () => {
     expect(text).toMatch(/Could not read \/app\/wroker.*Did you mean \/app\/worker\?/);
   });
 
-  it("refuses what names no group, or too many", async () => {
+  it("refuses what names neither a group nor a text", async () => {
     const { client, store } = await setUp();
     for (let index = 0; index < 51; index++) store.add(`/aws/lambda/fn-${index}`);
     store.add("/aws/lambda/checkout");
@@ -229,7 +229,8 @@ describe("search_logs", () => {
     expect(await errorOf({ log_group_name_prefix: "/nope" })).toMatch(
       /not found.*us-east-1.*starts with/,
     );
-    expect(await errorOf({ log_group_name_prefix: "/aws/" })).toContain("more than 50");
+    const query = { log_group_name_prefix: "/aws/", query_string: "limit 1" };
+    expect(await client.error("execute_log_insights_query", query)).toContain("more than 50");
   });
 
   it("reads the region and account that an ARN or a link names", async () => {

@@ -41,7 +41,10 @@ export class SignedClient<Operation extends string = string> {
     this.#target = target;
     this.service = service;
     this.#host = host;
-    const operations = Object.entries<QuotaLimits>(service.operations);
+    const operations = Object.entries<QuotaLimits>({
+      ...service.operations,
+      ...service.quotasIn?.(target.region),
+    });
     this.#quotas = new Map(operations.map(([name, limits]) => [name, new Quota(limits)]));
   }
 

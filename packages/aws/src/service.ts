@@ -8,6 +8,8 @@ export interface AwsService<Operation extends string = string> {
   iamPrefix: string;
   /** The only operations that may be sent, all of them reads, each with its own quota. */
   operations: Record<Operation, QuotaLimits>;
+  /** The quotas that are higher in a region. */
+  quotasIn?(region: string): Partial<Record<Operation, QuotaLimits>>;
   /** Operations that are billed. One that may have arrived is not sent again. */
   billed?: readonly Operation[];
   /** Operations whose reply has no field at all when there is nothing to report. */

@@ -1,48 +1,128 @@
+import { lastKeyLines } from "@faultline-mcp/aws/internal";
+import { isOnlyStatus, readMainError } from "@faultline-mcp/clues";
 import {
   code,
+  countOf,
   type Evidence,
   type FailureFinding,
+  type Finding,
   formatNumber,
-  type HealthyFinding,
+  type Impact,
+  type SignalFinding,
 } from "@faultline-mcp/core";
 import { errorKeyLines, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
+import { sortBy } from "es-toolkit";
 import { cluesInEvents } from "../event.ts";
-import { describeAnalysis } from "./render.ts";
+import { describeAnalysis, describeLastLogged, describeRise, onVersion } from "./render.ts";
 import type { LogAnalysis, LogPattern } from "./result.ts";
+import { FAULT_TITLES } from "./tally.ts";
 
 const OTHER_PATTERNS = 2;
 const FOLLOWED = ["lambda_request", "trace", "execution", "error"];
+/** Fewer of one error than this may be chance. */
+const FEWEST_IN_PATTERN = 3;
+/** An error that was as frequent before is background, unless it is in this share of the work. */
+const STANDING_SHARE = 0.05;
 
 /** Nothing but time ties a group's errors to an incident, so each is a guess. */
 export function evidenceInAnalysis(analysis: LogAnalysis): Evidence {
   const { window, patterns, log_group: group } = analysis;
   const summary = toSummaryLine(describeAnalysis(analysis));
   const gaps = gapFrom(`all of ${code(group)}`, window.failure);
-  const [top, ...others] = patterns.filter(({ level }) => level === "error");
-  if (top) return { findings: [{ summary, ...showPattern(top, others, analysis) }], gaps };
+  const errors = patterns.filter(({ level }) => level === "error");
+  const top = dominantOf(errors, analysis);
+  const findings: Finding[] = [
+    ...slownessIn(analysis),
+    ...(top ? [showPattern(top, errors, analysis)] : []),
+  ];
+  if (findings.length > 0) {
+    const onset = top && excessOf(top) >= FEWEST_IN_PATTERN ? top.onset : undefined;
+    return { findings, gaps, ...(onset && { window: { onset } }) };
+  }
   // A silent group, or a sample of one, does not show that all is well.
-  const isClean = window.errors === 0 && window.coverage === "complete" && window.events !== 0;
-  if (isClean) return { findings: [{ role: "healthy", summary }], gaps };
+  const isCalm = window.coverage === "complete" && window.events !== 0;
+  const isAllShown = analysis.next_offset === undefined || errors.length > 0 || window.errors === 0;
+  if (isCalm && isAllShown) return { findings: [{ role: "healthy", summary }], gaps };
   return { findings: [], gaps: [summary, ...gaps] };
 }
 
+/** The error that grew most, or else one that is in much of the work, or else a rare new one. */
+function dominantOf(errors: readonly LogPattern[], analysis: LogAnalysis): LogPattern | undefined {
+  const work = analysis.lambda?.invocations ?? analysis.window.events ?? Infinity;
+  const grown = errors.filter(({ trend }) => trend !== "ongoing");
+  const standing = errors.filter(
+    ({ trend, count }) => trend === "ongoing" && count >= work * STANDING_SHARE,
+  );
+  const rivals = [
+    grown.filter((each) => excessOf(each) >= FEWEST_IN_PATTERN),
+    standing,
+    grown,
+  ].find(({ length }) => length > 0);
+  const ranked = sortBy(rivals ?? [], [(each) => -excessOf(each)]);
+  const most = ranked[0] ? excessOf(ranked[0]) : 0;
+  // One failure often leaves an exception, a line about it and a 500. The exception says most.
+  const leaders = ranked.filter((each) => excessOf(each) >= most / 2);
+  return (
+    leaders.find(({ example }) => readMainError(example.message)?.stackTrace) ??
+    leaders.find(({ example }) => !isOnlyStatus(example.message)) ??
+    leaders[0]
+  );
+}
+
+function excessOf({ trend, count, count_before: before = 0 }: LogPattern): number {
+  return trend === "ongoing" ? count : count - before;
+}
+
+function slownessIn({ durations, log_group: group }: LogAnalysis): SignalFinding[] {
+  if (!durations?.rise) return [];
+  const { field, unit } = durations;
+  const { percentile, ...moved } = durations.rise;
+  return [
+    {
+      role: "signal",
+      summary: `In ${code(group)}, ${describeRise(durations)}.`,
+      time: moved.onset,
+      signal: { what: `${percentile} of ${field} in ${group}`, symptom: "latency", unit, ...moved },
+    },
+  ];
+}
+
 function showPattern(
-  { example, template, trend }: LogPattern,
-  others: readonly LogPattern[],
+  pattern: LogPattern,
+  errors: readonly LogPattern[],
   analysis: LogAnalysis,
-): Omit<FailureFinding | HealthyFinding, "summary"> {
+): FailureFinding {
+  const { example, template, trend, onset, count, invocations } = pattern;
   const clues = cluesInEvents([example], analysis).filter(({ kind }) => FOLLOWED.includes(kind));
   const error = clues.find((clue) => clue.kind === "error");
-  const before = trend === "ongoing" ? ", and it also occurred before" : "";
-  const also = others
+  const also = errors
+    .filter((other) => other !== pattern && other.trend !== "ongoing")
     .slice(0, OTHER_PATTERNS)
-    .map(({ count, template }) => `Also ${formatNumber(count)}×: ${template}`);
+    .map((other) => `Also ${formatNumber(other.count)}×: ${other.template}`);
+  const last = template === FAULT_TITLES.timeout && analysis.lambda?.logged_before_timeout;
+  const impact: Impact = invocations?.failed
+    ? { ...invocations, noun: "invocations" }
+    : { failed: count, total: analysis.window.events, noun: "log events" };
+  const amount = invocations?.failed
+    ? `in ${formatNumber(invocations.failed)} of ${countOf(invocations.total, "invocation")}`
+    : countOf(count, "time");
+  const sort = trend === "new" || trend === "spiking" ? `a ${trend}` : "an";
+  const since = onset ? ` since ${onset}` : "";
+  const before = trend === "ongoing" ? ", and it also occurred before" : "";
+  const place = code(analysis.function_name ?? analysis.log_group);
   return {
     role: "failure",
+    summary: `${place} logged ${sort} error ${amount}${since}${onVersion(pattern)}.`,
+    via: "in the same log",
     guess: `the group's leading error, found by time alone${before}`,
     error: keyLines([error?.signature ?? template])[0],
-    lines: [...(error ? errorKeyLines(error) : keyLines([example.message])), ...keyLines(also)],
-    time: example.timestamp,
+    impact,
+    lines: [
+      ...(last ? keyLines([`${describeLastLogged(last)}: ${lastKeyLines([last.message])}`]) : []),
+      ...(error ? errorKeyLines(error) : keyLines([example.message])),
+      ...keyLines(also),
+    ],
+    time: onset ?? example.timestamp,
     leads: FOLLOWED.flatMap((kind) => clues.find((clue) => clue.kind === kind) ?? []).map(
       (clue) => ({ clue, why: "in the first event with that error" }),
     ),

@@ -1,4 +1,4 @@
-import { describeScan, describeTarget } from "@faultline-mcp/aws/internal";
+import { describeScan, describeTarget, formatFigure } from "@faultline-mcp/aws/internal";
 import { shortenMessage } from "@faultline-mcp/clues";
 import {
   abbreviate,
@@ -17,7 +17,14 @@ import {
   type ToolCall,
 } from "@faultline-mcp/core";
 import { continueByOffset, formatRange, MASK_MARKER, SECOND } from "@faultline-mcp/core/internal";
-import type { LambdaSummary, LogAnalysis, LogComparison, LogPattern, LogWindow } from "./result.ts";
+import type {
+  LambdaSummary,
+  LogAnalysis,
+  LogComparison,
+  LogDurations,
+  LogPattern,
+  LogWindow,
+} from "./result.ts";
 
 /** With the overview and the next steps, the result stays under 4,000 characters. */
 const PATTERNS_CHARS = 2100;
@@ -46,8 +53,36 @@ export function renderAnalysis(result: LogAnalysis, { offset }: { offset: number
             }),
       ],
     }),
-    offset === 0 && renderOverview(result),
+    offset === 0 && [renderLastLogged(result.lambda), renderOverview(result)],
   ];
+}
+
+function renderLastLogged(lambda: LambdaSummary | undefined): Blocks {
+  const last = lambda?.logged_before_timeout;
+  return (
+    last && [
+      paragraph(`${describeLastLogged(last)}:`),
+      quote(shortenMessage(last.message, 2 * SHORT_EXAMPLE_CHARS)),
+    ]
+  );
+}
+
+export function describeLastLogged({ count, of }: { count: number; of: number }): string {
+  return `Logged last before ${formatNumber(count)} of ${countOf(of, "timeout")}`;
+}
+
+export function describeRise({ field, unit, rise }: LogDurations): string | undefined {
+  if (!rise) return undefined;
+  const [from, to] = [rise.from, rise.to].map((value) => formatFigure(value, unit));
+  return `${rise.percentile} of ${code(field)} rose from ${from} to ${to} at ${rise.onset}`;
+}
+
+function durationsLine({ field, unit, now, before }: LogDurations): string {
+  const figures = (["p50", "p95"] as const).map((name) => {
+    const earlier = before ? ` (${formatFigure(before[name], unit)} before)` : "";
+    return `${name} ${formatFigure(now?.[name] ?? 0, unit)}${earlier}`;
+  });
+  return `${code(field)} ${figures.join(", ")}`;
 }
 
 /** Names an offset, as a whole search_logs call would be longer than the example itself. */
@@ -68,7 +103,11 @@ function describePattern(pattern: LogPattern, result: LogAnalysis): string {
   const note = notes.filter(Boolean).join("; ");
   const amount = `${qualifierOf(result.window)}${countOf(count, "time")}${note && ` (${note})`}`;
   const times = first === last ? `at ${first}` : `${first} to ${last}`;
-  return `${label} ${code(shortenMessage(pattern.template, TEMPLATE_CHARS))}: ${amount}, ${times}`;
+  return `${label} ${code(shortenMessage(pattern.template, TEMPLATE_CHARS))}: ${amount}, ${times}${onVersion(pattern)}`;
+}
+
+export function onVersion({ only_on_version: version }: LogPattern): string {
+  return version ? `, only on version ${version}` : "";
 }
 
 function noteOnBefore({ trend, count_before: before }: LogPattern, result: LogAnalysis): string {
@@ -108,7 +147,10 @@ export function describeAnalysis(result: LogAnalysis): string {
   const { log_stream: stream, filter_pattern: filterPattern } = result;
   const filter = filterPattern ? ` matching ${code(abbreviate(filterPattern, 200))}` : "";
   const place = `${result.log_group}${stream ? `, stream ${code(stream)}` : ""} (${describeTarget(result)}), ${formatRange(result.window.range)}`;
-  return `${finding(result)}${filter} in ${place}.${changes(result)}`;
+  const whose = result.function_name ? ` of ${code(result.function_name)}` : "";
+  const rise = result.durations && describeRise(result.durations);
+  const slower = rise ? ` **Slower:** ${rise}.` : "";
+  return `${finding(result)}${whose}${filter} in ${place}.${changes(result)}${slower}`;
 }
 
 function finding({ window, total_patterns: total }: LogAnalysis): string {
@@ -145,6 +187,7 @@ function renderOverview(result: LogAnalysis): Blocks {
     [`First pattern ${every}`]: top && result.total_patterns > 1 ? bars(top.histogram) : undefined,
     [result.filter_pattern ? "Lambda, in the matching events only" : "Lambda"]:
       lambda && lambdaLine(lambda, window),
+    Durations: result.durations && durationsLine(result.durations),
     "Window before": beforeLine(result),
     Read: methodOf(window),
     Retention: result.retained_from && `events before ${result.retained_from} have expired`,

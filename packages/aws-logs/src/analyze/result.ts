@@ -43,6 +43,12 @@ export interface LogPattern {
   count_before?: number;
   first_seen: string;
   last_seen: string;
+  /** When a new or spiking pattern began to be frequent. */
+  onset?: string;
+  /** In a Lambda group, how many invocations it struck, of those since its onset or else of all. */
+  invocations?: { failed: number; total: number };
+  /** Set when other versions of the function ran, and only this one has it. */
+  only_on_version?: string;
   /** The counts in the buckets of the result's histogram. */
   histogram: (number | null)[];
   /** The earliest occurrence. A trace over several events has their messages joined. */
@@ -56,6 +62,23 @@ export interface LogHistogram {
   warnings: (number | null)[];
 }
 
+export interface Percentiles {
+  p50: number;
+  p95: number;
+  p99: number;
+  max: number;
+}
+
+/** One measure of how long the work took: Lambda's own, or a field of the application's lines. */
+export interface LogDurations {
+  field: string;
+  /** Absent where the log does not name one. */
+  unit?: "ms";
+  now?: Percentiles;
+  before?: Percentiles;
+  rise?: { percentile: "p50" | "p95"; from: number; to: number; onset: string };
+}
+
 export interface LambdaSummary {
   /** Whether the figures come from a part of the window. */
   estimated: boolean;
@@ -65,13 +88,17 @@ export interface LambdaSummary {
   timeouts: number;
   out_of_memory: number;
   cold_starts: number;
-  duration_ms?: { p50: number; p95: number; p99: number; max: number };
+  duration_ms?: Percentiles;
+  /** What the invocations that timed out most often logged last, and how many of those read did. */
+  logged_before_timeout?: { message: string; count: number; of: number };
   max_memory_used_mb?: number;
   memory_size_mb?: number;
 }
 
 export interface LogAnalysis extends AwsTarget {
   log_group: string;
+  /** Set where the group is shared, and only this function's streams were counted. */
+  function_name?: string;
   log_stream?: string;
   filter_pattern?: string;
   window: LogWindow;
@@ -84,6 +111,7 @@ export interface LogAnalysis extends AwsTarget {
   bytes_scanned?: number;
   insights_not_used?: string;
   lambda?: LambdaSummary;
+  durations?: LogDurations;
   histogram: LogHistogram;
   total_patterns: number;
   new_patterns: number;

@@ -6,6 +6,7 @@ import {
   readEventsByQuery,
   type ScanBudget,
 } from "@faultline-mcp/aws";
+import { functionOfStream } from "@faultline-mcp/aws/internal";
 import { MAY_BE_FAILURE } from "@faultline-mcp/clues";
 import {
   attempt,
@@ -27,6 +28,15 @@ export interface AnalysisScope {
   allowBilling: boolean;
   filterPattern?: string;
   stream?: string;
+  /** In a group that several functions share, the one whose streams count. */
+  functionName?: string;
+}
+
+function inScope({ functionName }: AnalysisScope, events: LogEvent[]): LogEvent[] {
+  if (!functionName) return events;
+  return events.filter(
+    (event) => (functionOfStream(event).functionName ?? functionName) === functionName,
+  );
 }
 
 /** One way to get a range's events, oldest first. It may end before the last page. */
@@ -45,17 +55,15 @@ export function directSource(scope: AnalysisScope, isPrefiltered: boolean): Sour
     isPrefiltered,
     async *pages(range) {
       for await (const page of logEventPages(logs, call, { group, stream, range, filterPattern })) {
-        yield { events: page.events, isLast: !page.next };
+        yield { events: inScope(scope, page.events), isLast: !page.next };
       }
     },
   };
 }
 
 /** One query for each range: a second would be billed for the same events again. */
-export function insightsSource(
-  { logs, call, group, stream, budget }: AnalysisScope,
-  isPrefiltered: boolean,
-): Source {
+export function insightsSource(scope: AnalysisScope, isPrefiltered: boolean): Source {
+  const { logs, call, group, stream, budget } = scope;
   const conditions = isPrefiltered ? [`@message like /${MAY_BE_FAILURE.source}/`] : [];
   return {
     engine: "insights",
@@ -67,7 +75,7 @@ export function insightsSource(
         { group, stream, range, conditions },
         budget,
       );
-      yield { events: read.events, isLast: !read.isCut };
+      yield { events: inScope(scope, read.events), isLast: !read.isCut };
     },
   };
 }

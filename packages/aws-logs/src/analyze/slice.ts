@@ -31,6 +31,7 @@ export class Slice implements WeightedSlice {
   readonly range: TimeRange;
   /** A little more than `range`, so that a trace across its edge is whole, and counted once. */
   readonly fetched: TimeRange;
+  readonly lastLogged = new Map<string, string>();
   weight = 1;
   events = 0;
   isDone = false;

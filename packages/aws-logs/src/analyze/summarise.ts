@@ -1,15 +1,24 @@
 import type { LambdaMetrics, PlatformFault } from "@faultline-mcp/aws";
-import { logGroupLabel } from "@faultline-mcp/aws/internal";
+import { functionOfStream, logGroupLabel } from "@faultline-mcp/aws/internal";
 import type { Severity } from "@faultline-mcp/clues";
-import { formatTime } from "@faultline-mcp/core";
-import { toIsoRange } from "@faultline-mcp/core/internal";
+import { formatTime, type TimeRange } from "@faultline-mcp/core";
+import { groupBy, toIsoRange } from "@faultline-mcp/core/internal";
+import { maxBy, minBy } from "es-toolkit";
 import { toEventData } from "../event.ts";
 import { type CountedPattern, comparisonOf, countPatterns } from "./compare.ts";
+import { compareDurations, percentiles } from "./durations.ts";
 import type { LambdaSummary, LogAnalysis, LogPattern, LogWindow } from "./result.ts";
 import { type AnalysisScope, eventsExpected, eventsRead, type Scan, shareRead } from "./scan.ts";
 import { holds, splitRange } from "./slice.ts";
 import type { Survey, WindowScans } from "./survey.ts";
-import { estimateOf, type Occurrence, type Report, type Tally } from "./tally.ts";
+import {
+  estimateOf,
+  NUMBERS,
+  type Occurrence,
+  type Report,
+  type Sighting,
+  type Tally,
+} from "./tally.ts";
 
 const PATTERNS_PER_PAGE = 20;
 
@@ -27,9 +36,23 @@ export function summarise(scope: AnalysisScope, survey: Survey, offset: number):
   const { start, end } = scan.range;
   const next = offset + PATTERNS_PER_PAGE;
   const { usedBytes } = scope.budget;
+  const earlier = survey.before?.all?.tally;
+  const versions = versionsOf([...(earlier?.reports ?? []), ...all.tally.reports]);
+  const describe = (pattern: CountedPattern): LogPattern => {
+    const onset = onsetOf(pattern, scan.range);
+    const isError = pattern.problem.level === "error";
+    return {
+      ...toPattern(pattern, scan, isComparable),
+      onset: onset === undefined ? undefined : formatTime(onset),
+      // Two readings of a large window do not hold the same invocations.
+      invocations: isError && all === scan ? invocationsOf(pattern, all.tally, onset) : undefined,
+      only_on_version: onlyVersionOf(pattern, versions),
+    };
+  };
   return {
     ...scope.logs.target,
     log_group: logGroupLabel(scope.group),
+    function_name: scope.functionName,
     log_stream: scope.stream,
     filter_pattern: scope.filterPattern,
     window: toWindow(survey.current),
@@ -40,6 +63,7 @@ export function summarise(scope: AnalysisScope, survey: Survey, offset: number):
     ...((survey.isInfrequentAccess || usedBytes > 0) && { bytes_scanned: usedBytes }),
     insights_not_used: survey.insightsRefusal,
     lambda: summariseLambda(all, scan),
+    durations: compareDurations(all.tally.timings, earlier?.timings ?? [], all.range),
     histogram: {
       bucket_ms: Math.round((end - start) / splitRange(scan.range).length),
       errors: histogramOf(atLevel(scan, "error"), scan),
@@ -48,7 +72,7 @@ export function summarise(scope: AnalysisScope, survey: Survey, offset: number):
     total_patterns: patterns.length,
     new_patterns: withTrend("new"),
     spiking_patterns: withTrend("spiking"),
-    patterns: patterns.slice(offset, next).map((pattern) => toPattern(pattern, scan, isComparable)),
+    patterns: patterns.slice(offset, next).map(describe),
     ...(next < patterns.length && { next_offset: next }),
   };
 }
@@ -114,13 +138,17 @@ function summariseLambda(all: Scan, problems: Scan): LambdaSummary | undefined {
     out_of_memory: countFaults("out_of_memory"),
     cold_starts: estimateOf(reports.filter(({ metrics }) => metrics.initDurationMs !== undefined)),
     duration_ms: percentiles(sorted("durationMs")),
+    logged_before_timeout: loggedBeforeTimeout(all.tally),
     max_memory_used_mb: sorted("maxMemoryUsedMB").at(-1),
     memory_size_mb: sorted("memorySizeMB").at(-1),
   };
 }
 
 /** A stream runs one invocation at a time, so an error belongs to the stream's next REPORT. */
-function reportsWithErrors({ occurrences, reports }: Tally): Report[] {
+function reportsWithErrors({
+  occurrences,
+  reports,
+}: Pick<Tally, "occurrences" | "reports">): Report[] {
   const logged = occurrences.filter(({ problem, fault }) => problem.level === "error" && !fault);
   const faulted = new Set(
     occurrences.flatMap(({ stream, requestId }) => (requestId ? `${stream} ${requestId}` : [])),
@@ -138,9 +166,51 @@ function reportsWithErrors({ occurrences, reports }: Tally): Report[] {
   return failed;
 }
 
-function percentiles(sorted: Float64Array): LambdaSummary["duration_ms"] {
-  if (sorted.length === 0) return undefined;
-  const at = (percent: number): number =>
-    sorted[Math.ceil((sorted.length * percent) / 100) - 1] ?? 0;
-  return { p50: at(50), p95: at(95), p99: at(99), max: at(100) };
+/** Needs a scan of all events: in a filtered one, the last line read is not the last logged. */
+function loggedBeforeTimeout({ occurrences }: Tally): LambdaSummary["logged_before_timeout"] {
+  const timeouts = occurrences.filter(({ fault }) => fault === "timeout");
+  const messages = timeouts.flatMap(({ lastLogged }) => lastLogged ?? []);
+  const commonest = maxBy(
+    groupBy(messages, (message) => message.replace(NUMBERS, "0").replace(/\d+/g, "0")),
+    ({ length }) => length,
+  );
+  return commonest && { message: commonest[0], count: commonest.length, of: timeouts.length };
+}
+
+/** A spike began where its occurrences first run well ahead of their usual rate for good. */
+function onsetOf(
+  { trend, now, before }: CountedPattern,
+  { start, end }: TimeRange,
+): number | undefined {
+  if (trend !== "spiking") return trend === "new" || trend === "unseen" ? now[0]?.time : undefined;
+  const rate = Math.sqrt(before.length * now.length) / (end - start);
+  return minBy([...now.entries()], ([count, { time }]) => count - rate * (time - start))?.[1].time;
+}
+
+function invocationsOf(
+  { now }: CountedPattern,
+  { reports }: Tally,
+  since = 0,
+): LogPattern["invocations"] {
+  const total = estimateOf(reports.filter(({ time }) => time >= since));
+  if (total === 0) return undefined;
+  const occurrences = now.filter(({ time }) => time >= since);
+  const faults = estimateOf(occurrences.filter(({ fault }) => fault));
+  const struck = estimateOf(reportsWithErrors({ occurrences, reports }));
+  return { failed: Math.min(total, Math.max(faults, struck)), total };
+}
+
+const FEWEST_ON_VERSION = 3;
+
+function onlyVersionOf({ now, before }: CountedPattern, ran: Set<string>): string | undefined {
+  const [version, ...others] = versionsOf([...before, ...now]);
+  const isAlone = others.length === 0 && ran.size > 1 && now.length >= FEWEST_ON_VERSION;
+  return isAlone ? version : undefined;
+}
+
+function versionsOf(sightings: readonly Sighting[]): Set<string> {
+  const streams = [...new Set(sightings.map(({ stream }) => stream))];
+  return new Set(
+    streams.flatMap((stream) => functionOfStream({ group: "", stream }).version ?? []),
+  );
 }

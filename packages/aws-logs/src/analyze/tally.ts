@@ -8,10 +8,13 @@ import {
 } from "@faultline-mcp/clues";
 import { SECOND } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
+import { LAMBDA_DURATION, type Timing, timingIn } from "./durations.ts";
 
 /** A part of a window. Each event read in it stands for `weight` events. */
 export interface WeightedSlice {
   weight: number;
+  /** By stream, the last record of the current invocation. */
+  lastLogged: Map<string, string>;
 }
 
 /** An error or a warning. */
@@ -32,6 +35,8 @@ export interface Occurrence extends Sighting {
   /** Set where Lambda itself reported the failure. */
   fault?: PlatformFault;
   requestId?: string;
+  /** For a timeout, the last record of its invocation. */
+  lastLogged?: string;
 }
 
 export interface Report extends Sighting {
@@ -41,10 +46,10 @@ export interface Report extends Sighting {
 
 const CODE =
   /\b(?:(?:status|response)(?:[ _]?code)?|HTTP(?: error)?)["':= ]{1,4}[1-5]\d\d\b|\b(?:(?:exit|error)[ _]?(?:code|status)|with code|errno|sqlstate)["':= ]{1,4}-?\d{1,5}\b|\bORA-\d{5}\b/gi;
-const NUMBERS = /\b(?=[a-f]*\d)[\da-f]+\b|\b\d+/g;
+export const NUMBERS = /\b(?=[a-f]*\d)[\da-f]+\b|\b\d+/g;
 /** Lambda may report one failure on two lines. A retry with the same id comes much later. */
 const SAME_FAULT_MS = 10 * SECOND;
-const FAULT_TITLES: Record<PlatformFault, string> = {
+export const FAULT_TITLES: Record<PlatformFault, string> = {
   timeout: "Lambda invocation timed out",
   out_of_memory: "Lambda ran out of memory",
   runtime_error: "Lambda runtime failed",
@@ -54,6 +59,7 @@ const FAULT_TITLES: Record<PlatformFault, string> = {
 export class Tally {
   readonly occurrences: Occurrence[] = [];
   readonly reports: Report[] = [];
+  readonly timings: Timing[] = [];
   keptChars = 0;
   readonly #problems = new Map<string, Problem>();
   readonly #faults = new Map<string, Occurrence>();
@@ -61,6 +67,10 @@ export class Tally {
   readonly #lastErrors = new Map<string, Occurrence>();
 
   addRecord(record: LogRecord<LogEvent>, slice: WeightedSlice): void {
+    const [first] = record.events;
+    slice.lastLogged.set(first.stream, first.message);
+    const timing = timingIn(first);
+    if (timing) this.timings.push(timing);
     const failure = failureIn(record);
     if (!failure) return;
     const { level, title, isTemplate } = failure;
@@ -80,8 +90,14 @@ export class Tally {
     if (line.type === "report") {
       const { requestId, metrics } = line;
       this.reports.push({ time: event.timestamp, stream: event.stream, slice, requestId, metrics });
+      const value = metrics.durationMs;
+      if (value !== undefined)
+        this.timings.push({ ...LAMBDA_DURATION, time: event.timestamp, value });
     }
-    if (line.type === "start") this.#lastErrors.delete(event.stream);
+    if (line.type === "start") {
+      this.#lastErrors.delete(event.stream);
+      slice.lastLogged.delete(event.stream);
+    }
     if (!("fault" in line) || !line.fault) return;
     if (line.type === "init_report") {
       if (this.#errorBehind(line.fault, event)) return;
@@ -96,7 +112,9 @@ export class Tally {
     const known = this.#faults.get(requestId);
     if (!known || Math.abs(known.time - event.timestamp) > SAME_FAULT_MS) {
       const occurrence = this.#errorBehind(fault, event) ?? this.#addProblem(problem, slice);
-      this.#faults.set(requestId, Object.assign(occurrence, { fault, requestId }));
+      const lastLogged = fault === "timeout" ? slice.lastLogged.get(event.stream) : undefined;
+      this.keptChars += lastLogged?.length ?? 0;
+      this.#faults.set(requestId, Object.assign(occurrence, { fault, requestId, lastLogged }));
     } else if (known.fault === "runtime_error" && fault !== "runtime_error") {
       // The other line may know why the runtime ended.
       Object.assign(known, { fault, problem: this.#shared(problem) });

@@ -8,11 +8,18 @@ import {
   parseLogGroups,
   readNewestEvents,
 } from "@faultline-mcp/aws";
-import { adviceOnName, logGroupLabel, preferName } from "@faultline-mcp/aws/internal";
+import {
+  adviceOnName,
+  listedRecently,
+  logGroupLabel,
+  matchName,
+  preferName,
+} from "@faultline-mcp/aws/internal";
 import {
   type Call,
   code,
   FaultlineError,
+  type Lead,
   parseTime,
   type TimeRange,
   type ToolContext,
@@ -25,7 +32,7 @@ export interface GroupChoice extends Partial<AwsTarget> {
 }
 
 /** As many as one Logs Insights query takes. */
-const MAX_GROUPS = 50;
+export const MAX_GROUPS = 50;
 
 const MAX_GROUPS_NAMED = 10;
 
@@ -34,10 +41,14 @@ export function nameGroups(groups: readonly string[]): string {
   return groups.slice(0, MAX_GROUPS_NAMED).join(", ") + (unnamed > 0 ? ` and ${unnamed} more` : "");
 }
 
-/** The groups that a call names, each once, and the client for their account and region. */
+/**
+ * The groups that a call names, each once, and the client for their account and region. The prefix
+ * "" means all of the account's.
+ */
 export async function chooseGroups(
   { log_group_names: names = [], log_group_name_prefix: prefix, ...target }: GroupChoice,
   context: ToolContext<Aws>,
+  most = MAX_GROUPS,
 ): Promise<{ logs: LogsClient; groups: LogGroupRef[] }> {
   if (names.length === 0 && prefix === undefined) {
     throw new FaultlineError(
@@ -49,7 +60,10 @@ export async function chooseGroups(
   // A prefix, like a bare name, means the account of the credentials.
   const places = prefix ? [...named, {}] : named;
   const logs = await context.service.clientFor(cloudWatchLogs, context, target, places);
-  const listed = prefix ? await listLogGroups(logs, context, prefix, MAX_GROUPS + 1) : [];
+  const listed = prefix === undefined ? [] : await listLogGroups(logs, context, prefix, most + 1);
+  if (prefix === "" && listed.length === 0) {
+    throw new FaultlineError("not_found", `${logs.source} has no log groups. Check the region.`);
+  }
   if (prefix && listed.length === 0) {
     const advice = await adviceOnName(logs, context, prefix);
     throw new FaultlineError(
@@ -57,11 +71,11 @@ export async function chooseGroups(
       `${logs.source} has no log group that starts with ${code(prefix)}. ${advice}`,
     );
   }
-  if (named.length + listed.length > MAX_GROUPS) {
+  if (named.length + listed.length > most) {
     const source = `SOURCE logGroups(namePrefix: ['${prefix ?? "/prefix/"}']) | …`;
     throw new FaultlineError(
       "invalid_input",
-      `That is more than ${MAX_GROUPS} log groups in ${logs.source}. Name fewer, or give a longer prefix. ` +
+      `That is more than ${most} log groups in ${logs.source}. Name fewer, or give a longer prefix. ` +
         `To query them all, give execute_log_insights_query no groups and start its query with ${code(source)}.`,
     );
   }
@@ -77,6 +91,28 @@ export async function chooseGroups(
       ).values(),
     ],
   };
+}
+
+/** Part of such a name means the function, service or state machine that writes the group. */
+const GROUP_OF_RESOURCE = /^\/(?:aws\/)?(?:lambda|ecs|states|vendedlogs\/states)\//;
+
+/** The groups that a bare name may mean. */
+export async function lookUpGroups(logs: LogsClient, call: Call, wanted: string): Promise<Lead[]> {
+  const list = async (prefix: string, limit: number) => {
+    const groups = await listLogGroups(logs, call, prefix, limit);
+    const { region, account } = logs.target;
+    return groups.map(({ logGroupName: name }) => ({
+      name,
+      clue: { kind: "log_group", name, region, account } as const,
+    }));
+  };
+  // A name sorts before every longer name that starts with it.
+  if (wanted.startsWith("/")) return matchName(wanted, await list(wanted, MAX_GROUPS));
+  const all = await listedRecently(logs, () => list("", Infinity));
+  return matchName(
+    wanted,
+    all.filter(({ name }) => !GROUP_OF_RESOURCE.test(name)),
+  );
 }
 
 /** The range that covers what the groups' console links show. Arguments win over it. */

@@ -1,4 +1,5 @@
 import { describeScan, describeTarget } from "@faultline-mcp/aws/internal";
+import { shortenMessage } from "@faultline-mcp/clues";
 import {
   abbreviate,
   again,
@@ -21,6 +22,8 @@ import { formatRange, oneLine } from "@faultline-mcp/core/internal";
 import { nameGroups } from "../client/groups.ts";
 import { type EventData, indentMessage, type LineData, wholeEvent } from "../event.ts";
 import { type Match, type SearchResult, searchCursor } from "./result.ts";
+import { foldFailures } from "./search-groups.ts";
+import { type Stop, trailOf } from "./trail.ts";
 
 interface Asked {
   text?: string;
@@ -40,9 +43,15 @@ export function renderSearch(result: SearchResult, asked: Asked): Blocks {
   const recordFailure = events.find((event) => event.record_failure)?.record_failure;
   return [
     paragraph(summary(result, asked)),
+    asked.text && !asked.cursor && renderTrail(result),
+    result.sweep?.groups_left
+      ? partial(`There was no time for ${countOf(result.sweep.groups_left, "more log group")}.`)
+      : undefined,
     result.billed && paragraph(billingNote(result.billed)),
     result.partial && partial(partialReason(result.partial)),
-    result.failed_log_groups?.map((failure) => failed(failure.log_group, failure)),
+    foldFailures(result.failed_log_groups ?? []).map((failure) =>
+      failed(failure.log_group, failure),
+    ),
     contextFailure && failed("some surrounding lines", contextFailure),
     recordFailure && failed("the stack traces that may follow some of these events", recordFailure),
     events.some((event) => event.before)
@@ -55,8 +64,32 @@ export function renderSearch(result: SearchResult, asked: Asked): Blocks {
   ];
 }
 
+/** Only for a sweep whose matches are all on this page, or the first error may be another. */
+function renderTrail(result: SearchResult): Blocks {
+  if (!result.sweep || (result.next_cursor && !result.sweep.groups_left)) return undefined;
+  const { stops, errors } = trailOf(result);
+  const [deepest] = errors;
+  return [
+    deepest &&
+      paragraph(
+        `**First error:** ${code(shortenMessage(deepest.title, 300))} in ${code(deepest.match.log_group)} at ${deepest.match.timestamp}.`,
+      ),
+    stops.length > 1 && paragraph(`In order of their first match: ${describePath(stops)}.`),
+  ];
+}
+
+export function describePath(stops: readonly Stop[]): string {
+  return nameGroups(stops.map(({ group }) => group));
+}
+
+export function describeCoverage({ log_groups: groups, sweep }: SearchResult): string {
+  if (!sweep) return nameGroups(groups);
+  const all = countOf(sweep.total_groups, "log group");
+  return groups.length === sweep.total_groups ? `all ${all}` : `${groups.length} of ${all}`;
+}
+
 function summary(result: SearchResult, asked: Asked): string {
-  const { events, log_groups: groups, from_link: linked } = result;
+  const { events, from_link: linked } = result;
   const pattern = asked.filter_pattern ?? linked?.filter_pattern;
   const conditions = [
     asked.text && ` containing ${code(abbreviate(asked.text, 200))}`,
@@ -65,7 +98,7 @@ function summary(result: SearchResult, asked: Asked): string {
     asked.log_stream_name_prefix &&
       ` from streams starting with ${code(asked.log_stream_name_prefix)}`,
   ].filter(Boolean);
-  const place = `${nameGroups(groups)} (${describeTarget(result)}), ${formatRange(result.range)}`;
+  const place = `${describeCoverage(result)} (${describeTarget(result)}), ${formatRange(result.range)}`;
   const ending = events.length > 0 ? ", newest first." : ".";
   const isNone = events.length === 0 && !result.partial;
   const hint = isNone && (asked.text || pattern) ? " Matching is case-sensitive." : "";
@@ -99,8 +132,10 @@ function partialReason({ complete_from, message }: NonNullable<SearchResult["par
   return `${covered} ${message}`;
 }
 
-function cursorOf(event: EventData, { range }: SearchResult): string {
+function cursorOf(event: EventData, { range, sweep }: SearchResult): string {
   return searchCursor.encode({
+    from: sweep?.from,
+    to: sweep?.to,
     range: { start: Date.parse(range.start), end: Date.parse(range.end) },
     timestamp: Date.parse(event.timestamp),
     id: event.event_id,

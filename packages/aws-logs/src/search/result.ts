@@ -4,6 +4,7 @@ import { cursorRange, defineCursor } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { EventData, LineData } from "../event.ts";
 import type { Billed, FailedGroup } from "./search-groups.ts";
+import type { GroupSpan } from "./sweep.ts";
 
 export interface Match extends EventData {
   /** Neighbours in the same stream, oldest first. */
@@ -19,6 +20,8 @@ export interface Match extends EventData {
 export interface SearchResult extends AwsTarget {
   /** The groups that were read. */
   log_groups: string[];
+  /** Set where the groups were searched the likeliest first, for as long as there was time. */
+  sweep?: GroupSpan & { total_groups: number; groups_left: number };
   range: IsoRange;
   /** What a console link added to the search. */
   from_link?: { filter_pattern?: string; log_stream?: string };
@@ -33,10 +36,12 @@ export interface SearchResult extends AwsTarget {
   next_cursor?: string;
 }
 
-/** Holds the range, which would otherwise move with the clock, and the first event to show. */
+/** Holds the range, which would otherwise move with the clock, the groups, and the first event to show. */
 export const searchCursor = defineCursor({
   range: cursorRange,
   timestamp: z.int().min(0).max(8.64e15),
   id: z.string().optional(),
   group: z.string().optional(),
+  from: z.string().optional(),
+  to: z.string().optional(),
 });

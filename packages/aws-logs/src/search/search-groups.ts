@@ -29,6 +29,8 @@ import {
 } from "@faultline-mcp/core";
 import { groupBy } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
+import { nameGroups } from "../client/groups.ts";
+import { sweep } from "./sweep.ts";
 
 /** The first event to show or, with a time alone, the latest millisecond left to search. */
 type Resume = Pick<EventPosition, "timestamp"> & Partial<EventPosition>;
@@ -41,6 +43,8 @@ export interface Search {
   filterPattern?: string;
   streamPrefix?: string;
   limit: number;
+  /** There may be no time for all the groups, which are then in the order to search them. */
+  isSweep?: boolean;
   /** For Infrequent Access groups. Without it, nothing is billed. */
   budget?: ScanBudget;
 }
@@ -54,6 +58,8 @@ export interface Merged {
   events: LogEvent[];
   searched: string[];
   failed: FailedGroup[];
+  /** The last groups of a sweep, for which there was no time. */
+  left: LogGroupRef[];
   billed?: Billed;
   next?: Resume;
   /** Set when the search was cut short. `strays` were seen in the part that it did not finish. */
@@ -66,16 +72,15 @@ type GroupRead = BilledRead & { label: string };
 export async function searchGroups(logs: LogsClient, call: Call, search: Search): Promise<Merged> {
   const end = search.resume?.timestamp ?? search.range.end;
   let finished = 0;
-  const reads = await Promise.all(
-    search.groups.map(async (group) => {
-      const read = await readGroup(logs, call, group, {
-        ...search,
-        range: { ...search.range, end },
-      });
-      call.progress(`Searched ${++finished} of ${search.groups.length} log groups`);
-      return read;
-    }),
-  );
+  const rest = { ...search, range: { ...search.range, end } };
+  const readOne = async (group: LogGroupRef, within: Call): Promise<GroupRead> => {
+    const read = await readGroup(logs, within, group, rest);
+    call.progress(`Searched ${++finished} of ${search.groups.length} log groups`);
+    return read;
+  };
+  const reads = search.isSweep
+    ? await sweep(call, search.groups, readOne)
+    : await Promise.all(search.groups.map((group) => readOne(group, call)));
   const failed: FailedGroup[] = [];
   const usable: GroupRead[] = [];
   for (const read of reads) {
@@ -88,6 +93,7 @@ export async function searchGroups(logs: LogsClient, call: Call, search: Search)
     ...merge(usable, search.limit, end),
     searched: [...new Set(usable.map(({ label }) => label))],
     failed,
+    left: search.groups.slice(reads.length),
     billed: billOf(reads),
   };
 }
@@ -107,7 +113,15 @@ async function readGroup(
     (resume?.id === undefined ||
       compareNewestFirst(event, { group: label, ...resume, id: resume.id }) >= 0);
   // One more shows whether there is a next page, and where it starts.
-  const query = { group, range, stream, streamPrefix, wanted: limit + 1, keep };
+  const query = {
+    group,
+    range,
+    stream,
+    streamPrefix,
+    wanted: limit + 1,
+    keep,
+    isSparse: search.isSweep,
+  };
   const read = await readNewestEvents(logs, call, {
     ...query,
     filterPattern: filterPattern ?? (text && literalPattern(text)),
@@ -128,7 +142,7 @@ function merge(
   reads: GroupRead[],
   limit: number,
   end: number,
-): Omit<Merged, "searched" | "failed"> {
+): Omit<Merged, "searched" | "failed" | "left"> {
   const all = reads.flatMap(({ events }) => events).sort(compareNewestFirst);
   const [slowest] = reads
     .filter(({ failure }) => failure)
@@ -144,11 +158,17 @@ function merge(
 }
 
 function allFailed(failed: FailedGroup[]): FaultlineError {
-  const reasons = groupBy(failed, ({ message }) => message).map((alike) => {
-    const groups = alike.map(({ log_group }) => log_group);
-    return `Could not read ${groups.join(", ")}. ${alike[0].message}`;
-  });
+  const reasons = foldFailures(failed).map(
+    ({ log_group, message }) => `Could not read ${log_group}. ${message}`,
+  );
   return new FaultlineError(failed[0]?.kind ?? "upstream", reasons.join("\n"));
+}
+
+/** One entry for all the groups that failed alike. A denial repeats the group's name. */
+export function foldFailures(failed: readonly FailedGroup[]): FailedGroup[] {
+  return groupBy(failed, ({ kind, message, log_group }) =>
+    kind === "not_found" ? message : message.replaceAll(log_group, ""),
+  ).map((alike) => ({ ...alike[0], log_group: nameGroups(alike.map((each) => each.log_group)) }));
 }
 
 export interface BilledQuery extends NewestQuery {
@@ -186,7 +206,8 @@ async function readNewestByQuery(
   { text, filterPattern, budget, wanted, keep, ...where }: BilledQuery,
 ): Promise<BilledRead> {
   const read = await attempt(() => {
-    if (!budget) throw new FaultlineError("invalid_input", "Pass allow_billing: true to run one.");
+    if (!budget)
+      throw new FaultlineError("invalid_input", "Name it and pass allow_billing: true to run one.");
     const conditions = [...(text ? [containsText(text)] : []), ...conditionsOf(filterPattern)];
     const query = { ...where, conditions, newestFirst: true, limit: wanted + SPARE_ROWS };
     return readEventsByQuery(logs, call, query, budget);

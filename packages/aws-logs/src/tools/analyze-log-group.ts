@@ -1,5 +1,5 @@
-import { cloudWatchLogs, parseLogGroups, targetInput } from "@faultline-mcp/aws";
-import { notingProfile, preferName } from "@faultline-mcp/aws/internal";
+import { parseLogGroups, targetInput } from "@faultline-mcp/aws";
+import { locateLogs, notingProfile } from "@faultline-mcp/aws/internal";
 import { arnIn } from "@faultline-mcp/clues";
 import { defineTool, FaultlineError, referenceInput, type ToolContext } from "@faultline-mcp/core";
 import { offsetArgument } from "@faultline-mcp/core/internal";
@@ -18,10 +18,11 @@ const PATTERNS_WITH_CLUES = 3;
 export const analyzeLogGroup = defineTool({
   name: "analyze_log_group",
   description:
-    "CloudWatch Logs: what is wrong in a log group? Use it first. Gives error and warning patterns, new or spiking, their start, and Lambda statistics.",
+    "CloudWatch Logs: what is wrong in a log group? Use it first. Gives error and warning patterns, new or spiking, their start, and durations.",
   effect: "read",
   input: {
-    log_group_name: referenceInput.describe("Name, ARN or console link."),
+    log_group_name: referenceInput.optional().describe("Name, ARN or console link."),
+    function_name: referenceInput.optional(),
     log_stream_name: z.string().optional(),
     start_time: z.string().optional().describe("ISO 8601, or an age: 15m, 2d. Default: 1h."),
     end_time: z.string().optional(),
@@ -40,18 +41,28 @@ export const analyzeLogGroup = defineTool({
       start_time: clue.start ?? window.start,
       end_time: clue.start ? clue.end : (clue.end ?? window.end),
     }),
+    lambda_function: (clue, window) => ({
+      function_name: arnIn(clue, "lambda", `function:${clue.name}`) ?? clue.name,
+      region: clue.account ? undefined : clue.region,
+      allow_billing: false,
+      start_time: window.start,
+      end_time: clue.before ?? window.end,
+    }),
   },
 
   async run(args, context: ToolContext<LogsService>): Promise<LogAnalysis> {
-    const [named, ...others] = parseLogGroups(args.log_group_name);
-    if (others.length > 0) {
-      const names = [named, ...others].map(({ name }) => name).join(", ");
+    const { log_group_name: logGroup, function_name: functionName, region, profile } = args;
+    const named = logGroup === undefined ? [] : parseLogGroups(logGroup);
+    if (named.length > 1) {
+      const names = named.map(({ name }) => name).join(", ");
       throw new FaultlineError("invalid_input", `This link names ${names}. Analyse one at a time.`);
     }
-    const logs = await context.service.clientFor(cloudWatchLogs, context, args, [named]);
-    const resolved = await preferName(logs, context, named);
-    const stream = args.log_stream_name ?? named.view?.stream;
-    const group = { ...resolved, view: { ...named.view, stream } };
+    const choice = { logGroup, functionName, region, profile };
+    const { logs, ...located } = await locateLogs(context.service, context, choice);
+    const { view, name } = located.group;
+    const stream = args.log_stream_name ?? view?.stream;
+    const group = { ...located.group, view: { ...view, stream } };
+    const writer = located.named?.name;
     const asked = await rangeFor(logs, context, [group], args);
     const now = context.startedAt;
     // Time that is still to come would make every rate look lower than before.
@@ -61,9 +72,10 @@ export const analyzeLogGroup = defineTool({
       call: context,
       group,
       stream,
+      functionName: name === `/aws/lambda/${writer}` ? undefined : writer,
       budget: context.service.scanBudget(),
       allowBilling: args.allow_billing,
-      filterPattern: args.filter_pattern ?? named.view?.filterPattern,
+      filterPattern: args.filter_pattern ?? view?.filterPattern,
     };
     return summarise(scope, await survey(scope, range), args.offset);
   },

@@ -48,12 +48,16 @@ export const getLambdaInvocation = defineTool({
             end_time: window.end,
           }
         : undefined,
-    lambda_function: (clue, window) => ({
-      ...argumentsFor(clue, clue.name),
-      end_time: clue.before ?? window.end,
-      allow_billing: false,
-      start_time: window.start,
-    }),
+    // Once the onset is known, the pattern that began then says more than the latest failure.
+    lambda_function: (clue, window) =>
+      window.onset
+        ? undefined
+        : {
+            ...argumentsFor(clue, clue.name),
+            end_time: clue.before ?? window.end,
+            allow_billing: false,
+            start_time: window.start,
+          },
   },
 
   async run(args, context: ToolContext<LogsService>): Promise<LambdaInvocationResult> {

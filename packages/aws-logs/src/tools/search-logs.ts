@@ -1,14 +1,23 @@
 import { targetInput } from "@faultline-mcp/aws";
-import { defineTool, formatTime, referenceInput, type ToolContext } from "@faultline-mcp/core";
-import { cursorArgument, limitArgument, toIsoRange } from "@faultline-mcp/core/internal";
+import { notingProfile } from "@faultline-mcp/aws/internal";
+import {
+  defineTool,
+  formatTime,
+  type IncidentWindow,
+  referenceInput,
+  type ToolContext,
+} from "@faultline-mcp/core";
+import { cursorArgument, DAY, HOUR, limitArgument, toIsoRange } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { chooseGroups, rangeFor } from "../client/groups.ts";
+import { chooseGroups, MAX_GROUPS, rangeFor } from "../client/groups.ts";
 import type { LogsService } from "../client/service.ts";
 import { cluesInEvents, toEventData } from "../event.ts";
+import { evidenceInSearch } from "../search/evidence.ts";
 import { renderSearch } from "../search/render.ts";
 import { type SearchResult, searchCursor } from "../search/result.ts";
 import { searchGroups } from "../search/search-groups.ts";
 import { toWholeRecords, withNeighbours } from "../search/surroundings.ts";
+import { groupsIn, placeInLine } from "../search/sweep.ts";
 
 /** Surrounding lines cost two requests for each event. */
 const MAX_EVENTS_WITH_CONTEXT = 10;
@@ -16,7 +25,7 @@ const MAX_EVENTS_WITH_CONTEXT = 10;
 export const searchLogs = defineTool({
   name: "search_logs",
   description:
-    "CloudWatch Logs: search log groups, newest first. Use it to find an error or an id, or to read the latest lines.",
+    "CloudWatch Logs: search log groups, or all of them, newest first. Use it to find an error or an id, or to read the latest lines.",
   effect: "read",
   input: {
     log_group_names: z.array(referenceInput).optional().describe("Names, ARNs or console links."),
@@ -36,10 +45,24 @@ export const searchLogs = defineTool({
     cursor: cursorArgument,
     ...targetInput,
   },
+  // An id with a place has a quicker way to it than through every group.
+  follows: {
+    id: ({ id }, window) => searchFor(id, window),
+    lambda_request: ({ requestId, functionName, logGroup, region, time = "" }, window) =>
+      functionName || logGroup || region
+        ? undefined
+        : searchFor(requestId, window, Date.parse(time)),
+    xray_trace: ({ id, region }, window) =>
+      region ? undefined : searchFor(id, window, Number.parseInt(id.slice(2, 10), 16) * 1000),
+  },
 
   async run(args, context: ToolContext<LogsService>): Promise<SearchResult> {
     const resume = args.cursor ? searchCursor.decode(args.cursor) : undefined;
-    const { logs, groups } = await chooseGroups(args, context);
+    const isNamed = Boolean(args.log_group_names?.length || args.log_group_name_prefix);
+    const isEverywhere = !isNamed && Boolean(args.text || args.filter_pattern);
+    const choice = isEverywhere ? { ...args, log_group_name_prefix: "" } : args;
+    const { logs, groups } = await chooseGroups(choice, context, Infinity);
+    const isSweep = isEverywhere || groups.length > MAX_GROUPS;
     const range = resume?.range ?? (await rangeFor(logs, context, groups, args));
     const views = groups.flatMap(({ view }) => view ?? []);
     const linked = {
@@ -52,21 +75,30 @@ export const searchLogs = defineTool({
         : views.find((view) => view.stream)?.stream,
     };
     const lines = args.context_lines;
-    const { events, searched, failed, billed, stopped, next } = await searchGroups(logs, context, {
-      groups,
+    const merged = await searchGroups(logs, context, {
+      groups: isSweep ? groupsIn(groups, resume ?? {}) : groups,
+      isSweep,
       range,
       resume,
       text: args.text,
       filterPattern: args.filter_pattern,
       streamPrefix: args.log_stream_name_prefix,
       limit: lines > 0 ? Math.min(args.limit, MAX_EVENTS_WITH_CONTEXT) : args.limit,
-      budget: args.allow_billing ? context.service.scanBudget() : undefined,
+      budget: args.allow_billing && !isSweep ? context.service.scanBudget() : undefined,
     });
+    const { events, searched, failed, left, billed, stopped, next } = merged;
+    // The pages of these groups come first, and then the groups that are left.
+    const span = { from: resume?.from, to: left[0] ? placeInLine(left[0]) : resume?.to };
+    const groupsLeft = span.to ? groupsIn(groups, { from: span.to }).length : 0;
+    const position = next
+      ? { ...next, ...span }
+      : groupsLeft > 0 && { timestamp: range.end, from: span.to };
     const isFiltered = Boolean(args.text || args.filter_pattern || linked.filter_pattern);
     const canJoin = isFiltered && lines === 0 && !billed;
     return {
       ...logs.target,
       log_groups: searched,
+      ...(isSweep && { sweep: { total_groups: groups.length, groups_left: groupsLeft, ...span } }),
       range: toIsoRange(range),
       ...((linked.filter_pattern || linked.log_stream) && { from_link: linked }),
       events: canJoin
@@ -82,11 +114,24 @@ export const searchLogs = defineTool({
         },
         stray_events: stopped.strays.map(toEventData),
       }),
-      next_cursor: next && searchCursor.encode({ range, ...next }),
+      next_cursor: position ? searchCursor.encode({ range, ...position }) : undefined,
     };
   },
 
   render: renderSearch,
-  clues: (result) => cluesInEvents([...result.events, ...(result.stray_events ?? [])], result),
+  evidence: (result, { text }) => ({
+    ...notingProfile(result, evidenceInSearch(result, text)),
+    mentions: cluesInEvents([...result.events, ...(result.stray_events ?? [])], result),
+  }),
   found: ({ events }) => events,
 });
+
+/** `loggedAt` is when the id says that it was made. One from OpenTelemetry has any number there. */
+function searchFor(text: string, { start, end }: IncidentWindow, loggedAt = Number.NaN) {
+  const age = Date.now() - loggedAt;
+  const isDated = start === undefined && end === undefined && age > DAY - HOUR && age < 30 * DAY;
+  const range = isDated
+    ? { start_time: formatTime(loggedAt - HOUR), end_time: formatTime(loggedAt + DAY) }
+    : { start_time: start ?? (end ? undefined : "1d"), end_time: end };
+  return { text, ...range, limit: 200 };
+}

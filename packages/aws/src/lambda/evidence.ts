@@ -8,6 +8,7 @@ import {
   hasFailed,
   isFailureLine,
   type LambdaOutcome,
+  type Logged,
   toRecords,
   unhandledIn,
 } from "./invocation.ts";
@@ -73,13 +74,10 @@ function leadsOfOtherRequests(all: readonly string[], own: readonly string[]): L
 
 function showOwnLines(log: InvocationLog): InvocationFinding | undefined {
   const { outcome, lines } = log;
-  if (outcome === "completed") return showCompleted(lines, log.earlier);
+  if (outcome === "completed") return showHandled(log) ?? showCompleted(lines, log.earlier);
   const isDoubtful = outcome === "possible_exception";
   if (!isDoubtful && !hasFailed(log)) return undefined;
-  const own = lines.filter((line) => !parsePlatformLine(line));
-  const records = toRecords(
-    own.map((message) => ({ message, timestamp: 0, stream: "", group: "", id: "" })),
-  );
+  const records = recordsIn(lines);
   const culprit =
     unhandledIn(records) ??
     (ENDS_IN_ITS_ERROR.includes(outcome) ? finalErrorIn(records) : undefined);
@@ -110,6 +108,44 @@ function showOwnLines(log: InvocationLog): InvocationFinding | undefined {
       ...leadsInLog(around, { earlier: log.earlier }),
       ...(error ? [errorLead(error, "the invocation's error")] : []),
     ],
+  };
+}
+
+function recordsIn(lines: readonly string[]): Logged[] {
+  const own = lines.filter((line) => !parsePlatformLine(line));
+  return toRecords(
+    own.map((message) => ({ message, timestamp: 0, stream: "", group: "", id: "" })),
+  );
+}
+
+/** An answer of 5xx, or a batch's list of failed messages that is not empty. */
+const FAILED_ANSWER =
+  /\b(?:status(?:[ _]?code)?|respon\w{1,8}(?: with)?|return\w{0,3})["':= ]{1,5}5\d\d\b|\bitemIdentifier\b/i;
+
+/** To Lambda it succeeded, but it logged a stack trace, or an error and an answer that failed. */
+function showHandled({ lines, earlier }: InvocationLog): InvocationFinding | undefined {
+  const records = recordsIn(lines);
+  const errors = records.filter(({ failure }) => failure?.level === "error");
+  const answer = records.find(
+    ({ text, failure }) => failure?.isTemplate || FAILED_ANSWER.test(text),
+  );
+  const culprit =
+    errors.findLast(({ failure }) => failure?.error?.stackTrace) ?? (answer && errors[0]);
+  if (!culprit) return undefined;
+  const texts = records.map(({ text }) => text);
+  const at = records.indexOf(culprit);
+  const around = { before: texts.slice(0, at), error: [culprit.text], after: texts.slice(at + 1) };
+  const error: ErrorClue = { kind: "error", ...errorIn(culprit) };
+  return {
+    role: "failure",
+    guess: answer ? undefined : "it handled this error, and may have recovered",
+    error: keyLines([error.signature])[0],
+    lines: [
+      ...lastKeyLines(around.before),
+      ...errorKeyLines(error),
+      ...lastKeyLines(answer && answer !== culprit ? [answer.text] : []),
+    ],
+    leads: [...leadsInLog(around, { earlier }), errorLead(error, "the error that it handled")],
   };
 }
 

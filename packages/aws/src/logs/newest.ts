@@ -6,6 +6,8 @@ import type { LogsClient } from "./service.ts";
 export interface NewestQuery extends EventQuery {
   /** Reading stops once this many events are certain to be the newest. */
   wanted: number;
+  /** Matches are rare, so the whole range is asked for at once, which takes the fewest requests. */
+  isSparse?: boolean;
   keep?(event: LogEvent): boolean;
 }
 
@@ -36,8 +38,9 @@ export async function readNewestEvents(
 }
 
 /** Growing windows from the end backwards, so that a search which is cut short has a place to resume. */
-function* windowsOf({ start, end }: TimeRange): Generator<TimeRange> {
-  for (let last = end, span = FIRST_WINDOW_MS; last >= start; span *= WINDOW_GROWTH) {
+function* windowsOf({ range: { start, end }, isSparse }: NewestQuery): Generator<TimeRange> {
+  const firstSpan = isSparse ? Infinity : FIRST_WINDOW_MS;
+  for (let last = end, span = firstSpan; last >= start; span *= WINDOW_GROWTH) {
     const first = Math.max(start, last - span, last >= NEWEST_FIRST_SINCE ? NEWEST_FIRST_SINCE : 0);
     yield { start: first, end: last };
     last = first - 1;
@@ -62,7 +65,7 @@ class NewestReader {
   }
 
   async read(): Promise<void> {
-    for (const window of windowsOf(this.#query.range)) await this.#readWindow(window);
+    for (const window of windowsOf(this.#query)) await this.#readWindow(window);
   }
 
   result(): NewestEvents {

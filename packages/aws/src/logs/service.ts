@@ -12,6 +12,14 @@ export type LogsOperation =
 
 export type LogsClient = AwsClient<LogsOperation>;
 
+/** FilterLogEvents a second, where that is not 10. It decides how many groups one call can search. */
+const FILTER_RATES: Record<string, number> = {
+  "us-east-1": 25,
+  "ap-northeast-3": 5,
+  "ap-southeast-3": 5,
+  "eu-central-1": 5,
+};
+
 export const cloudWatchLogs: AwsService<LogsOperation> = {
   name: "CloudWatch Logs",
   iamPrefix: "logs",
@@ -25,6 +33,9 @@ export const cloudWatchLogs: AwsService<LogsOperation> = {
     StartQuery: { concurrency: 5, perSecond: 10, burst: 25 },
     StopQuery: { concurrency: 5, perSecond: 5, burst: 25 },
   },
+  quotasIn: (region) => ({
+    FilterLogEvents: { concurrency: 8, perSecond: FILTER_RATES[region] ?? 10, burst: 25 },
+  }),
   billed: ["StartQuery"],
   listing: { operation: "DescribeLogGroups", input: { limit: 1 } },
   linkedListing: (account) => ({ includeLinkedAccounts: true, accountIdentifiers: [account] }),
