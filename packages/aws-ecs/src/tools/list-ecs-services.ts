@@ -146,14 +146,15 @@ function evidenceInList(list: EcsServiceList): Evidence {
   });
   if (!group) {
     const troubled = services.filter(({ status }) => needsAttention(status));
-    return { findings: [], mentions: troubled.map(clueOf) };
+    const findings = [{ role: "report", summary: summary(list, undefined) } as const];
+    return { findings, mentions: troubled.map(clueOf) };
   }
   const names = services.map(({ service }) => code(service)).join(", ");
   const why = "it serves the target group";
   const leads = services.map((each) => ({ clue: clueOf(each), why, isSameIncident: true }));
-  const summary = `Target group ${code(group)} sends to ECS service ${names}.`;
+  const route = `Target group ${code(group)} sends to ECS service ${names}.`;
   return {
-    findings: leads.length > 0 ? [{ role: "report", summary, leads }] : [],
+    findings: leads.length > 0 ? [{ role: "report", summary: route, leads }] : [],
     gaps: list.unread_clusters.flatMap(({ cluster, failure }) =>
       gapFrom(`cluster ${code(cluster)}`, failure),
     ),

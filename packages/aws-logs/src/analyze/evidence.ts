@@ -1,5 +1,5 @@
-import { lastKeyLines } from "@faultline-mcp/aws/internal";
-import { isOnlyStatus, readMainError } from "@faultline-mcp/clues";
+import { functionOfStream, lastKeyLines } from "@faultline-mcp/aws/internal";
+import { type Clue, isOnlyStatus, readMainError } from "@faultline-mcp/clues";
 import {
   code,
   countOf,
@@ -12,7 +12,7 @@ import {
 } from "@faultline-mcp/core";
 import { errorKeyLines, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import { sortBy } from "es-toolkit";
-import { cluesInEvents } from "../event.ts";
+import { cluesInEvents, placeOfGroup } from "../event.ts";
 import { describeAnalysis, describeLastLogged, describeRise, onVersion } from "./render.ts";
 import type { LogAnalysis, LogPattern } from "./result.ts";
 import { FAULT_TITLES } from "./tally.ts";
@@ -93,7 +93,7 @@ function showPattern(
   analysis: LogAnalysis,
 ): FailureFinding {
   const { example, template, trend, onset, count, invocations } = pattern;
-  const clues = cluesInEvents([example], analysis).filter(({ kind }) => FOLLOWED.includes(kind));
+  const clues = [...invocationOf(pattern, analysis), ...cluesInEvents([example], analysis)];
   const error = clues.find((clue) => clue.kind === "error");
   const also = errors
     .filter((other) => other !== pattern && other.trend !== "ongoing")
@@ -127,4 +127,12 @@ function showPattern(
       (clue) => ({ clue, why: "in the first event with that error" }),
     ),
   };
+}
+
+function invocationOf({ request_id: requestId, example }: LogPattern, where: LogAnalysis): Clue[] {
+  if (!requestId) return [];
+  const { name: logGroup, ...place } = placeOfGroup(example.log_group, where);
+  const { functionName } = functionOfStream({ group: logGroup, stream: example.log_stream });
+  const time = example.timestamp;
+  return [{ kind: "lambda_request", requestId, functionName, logGroup, time, ...place }];
 }

@@ -47,6 +47,8 @@ export interface LogPattern {
   onset?: string;
   /** In a Lambda group, how many invocations it struck, of those since its onset or else of all. */
   invocations?: { failed: number; total: number };
+  /** In a Lambda group, the invocation that logged the example. */
+  request_id?: string;
   /** Set when other versions of the function ran, and only this one has it. */
   only_on_version?: string;
   /** The counts in the buckets of the result's histogram. */

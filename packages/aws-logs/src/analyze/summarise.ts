@@ -2,7 +2,7 @@ import type { LambdaMetrics, PlatformFault } from "@faultline-mcp/aws";
 import { functionOfStream, logGroupLabel } from "@faultline-mcp/aws/internal";
 import type { Severity } from "@faultline-mcp/clues";
 import { formatTime, type TimeRange } from "@faultline-mcp/core";
-import { groupBy, toIsoRange } from "@faultline-mcp/core/internal";
+import { groupBy, SECOND, toIsoRange } from "@faultline-mcp/core/internal";
 import { maxBy, minBy } from "es-toolkit";
 import { toEventData } from "../event.ts";
 import { type CountedPattern, comparisonOf, countPatterns } from "./compare.ts";
@@ -46,6 +46,7 @@ export function summarise(scope: AnalysisScope, survey: Survey, offset: number):
       onset: onset === undefined ? undefined : formatTime(onset),
       // Two readings of a large window do not hold the same invocations.
       invocations: isError && all === scan ? invocationsOf(pattern, all.tally, onset) : undefined,
+      request_id: all.coverage === "complete" ? requestOf(pattern, all.tally) : undefined,
       only_on_version: onlyVersionOf(pattern, versions),
     };
   };
@@ -198,6 +199,20 @@ function invocationsOf(
   const faults = estimateOf(occurrences.filter(({ fault }) => fault));
   const struck = estimateOf(reportsWithErrors({ occurrences, reports }));
   return { failed: Math.min(total, Math.max(faults, struck)), total };
+}
+
+/** An unhandled exception seldom has its request's id, but the stream's next REPORT does. */
+function requestOf(
+  { problem: { example }, now }: CountedPattern,
+  tally: Tally,
+): string | undefined {
+  const later = tally.reports.filter(
+    ({ stream, time }) => stream === example.stream && time >= example.timestamp,
+  );
+  const next = minBy(later, ({ time }) => time);
+  const { durationMs = 0, initDurationMs = 0 } = next?.metrics ?? {};
+  const isDuring = next && next.time - example.timestamp <= durationMs + initDurationMs + SECOND;
+  return now[0]?.requestId ?? (isDuring ? next.requestId : undefined);
 }
 
 const FEWEST_ON_VERSION = 3;

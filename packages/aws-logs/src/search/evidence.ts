@@ -5,13 +5,7 @@ import {
   stampedRequestId,
 } from "@faultline-mcp/aws/internal";
 import { code, countOf, type Evidence, type Finding, type Lead } from "@faultline-mcp/core";
-import {
-  errorKeyLines,
-  errorLead,
-  formatRange,
-  gapFrom,
-  toSummaryLine,
-} from "@faultline-mcp/core/internal";
+import { errorKeyLines, formatRange, gapFrom, toSummaryLine } from "@faultline-mcp/core/internal";
 import { cluesInEvents, placeOfGroup } from "../event.ts";
 import { describeCoverage, describePath } from "./render.ts";
 import type { SearchResult } from "./result.ts";
@@ -21,9 +15,8 @@ import { type LoggedError, type Stop, trailOf } from "./trail.ts";
 const MOST_ERRORS = 4;
 const MOST_INVOCATIONS = 3;
 
-/** Takes the text of a sweep for one request's id: its errors lie beneath each other, the deepest last. */
+/** Takes the text for one request's id: its errors lie beneath each other, the deepest last. */
 export function evidenceInSearch(result: SearchResult, text = "the text"): Evidence {
-  if (!result.sweep) return { findings: [] };
   const { stops, errors } = trailOf(result);
   const covered = toSummaryLine(describeCoverage(result));
   const gaps = [
@@ -68,7 +61,7 @@ export function evidenceInSearch(result: SearchResult, text = "the text"): Evide
       error: lines[0],
       lines,
       time: match.timestamp,
-      leads: error === deepest ? [...invocations, ...named, errorLead(clue, "its error")] : [],
+      leads: error === deepest ? [...invocations, ...named] : [],
     };
   });
   return { findings: [overview, ...failures.reverse()], gaps };
