@@ -7,6 +7,7 @@ import {
   INCIDENTS,
   mistakesInReport,
   REPOSITORY,
+  stageBadDeploy,
   startWorld,
   tempFolder,
 } from "@faultline-mcp/testkit";
@@ -66,6 +67,19 @@ it.each(Object.keys(INCIDENTS))(
   },
   TIMEOUT_MS,
 );
+
+it("goes from a pager's line to the deploy", async () => {
+  const world = forTest(await startWorld());
+  vi.stubEnv("AWS_ENDPOINT_URL", world.aws.url);
+  const clue = stageBadDeploy(world);
+  const client = forTest(await connect(servers, { env: world.env, args: ["--output", "json"] }));
+  expect(await client.json("investigate", { clue })).toMatchObject({
+    cause: { error: "TypeError: can't compare offset-naive and offset-aware datetimes" },
+    impact: { noun: "invocations" },
+    changes: [{ difference: expect.arrayContaining(["commit 9f3c2ab"]) }],
+    unchecked: [],
+  });
+});
 
 it("goes from a ticket to the failing tool call through the built bin", async () => {
   const { script, env } = await stage("a ticket's key");

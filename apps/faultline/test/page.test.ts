@@ -202,6 +202,21 @@ describeSuite("the page in Chromium", chromiumMissing(), () => {
     await expectNoOverflow(page);
   });
 
+  it("charts the symptom, with the onset and the change where they fall", async () => {
+    const at = (minute) => `2031-01-01T10:${minute}:00Z`;
+    const series = [10, 20, 30, 40, 50].map((minute) => ({ time: at(minute), value: minute }));
+    const signal = { what: "Errors", from: 0, to: 50, onset: at(30) };
+    const change = { link: 1, summary: "Deployed.", guess: "near", when: at(20), difference: [] };
+    const cause = { certainty: "fact", link: 1, summary: "Errors rose." };
+    const page = await draw([], { role: "signal", signal, series }, { cause, changes: [change] });
+    const marks = await page.$$eval(".plot line", (lines) =>
+      lines.map((line) => `${line.classList} ${line.getAttribute("x1")}`),
+    );
+    expect(marks).toEqual(["change 25%", "onset 50%"]);
+    expect(await page.innerText(".chart")).toMatch(/Errors.*10:10.*10:50 UTC.*Onset.*Deployed/s);
+    await expectNoOverflow(page);
+  });
+
   it("marks a guess in words and by its outline", async () => {
     const possibly_deeper = { certainty: "guess", link: 1, summary: "It ran out of memory" };
     const page = await draw(

@@ -44,9 +44,12 @@ export function arrange(nodes: readonly Node[], reported: Reported): void {
     for (const failure of failures) {
       const isQuoted = reported.errors.some((error) => isSameError(error, failure.finding.error));
       failure.setAside = isQuoted ? undefined : whyNoAccount(failure.finding, context);
-      if (head && !lineage(head).includes(failure) && failure.edge.parent !== head) {
-        failure.edge = { parent: head, why: "of the same resource", guess: failure.finding.guess };
-      }
+    }
+    // A report, such as of the service behind a target group, leads on from the figure too.
+    const reports = place.filter((node) => node.role === "report" && isOutermost(node));
+    for (const node of head ? [...failures, ...reports] : []) {
+      if (node.edge.parent === head || lineage(head).includes(node)) continue;
+      node.edge = { parent: head, why: "of the same resource", guess: node.finding.guess };
     }
   }
 }

@@ -182,7 +182,7 @@ function linesToShow(
     // A signal's first line has the figures that its summary has in words.
     const fresh = lines
       .slice(signal ? 1 : 0)
-      .filter((line) => !isCount(line))
+      .filter((line) => !isCount(line) && !cause?.summary.includes(code(line)))
       .filter((line) => !errors.some((known) => line.includes(known.replace(/…$/, ""))));
     const isSaid =
       isCause(link) ||

@@ -1,6 +1,13 @@
 import type { LambdaMatch } from "@faultline-mcp/aws";
-import { showInvocation } from "@faultline-mcp/aws/internal";
-import { type Clue, findClues, foundIn, shortenError, uniqueClues } from "@faultline-mcp/clues";
+import { lastKeyLines, parsePlatformLine, showInvocation } from "@faultline-mcp/aws/internal";
+import {
+  type Clue,
+  findClues,
+  foundIn,
+  shortenError,
+  shortenMessage,
+  uniqueClues,
+} from "@faultline-mcp/clues";
 import { code, type Evidence, type Finding } from "@faultline-mcp/core";
 import { formatRange, gapFrom, toSummaryLine } from "@faultline-mcp/core/internal";
 import { placeOfGroup } from "../event.ts";
@@ -10,6 +17,8 @@ import type {
   LambdaInvocationResult,
   LambdaInvocationResult as Result,
 } from "./result.ts";
+
+const LAST_WORDS_CHARS = 160;
 
 const GUESSES: Record<LambdaMatch, string | undefined> = {
   request_id: undefined,
@@ -32,12 +41,19 @@ export function evidenceInInvocation(result: Result): Evidence {
     return { findings: [], gaps: [none, ...gaps] };
   }
   const summary = toSummaryLine(describeInvocation(result, invocation));
-  const finding = findingIn(result, invocation, summary);
+  const finding = findingIn(result, invocation, summary + lastWords(result, invocation));
   const unread = describeUnread(invocation);
   return {
     findings: finding ? [finding] : [],
     gaps: [...(finding ? [] : [summary]), ...(unread ? [toSummaryLine(unread)] : []), ...gaps],
   };
+}
+
+/** That time ran out says nothing of why. What it was doing then does. */
+function lastWords({ lines }: Result, { outcome }: InvocationDetails): string {
+  const own = lines.map(({ message }) => message).filter((line) => !parsePlatformLine(line));
+  const last = outcome === "timeout" ? lastKeyLines(own).at(-1) : undefined;
+  return last ? ` It last logged ${code(shortenMessage(last, LAST_WORDS_CHARS))}.` : "";
 }
 
 function findingIn(

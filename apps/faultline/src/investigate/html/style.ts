@@ -80,7 +80,9 @@ mark { background: var(--bad-wash); color: var(--bad); font-weight: 600; }
 .chart { display: grid; grid-template-columns: auto 1fr; gap: .4rem .6rem; padding: 1rem; }
 .chart figcaption, .legend { grid-column: 1 / -1; }
 .chart .ticks, .scale, .legend { color: var(--soft); font-size: .82rem; }
-.chart .ticks { grid-column: 2; }
+.chart .ticks { display: grid; grid-column: 2; grid-template-columns: 1fr auto 1fr; }
+.chart .ticks :last-child { text-align: right; }
+.legend time { white-space: nowrap; }
 .scale { display: flex; flex-direction: column; justify-content: space-between; text-align: right; line-height: 1; }
 .plot { width: 100%; height: 10rem; border-bottom: 1px solid var(--rule); }
 .plot, .plot svg { overflow: visible; }
