@@ -4,7 +4,7 @@ import { ACCOUNT, type AwsApi, type AwsCall, AwsRefusal, operation } from "./jso
 /** Under AWS's own names. Values are sent as strings. */
 type Attributes = Record<string, string | number>;
 
-interface StoredQueue {
+export interface StoredQueue {
   name: string;
   url: string;
   arn: string;
