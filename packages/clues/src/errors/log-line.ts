@@ -67,7 +67,7 @@ function readFields(fields: Fields, whole: string): LogLine | undefined {
 
 /** JSON without a level is an error object, or a log shipper's envelope around a line. */
 function readWrapped(fields: Fields, whole: string): LogLine {
-  if ((!isNoValue(stringAt(fields, ["errorMessage"])) || errorOf(fields)) && !wasServed(fields)) {
+  if (!wasServed(fields) && (!isNoValue(stringAt(fields, ["errorMessage"])) || errorOf(fields))) {
     return { level: "error", isMarked: true, text: textOf(fields) };
   }
   const fault =
@@ -79,13 +79,14 @@ function readWrapped(fields: Fields, whole: string): LogLine {
 
 /** An access log has a field for an error on every line, and its status says whether one counts. */
 function wasServed(fields: Fields): boolean {
-  const statuses = STATUS.map((path) => scalarAt(fields, path));
-  if (statuses.some((status) => /^[123]\d\d$/.test(status))) return true;
+  const path = STATUS.find((path) => /^[1-4]\d\d$/.test(scalarAt(fields, path)));
+  if (!path) return false;
+  if (!scalarAt(fields, path).startsWith("4")) return true;
   // A 4xx is also what a program's own call to another service fails with.
   const isRequest = stringAt(fields, [...METHOD, ...TARGET, "requestId"]) !== "";
   const isThrown =
     linesAt(fields, STACK) || stringAt(fields, ["errorType"]) || isRecord(errorAt(fields));
-  return isRequest && !isThrown && statuses.some((status) => /^4\d\d$/.test(status));
+  return isRequest && !isThrown;
 }
 
 /** Lambda's runtimes put their own prefix before what a JSON logger writes. */
