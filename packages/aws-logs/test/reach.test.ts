@@ -1,4 +1,4 @@
-import { evidenceFrom, invocationLog } from "@faultline-mcp/testkit";
+import { evidenceFrom, FULL, invocationLog } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
 import { timingIn } from "../src/analyze/durations.ts";
 import { awsLogsServer } from "../src/index.ts";
@@ -37,15 +37,28 @@ describe("a search of the account", () => {
     ]);
   });
 
-  it("goes on with the groups that it had no time for, the unlikely ones last", async () => {
-    const { store, client } = await setUp("--timeout", "2");
-    const names = ["/aws/rds/main", ...Array.from({ length: 69 }, (_, n) => `/web/${n}`)];
+  it("goes on with the groups that it had no time for, the unlikely ones last", FULL, async () => {
+    const { store, client } = await setUp("--timeout", "4");
+    const names = ["/aws/rds/main", ...Array.from({ length: 119 }, (_, n) => `/web/${n}`)];
     for (const name of names) store.add(name, series(`hit ${name}`, 1));
-    // The quota is too low for 70 groups in two seconds.
-    const pages = await client.pages("search_logs", { text: "hit", limit: 100, ...MORNING });
-    expect(pages[0]).toMatch(/ of 70 log groups.*no time for \d+ more log group/s);
+    // The quota is too low for 120 groups in four seconds.
+    const pages = await client.pages("search_logs", { text: "hit", limit: 200, ...MORNING });
+    expect(pages[0]).toMatch(/ of 120 log groups.*no time for \d+ more log group/s);
     expect(pages[0]).not.toContain("/aws/rds/main");
     expect(pages.flatMap(messagesIn).sort()).toEqual(names.map((name) => `hit ${name} 0`).sort());
+  });
+
+  it("leads to the invocation that printed the id, whose exception does not have it", async () => {
+    const { store } = await setUpLambda();
+    const script = {
+      requestId: id(1),
+      start: ELEVEN,
+      lines: ["order req_7f"],
+      ending: "exception",
+    };
+    store.add(GROUP, invocationLog(script));
+    const { findings } = await read("search_logs", { text: "req_7f", ...MORNING });
+    expect(findings).toMatchObject([{ leads: [{ clue: { requestId: id(1) } }] }]);
   });
 
   it("says where an id is not", async () => {

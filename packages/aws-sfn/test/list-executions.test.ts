@@ -71,3 +71,13 @@ it("lists a Map Run's children", async () => {
   store.addExecution(machine, "child", { events: orderHistory(), mapRunArn });
   expect(namesIn(await client.pages(LIST, { state_machine_arn: mapRunArn }))).toEqual(["child"]);
 });
+
+it("diagnoses only the executions between start_time and end_time", async () => {
+  const { store, machine, json } = await withOrders();
+  for (const [error, minutesAgo] of Object.entries({ Earlier: 300, During: 90, Later: 10 })) {
+    store.addExecution(machine, error, { events: orderHistory({ minutesAgo, error }) });
+  }
+  const args = { target: "orders", start_time: "2h", end_time: "1h" };
+  const { groups } = await json.json("diagnose_step_function", args);
+  expect(groups).toMatchObject([{ error: "During" }]);
+});

@@ -10,6 +10,8 @@ import { MAX_CALLS, MAX_SEARCHES, type Start, type Visit, Walk } from "./walk.ts
 /** Shares of the call's time: for all the reading, and for any one service. */
 const TOTAL_SHARE = 0.8;
 const BRANCH_SHARE = 1 / 3;
+/** For a search of a whole account. The rest is for following what it finds. */
+const LONG_BRANCH_SHARE = 0.72;
 const SHORTEST_CALL_MS = 20;
 /** Once a failure is in hand, precedents get this long, or as long as the evidence took. */
 const LEAST_GRACE_MS = 3000;
@@ -27,12 +29,14 @@ export async function explore(
   const readings = new Map<string, Reading>();
   const started = new Map<string, Promise<unknown>>();
   const branchMs = call.remainingMs() * BRANCH_SHARE;
+  const longBranchMs = call.remainingMs() * LONG_BRANCH_SHARE;
   const reserveMs = call.remainingMs() * (1 - TOTAL_SHARE);
 
   const begin = (visit: Visit): Promise<unknown> | undefined => {
     const key = keyOf(visit.source);
     if (started.has(key)) return started.get(key);
-    const timeoutMs = Math.min(branchMs, call.remainingMs() - reserveMs);
+    const shareMs = visit.source.takesLong ? longBranchMs : branchMs;
+    const timeoutMs = Math.min(shareMs, call.remainingMs() - reserveMs);
     if (timeoutMs < SHORTEST_CALL_MS || started.size === MAX_STARTED) return undefined;
     onStep(visit, started.size + 1);
     call.progress(`Following ${abbreviate(describeClue(visit.step.clue), 120)}`);

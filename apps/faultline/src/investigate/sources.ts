@@ -33,8 +33,10 @@ export class Sources {
   following(clue: Clue, window?: IncidentWindow): Source[] {
     return callsFollowing(this.#toolbox, clue, this.#given, window).flatMap((call) => {
       const { tool, instance } = this.#toolbox.find(call.tool);
-      const { effect, findsChanges } = tool;
-      return effect === "read" ? { server: instance.server.name, call, findsChanges } : [];
+      const { effect, findsChanges, takesLong } = tool;
+      return effect === "read"
+        ? { server: instance.server.name, call, findsChanges, takesLong }
+        : [];
     });
   }
 

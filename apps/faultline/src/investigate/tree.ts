@@ -12,6 +12,7 @@ export interface Source {
   server: string;
   call: ToolCall;
   findsChanges?: boolean;
+  takesLong?: boolean;
 }
 
 /** How one thing led to another. Without a parent, the query did. */

@@ -1,16 +1,11 @@
-import {
-  functionOfStream,
-  lastKeyLines,
-  parsePlatformLine,
-  stampedRequestId,
-} from "@faultline-mcp/aws/internal";
+import { functionOfStream, lastKeyLines } from "@faultline-mcp/aws/internal";
 import { code, countOf, type Evidence, type Finding, type Lead } from "@faultline-mcp/core";
 import { errorKeyLines, formatRange, gapFrom, toSummaryLine } from "@faultline-mcp/core/internal";
 import { cluesInEvents, placeOfGroup } from "../event.ts";
 import { describeCoverage, describePath } from "./render.ts";
 import type { SearchResult } from "./result.ts";
 import { foldFailures } from "./search-groups.ts";
-import { type LoggedError, type Stop, trailOf } from "./trail.ts";
+import { type LoggedError, requestIdIn, type Stop, trailOf } from "./trail.ts";
 
 const MOST_ERRORS = 4;
 const MOST_INVOCATIONS = 3;
@@ -76,17 +71,13 @@ function liesBeneath(stop: Stop, error: LoggedError, stops: readonly Stop[]): bo
 }
 
 function invocationOf({ group, matches, error }: Stop, result: SearchResult): Lead[] {
-  const {
-    message,
-    log_stream: stream,
-    timestamp: time,
-  } = error?.match ?? matches.at(-1) ?? matches[0];
+  const match = [...matches, ...(error ? [error.match] : [])].findLast(requestIdIn) ?? matches[0];
   const { name: logGroup, ...place } = placeOfGroup(group, result);
-  const { functionName } = functionOfStream({ group: logGroup, stream });
-  const platform = parsePlatformLine(message);
-  const requestId =
-    platform && "requestId" in platform ? platform.requestId : stampedRequestId(message);
+  const { functionName } = functionOfStream({ group: logGroup, stream: match.log_stream });
+  const requestId = requestIdIn(match);
   if (!functionName || !requestId) return [];
-  const clue = { kind: "lambda_request", requestId, functionName, logGroup, time } as const;
-  return [{ clue: { ...clue, ...place }, why: "the invocation that logged the id" }];
+  const request = { requestId, functionName, logGroup, time: match.timestamp, ...place };
+  return [
+    { clue: { kind: "lambda_request", ...request }, why: "the invocation that logged the id" },
+  ];
 }

@@ -13,6 +13,8 @@ export interface Match extends EventData {
   context_failure?: Failure;
   /** Set where `message` joins the events of one record, such as the lines of a stack trace. */
   record?: IsoRange & { events: number };
+  /** The Lambda invocation that logged it, where that had to be looked up. */
+  request_id?: string;
   /** Why the rest of its record, if it has one, was not read. */
   record_failure?: Failure;
 }

@@ -6,11 +6,14 @@ import {
   parseLogGroups,
   readSurroundingLines,
 } from "@faultline-mcp/aws";
-import { joinMessages } from "@faultline-mcp/aws/internal";
+import { functionOfStream, joinMessages, parsePlatformLine } from "@faultline-mcp/aws/internal";
 import { isTraceLine, joinRecords, LONGEST_RECORD_GAP_MS, readLogLine } from "@faultline-mcp/clues";
 import { attempt, type Call, type Failure, type TimeRange } from "@faultline-mcp/core";
+import { MINUTE } from "@faultline-mcp/core/internal";
+import { uniqBy } from "es-toolkit";
 import { toEventData, toLineData } from "../event.ts";
 import type { Match } from "./result.ts";
+import { requestIdIn } from "./trail.ts";
 
 /** A few seconds of one stream, read with one request, and the matches in them. */
 interface Stretch {
@@ -122,4 +125,47 @@ export async function withNeighbours(
   if (!around.ok) return { ...match, context_failure: around.failure };
   const { before, after } = around.value;
   return { ...match, before: before.map(toLineData), after: after.map(toLineData) };
+}
+
+const MAX_INVOCATIONS = 3;
+const LONGEST_INVOCATION_MS = 15 * MINUTE;
+
+/** What a function prints has no request id. The newest such match of a few groups gains it. */
+export async function withRequestIds(
+  logs: LogsClient,
+  call: Call,
+  matches: readonly Match[],
+): Promise<Match[]> {
+  const unnamed = uniqBy(matches, ({ log_group }) => log_group)
+    .filter(
+      ({ log_group: group, log_stream: stream }) => functionOfStream({ group, stream }).version,
+    )
+    .filter((match) => !requestIdIn(match))
+    .slice(0, MAX_INVOCATIONS);
+  return Promise.all(
+    matches.map(async (match) => {
+      if (!unnamed.includes(match)) return match;
+      const found = await attempt(() => readNextReport(logs, call, match));
+      return found.ok ? { ...match, request_id: found.value } : match;
+    }),
+  );
+}
+
+/** A stream runs one invocation at a time, so a line belongs to its next REPORT. */
+async function readNextReport(
+  logs: LogsClient,
+  call: Call,
+  { log_group, log_stream: stream, timestamp }: Match,
+): Promise<string | undefined> {
+  const [group] = parseLogGroups(log_group);
+  const start = Date.parse(timestamp);
+  const range = { start, end: start + LONGEST_INVOCATION_MS };
+  const query = { group, stream, range, filterPattern: '?"REPORT RequestId" ?"platform.report"' };
+  for await (const { events } of logEventPages(logs, call, query, { pageSize: 10 })) {
+    for (const { message } of events) {
+      const line = parsePlatformLine(message);
+      if (line?.type === "report") return line.requestId;
+    }
+  }
+  return undefined;
 }

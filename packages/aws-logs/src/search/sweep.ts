@@ -14,6 +14,8 @@ export interface GroupSpan {
 const READ_AT_ONCE = 8;
 /** Kept for completing the records that were found. */
 const RESERVE_MS = SECOND;
+/** A group that took longer is reported as unfinished, since it would hold up the next page too. */
+const SLOW_MS = 5 * SECOND;
 
 /** Groups of infrastructure and deployment tools, which are large or many, and seldom have a request's id. */
 const UNLIKELY =
@@ -43,11 +45,13 @@ export async function sweep<Read extends { failure?: unknown }>(
   const reads = await withDeadline({ signal: call.signal, timeoutMs }, (limited) =>
     mapConcurrently(groups, READ_AT_ONCE, async (group) => {
       if (limited.signal.aborted) return undefined;
+      const began = performance.now();
       const result = await read(group, limited);
-      return { result, wasCut: limited.signal.aborted && result.failure !== undefined };
+      const wasCut = limited.signal.aborted && result.failure !== undefined;
+      return { result, isLeft: wasCut && performance.now() - began < SLOW_MS };
     }),
   );
-  // A slow group that later ones overtook is reported as unfinished, or it would hold up every page.
-  const count = Math.max(1, reads.findLastIndex((each) => each && !each.wasCut) + 1);
-  return reads.slice(0, count).flatMap((each) => each?.result ?? []);
+  const firstLeft = reads.findIndex((each) => !each || each.isLeft);
+  const kept = firstLeft < 0 ? reads : reads.slice(0, Math.max(1, firstLeft));
+  return kept.flatMap((each) => each?.result ?? []);
 }

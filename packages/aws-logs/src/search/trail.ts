@@ -1,4 +1,5 @@
 // What the records that hold one id say when they are put in order across services.
+import { parsePlatformLine, stampedRequestId } from "@faultline-mcp/aws/internal";
 import { failureIn, isOnlyStatus, joinRecords, type LogFailure } from "@faultline-mcp/clues";
 import { groupBy } from "@faultline-mcp/core/internal";
 import { sortBy } from "es-toolkit";
@@ -45,4 +46,11 @@ function errorIn(match: Match): LoggedError[] {
   const [record] = joinRecords([{ timestamp: 0, message: match.message, stream: "" }]);
   const failure = record && failureIn(record);
   return failure?.level === "error" ? [{ ...failure, match }] : [];
+}
+
+/** The Lambda invocation that logged a match, if that is known. */
+export function requestIdIn({ message, request_id }: Match): string | undefined {
+  const platform = parsePlatformLine(message);
+  if (platform && "requestId" in platform) return platform.requestId;
+  return request_id ?? stampedRequestId(message);
 }

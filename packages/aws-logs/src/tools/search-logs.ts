@@ -16,7 +16,7 @@ import { evidenceInSearch } from "../search/evidence.ts";
 import { renderSearch } from "../search/render.ts";
 import { type SearchResult, searchCursor } from "../search/result.ts";
 import { searchGroups } from "../search/search-groups.ts";
-import { toWholeRecords, withNeighbours } from "../search/surroundings.ts";
+import { toWholeRecords, withNeighbours, withRequestIds } from "../search/surroundings.ts";
 import { groupsIn, placeInLine } from "../search/sweep.ts";
 
 /** Surrounding lines cost two requests for each event. */
@@ -45,6 +45,7 @@ export const searchLogs = defineTool({
     cursor: cursorArgument,
     ...targetInput,
   },
+  takesLong: true,
   // An id with a place has a quicker way to it than through every group.
   follows: {
     id: ({ id }, window) => searchFor(id, window),
@@ -95,15 +96,16 @@ export const searchLogs = defineTool({
       : groupsLeft > 0 && { timestamp: range.end, from: span.to };
     const isFiltered = Boolean(args.text || args.filter_pattern || linked.filter_pattern);
     const canJoin = isFiltered && lines === 0 && !billed;
+    const matches = canJoin
+      ? await toWholeRecords(logs, context, events)
+      : await Promise.all(events.map((event) => withNeighbours(logs, context, event, lines)));
     return {
       ...logs.target,
       log_groups: searched,
       ...(isSweep && { sweep: { total_groups: groups.length, groups_left: groupsLeft, ...span } }),
       range: toIsoRange(range),
       ...((linked.filter_pattern || linked.log_stream) && { from_link: linked }),
-      events: canJoin
-        ? await toWholeRecords(logs, context, events)
-        : await Promise.all(events.map((event) => withNeighbours(logs, context, event, lines))),
+      events: isSweep ? await withRequestIds(logs, context, matches) : matches,
       ...(billed && { billed }),
       ...(failed.length > 0 && { failed_log_groups: failed }),
       ...(stopped && {

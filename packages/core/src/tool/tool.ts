@@ -55,6 +55,8 @@ export interface Tool<
   follows?: Follows<InputOf<Shape>>;
   /** It finds changes, not failures. `investigate` also asks it about the resource of a failed run. */
   findsChanges?: boolean;
+  /** It reads a whole account and stops in time by itself, so `investigate` gives it longer. */
+  takesLong?: boolean;
   /**
    * Arguments that take pasted text, which the tool masks before it sends any. Unless the server is
    * `local`, a configured credential in any other argument is refused.
