@@ -10,6 +10,9 @@ const asking = (word: string) => ({ when: ({ url }: { url: URL }) => url.search.
 afterEach(() => vi.useRealTimers());
 
 describe.each(VERSIONS)("get_cost_analysis on %s", (version) => {
+  // v3, which has no quota, counts traces in requests of their own.
+  const requests = version === "v4" ? 3 : 6;
+
   it("has breakdowns that add up to an independent sum, with more users than rows", async () => {
     const span = { start: "2026-03-08", end: "2026-03-13" };
     const data = generateLangfuseData({ seed: 7, observations: 20_000, users: 9000, ...span });
@@ -30,7 +33,7 @@ describe.each(VERSIONS)("get_cost_analysis on %s", (version) => {
       { kind: "none" },
       { kind: "rest", traces: null },
     ]);
-    expect(metricsRequests(api)).toBe(4);
+    expect(metricsRequests(api)).toBe(version === "v4" ? 3 : 7);
   });
 
   it("names what drove the change, and counts the edge in one window only", async () => {
@@ -63,10 +66,10 @@ describe.each(VERSIONS)("get_cost_analysis on %s", (version) => {
     const { api, store, text } = await setUp(version);
     store.addTrace(spending(1));
     const [first] = await Promise.all([text.text(TOOL), text.text(TOOL)]);
-    expect(metricsRequests(api)).toBe(4);
+    expect(metricsRequests(api)).toBe(requests);
     vi.setSystemTime(Date.parse("2026-03-12T10:01:39Z"));
     expect(await text.text(TOOL)).toBe(first);
-    expect(metricsRequests(api)).toBe(4);
+    expect(metricsRequests(api)).toBe(requests);
     vi.setSystemTime(Date.parse("2026-03-12T10:01:41Z"));
     expect(await text.text(TOOL)).toContain("to 2026-03-12T10:01:41Z");
   });
@@ -75,13 +78,14 @@ describe.each(VERSIONS)("get_cost_analysis on %s", (version) => {
     const { api, store, text } = await setUp(version);
     store.addTrace(spending(1, { userId: "ada" }));
     api.inject({ status: 422, json: { message: "Out of memory" } }, asking("userId"));
+    api.inject({ status: 422, json: {} }, asking("toStartTime"));
     const shown = await text.text(TOOL, WINDOW);
     expect(shown).toContain("Total cost: $1.00");
     expect(shown).toMatch(/Could not read the cost by user.*narrow the window/);
     expect(shown).not.toContain("| User |");
     api.reset();
     expect(await text.text(TOOL, WINDOW)).toContain("| ada | $1.00 | 100% | 100 | 1 |");
-    expect(metricsRequests(api)).toBe(1);
+    expect(metricsRequests(api)).toBe(version === "v4" ? 0 : 2);
   });
 
   it("is an error, never $0, when the total cannot be read", async () => {
@@ -111,17 +115,15 @@ describe.each(VERSIONS)("get_cost_analysis on %s", (version) => {
     expect(totalCost).toBe(1095);
     expect(breakdown.byModel?.map(({ cost }) => cost)).toEqual([365, 365, 365]);
     expect(breakdown.byDay?.map(({ cost }) => cost)).toEqual(Array(365).fill(3));
-    // v3, which has no quota, needs a second page for 1,095 days of models.
-    expect(metricsRequests(api)).toBe(version === "v4" ? 4 : 5);
+    expect(metricsRequests(api)).toBe(requests);
   });
 });
 
-it("scans for users where grouping by them is refused, within the same four requests", async () => {
+it("ranks users where grouping by them is refused, within the same three requests", async () => {
   const { api, store, json } = await setUp("v4", { highCardinality: false });
   store.addTrace(spending(2, { userId: "ada" }));
   store.addTrace(spending(1));
   expect(await json.json(TOOL, WINDOW)).toMatchObject({
-    user_scan: { complete: true, observations_read: 4 },
     breakdown: {
       byUser: [
         { userId: "ada", cost: 2, traces: 1 },
@@ -129,7 +131,7 @@ it("scans for users where grouping by them is refused, within the same four requ
       ],
     },
   });
-  expect(metricsRequests(api)).toBe(4);
+  expect(metricsRequests(api)).toBe(3);
   api.reset();
   await json.json(TOOL, WINDOW);
   expect(api.requests).toEqual([]);

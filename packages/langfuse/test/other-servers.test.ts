@@ -27,50 +27,57 @@ describe.each(VERSIONS)("edges on %s", (version) => {
     expect(breakdown.byDay?.map(({ cost }) => cost)).toEqual([2, 2, 1]);
   });
 
-  it.each(["get_cost_analysis", "usage_by_service"])("%s owns up to lost cost", async (tool) => {
+  it.each(["get_cost_analysis", "usage_by_service"])("%s places an earlier trace", async (tool) => {
     const { store, text } = await setUp(version);
     store.addTrace(across(WINDOW.from));
     store.addTrace(spending(1, { userId: "ada", tags: ["service:api"] }));
-    expect(await text.text(tool, WINDOW)).toMatch(
-      version === "v3" ? /includes \$2\.00 that Langfuse gave to no/ : /\| (ada|api) \| \$3\.00/,
-    );
+    expect(await text.text(tool, WINDOW)).toMatch(/\| (ada|api) \| \$3\.00/);
   });
 });
 
-it("says so when overnight traces could not be looked up", async () => {
-  const { api, store, text } = await setUp();
-  store.addTrace(across("2026-03-11T00:00:00Z"));
-  const limited = { status: 429, headers: { "retry-after": "15" } };
-  api.inject(limited, { when: ({ url }) => url.searchParams.has("toStartTime") });
-  expect(await text.text("get_daily_metrics", WINDOW)).toContain("counts on both days");
+it("owns up to the cost of a trace that began too long ago for v3 to join it", async () => {
+  const { store, text } = await setUp("v3");
+  store.addTrace({ ...across(WINDOW.from), start: "2026-01-01" });
+  expect(await text.text("usage_by_service", WINDOW)).toContain("includes $2.00 that could not be");
 });
 
-it("keeps to four requests on a server that refuses all that is undocumented", async () => {
+it("counts an overnight trace once, by its root, when observations cannot be read", async () => {
+  const { api, store, json } = await setUp();
+  store.addTrace(across("2026-03-11T00:00:00Z"));
+  const limited = { status: 429, headers: { "retry-after": "600" } };
+  api.inject(limited, { when: ({ url }) => url.searchParams.has("toStartTime") });
+  expect(await json.json("get_daily_metrics", WINDOW)).toMatchObject({
+    counts_roots: true,
+    dailyData: [{ totalTraces: 1 }, { totalTraces: 0 }, { totalTraces: 0 }],
+  });
+});
+
+it("keeps to three requests on a server that refuses all that is undocumented", async () => {
   const { api, store, json } = await setUp("v4", { emptyPages: true });
   api.inject(REFUSAL, asking(/uniq|userId|traceId/));
   api.inject({ status: 403, json: {} }, { when: ({ url }) => url.pathname.endsWith("/projects") });
   const { id } = store.addTrace(spending(2, { userId: "ada" }));
   store.addTrace(spending(1, { model: "mini" }));
   expect(await json.json("get_cost_analysis", WINDOW)).toMatchObject({
-    ...{ projectId: null, totalCost: 3, counts_roots: true, user_scan: { complete: true } },
+    ...{ projectId: null, totalCost: 3 },
     breakdown: {
       byModel: [{ cost: 2, observations: 1 }, { cost: 1 }],
       byUser: [{ userId: "ada", cost: 2 }, { cost: 1 }],
       byDay: [{ traces: 0 }, { cost: 3, traces: 2 }, { traces: 0 }],
     },
   });
-  expect(metricsRequests(api)).toBe(4);
+  expect(metricsRequests(api)).toBe(3);
   await json.json("get_cost_analysis", WINDOW);
-  expect(metricsRequests(api)).toBe(4);
+  expect(metricsRequests(api)).toBe(3);
   expect(await json.json("project_overview", WINDOW)).toMatchObject({ totalTraces: 2 });
   expect(await json.json("top_expensive_traces", WINDOW)).toMatchObject({
     traces: [{ traceId: id, totalCost: 2 }, { totalCost: 1 }],
   });
 });
 
-it("names the tools that still rank users when a caller's own grouping is refused", async () => {
+it("names the tools that still rank traces when a caller's own grouping is refused", async () => {
   const { text } = await setUp("v4", { highCardinality: false });
-  const refused = await text.error("get_metrics", { dimensions: [{ field: "userId" }] });
+  const refused = await text.error("get_metrics", { dimensions: [{ field: "id" }] });
   expect(refused).toContain("get_cost_analysis");
 });
 
@@ -84,8 +91,9 @@ it("does not take a caller's bad query for a refusal to count traces", async () 
 it.each(["2026-03-11", "2026-03-11T00:00:00.000Z", "2026-03-11 00:00:00"])(
   "reads the day %s, plain numbers and null sums",
   async (time_dimension) => {
-    const { api, json } = await setUp();
-    const row = { sum_totalCost: null, sum_totalTokens: null, count_count: 4, uniq_traceId: 2 };
+    const { api, store, json } = await setUp();
+    for (const name of ["a", "b"]) store.addTrace(spending(1, { name }));
+    const row = { sum_totalCost: null, sum_totalTokens: null, count_count: 4 };
     api.inject({ json: { data: [{ ...row, time_dimension }] } }, asking(/timeDimension/));
     const { dailyData } = await json.json<LangfuseDailyMetrics>("get_daily_metrics", WINDOW);
     expect(dailyData[1]).toMatchObject({ totalCost: 0, totalObservations: 4, totalTraces: 2 });

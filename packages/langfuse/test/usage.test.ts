@@ -31,10 +31,11 @@ describe.each([...VERSIONS, "v4-legacy"] as const)("project_overview on %s", (ve
   });
 });
 
-it("counts roots, and says so, on a server that will not count distinct traces", async () => {
+it("counts roots, and says so, where observations cannot be read nor distinct traces counted", async () => {
   const { api, store, text } = await setUp();
   const refusal = { status: 400, json: { message: "Invalid aggregation: uniq" } };
   api.inject(refusal, { when: ({ url }) => url.search.includes("uniq") });
+  api.inject({ status: 403 }, { when: ({ url }) => url.searchParams.has("toStartTime") });
   store.addTrace(spending(1));
   store.addTrace(spending(2));
   const overview = await text.text("project_overview", WINDOW);

@@ -38,7 +38,14 @@ function fromLangSmith(text: string, file: string): Recorded[] {
     const usage = run.run_type === "llm" ? message.usage_metadata : undefined;
     return {
       ...{ key: run.id, parent: run.parent_run_id, name: run.name, type: run.run_type },
-      ...{ inputs: run.inputs, outputs, metadata, extra, tags: run.tags },
+      ...{
+        inputs: run.inputs,
+        outputs,
+        metadata,
+        extra,
+        tags: run.tags,
+        error: run.error ?? undefined,
+      },
       ...timing(run.start_time, run.end_time),
       tokens: usage && { prompt: usage.input_tokens, completion: usage.output_tokens },
     };
@@ -150,5 +157,31 @@ describeOnData("recorded traces, from both generations", "llm-tracing", (folder)
       const diff = await both.text("compare_langsmith_runs", { run_id_a: good, run_id_b: bad });
       expect(diff).toContain(ERROR);
     });
+  });
+});
+
+describe("what the Python SDK sent, from both generations", () => {
+  const file = "../../testkit/recordings/langsmith-python.jsonl";
+
+  async function serve() {
+    const runs = fromLangSmith(readFileSync(new URL(file, import.meta.url), "utf8"), file);
+    const store = new LangSmithStore();
+    const second = runs.findLastIndex(({ parent }) => !parent);
+    const [good, bad] = [runs.slice(0, second), runs.slice(second)].map(
+      (trace) => store.addTrace("default", nest(trace)).id,
+    );
+    return { both: forTest(await connectToBothGenerations(langSmithServer, store)), good, bad };
+  }
+
+  it("has each step and token once", async () => {
+    const { both, good } = await serve();
+    const outline = await both.text("get_langsmith_run_details", { run_id: good });
+    expect(outline).toContain("7 steps, 240 tokens");
+  });
+
+  it("leads with the tool that threw", async () => {
+    const { both, bad } = await serve();
+    const lead = (await both.text("get_langsmith_run_details", { run_id: bad })).slice(0, 600);
+    expect(lead).toMatch(/`find_order`.*warehouse refused the connection/s);
   });
 });

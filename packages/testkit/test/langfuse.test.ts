@@ -185,13 +185,23 @@ describe("the Langfuse stand-in", () => {
     ).toEqual(["late"]);
   });
 
-  it("gives v2 payloads as text, and cuts metadata unless it is expanded", async () => {
+  it("gives v2 payloads as text, and cuts metadata unless it is expanded or comes with them", async () => {
     const standIn = await serve("v4");
-    const path = "v2/observations?isRootObservation=true&fields=io,metadata";
-    expect(await rows(standIn, path)).toMatchObject([
-      { input: '{"question":"Refund please"}', metadata: { note: "x".repeat(200) } },
-    ]);
+    const path = "v2/observations?isRootObservation=true&fields=metadata";
+    expect((await rows(standIn, path))[0].metadata.note).toHaveLength(200);
     expect((await rows(standIn, `${path}&expandMetadata=note`))[0].metadata.note).toHaveLength(300);
+    expect(await rows(standIn, `${path},io`)).toMatchObject([
+      { input: '{"question":"Refund please"}', metadata: { note: "x".repeat(300) } },
+    ]);
+  });
+
+  it("has a trace's attributes on its root alone on v2, unless they were propagated", async () => {
+    const standIn = await serve("v4-dual", { data: new LangfuseData() });
+    const trace = { userId: "ann", start: WINDOW.fromTimestamp, children: [{}] };
+    standIn.store.addTrace(trace);
+    standIn.store.addTrace({ ...trace, propagates: true });
+    expect(await rows(standIn, "v2/observations?userId=ann")).toHaveLength(3);
+    expect(await rows(standIn, "observations?userId=ann")).toHaveLength(4);
   });
 
   it("names the model `model` on v2, and can begin with an empty page", async () => {
@@ -222,10 +232,7 @@ describe("the Langfuse stand-in", () => {
       fromTimestamp: "2026-03-02T00:00:00Z",
       dimensions: [{ field: "tags" }],
     });
-    expect(await rows(standIn, `v2/${byTags}`)).toEqual([
-      { tags: ["a", "b"], sum_totalCost: 0.3 },
-      { tags: [], sum_totalCost: 0 },
-    ]);
+    expect(await rows(standIn, `v2/${byTags}`)).toEqual([{ tags: [], sum_totalCost: 0.3 }]);
     expect(await rows(standIn, byTags)).toEqual([{ tags: [], sum_totalCost: null }]);
     const firstDay = query({
       view: "traces",

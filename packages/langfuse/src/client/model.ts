@@ -4,7 +4,7 @@ import { sumBy } from "es-toolkit";
 /** `v2` is Cloud and self-hosted v4. `legacy` is self-hosted v3. */
 export type Generation = "v2" | "legacy";
 
-/** What belongs to a trace, and is repeated on its observations. */
+/** What belongs to a trace. On v2 its root has it, and other observations only if propagated. */
 export interface TraceContext {
   traceName?: string;
   tags: string[];
@@ -18,6 +18,8 @@ export interface Observation extends TraceContext {
   id: string;
   traceId: string;
   parentId?: string;
+  /** It has no parent, or is an application's root under a span that may not have been exported. */
+  isRoot: boolean;
   /** In upper case, such as `GENERATION`. */
   type: string;
   name: string;
@@ -91,14 +93,22 @@ export interface ObservationQuery {
   type?: string;
   level?: string;
   name?: string;
+  /** Selects every observation of the user's traces. */
   userId?: string;
   sessionId?: string;
   environment?: string;
   traceName?: string;
   /** The trace has all of them. */
   tags?: string[];
+  /** Only v2 can select these. */
+  rootsOnly?: true;
   /** A part of the model's name, in the same case. */
   model?: string;
+  /** The whole name is one of these. */
+  models?: string[];
+  hasTokens?: true;
+  /** Selects a cost that is null. Some servers keep 0 for it, which takes `maxCost`. */
+  lacksCost?: true;
   minCost?: number;
   maxCost?: number;
   content?: Content;
@@ -158,6 +168,14 @@ export function observationTotals(observations: Observation[]): Totals {
   };
 }
 
+/** A wrapper, such as the AI SDK's `ai.generateText`, names the model that its child calls. */
+export function isModelCall(
+  type: string | null,
+  usage: { cost: number | null; tokens: number },
+): boolean {
+  return type === "GENERATION" || type === "EMBEDDING" || usage.tokens > 0 || Boolean(usage.cost);
+}
+
 /** An observation's id is unique only within its trace. */
 export function observationKey({ traceId, id }: Observation): string {
   return `${traceId} ${id}`;
@@ -178,7 +196,14 @@ export function withContext(observation: Observation, trace?: TraceRecord): Obse
 }
 
 export function wholeTrace(trace: TraceRecord, unordered: Observation[]): WholeTrace {
-  const observations = inOrder(unordered).map((each) => withContext(each, trace));
+  const ids = new Set(unordered.map(({ id }) => id));
+  // v3 does not mark an application's root, but names the trace after it.
+  const isTop = ({ parentId, isRoot, name }: Observation): boolean =>
+    !parentId || (!ids.has(parentId) && (isRoot || name === trace.name));
+  const observations = inOrder(unordered).map((each) => ({
+    ...withContext(each, trace),
+    isRoot: isTop(each),
+  }));
   return {
     trace: { ...trace, totalCost: observationTotals(observations).totalCost },
     observations,
@@ -189,7 +214,8 @@ export function wholeTrace(trace: TraceRecord, unordered: Observation[]): WholeT
 export function traceFrom(id: string, unordered: Observation[]): WholeTrace {
   const observations = inOrder(unordered);
   const ids = new Set(observations.map((each) => each.id));
-  const root = observations.find(({ parentId }) => !parentId);
+  const root =
+    observations.find(({ parentId }) => !parentId) ?? observations.find(({ isRoot }) => isRoot);
   const top = root ?? observations.find(({ parentId = "" }) => !ids.has(parentId));
   const first = <Key extends keyof Observation>(key: Key): Observation[Key] | undefined =>
     top?.[key] ?? observations.find((each) => each[key] !== undefined)?.[key];

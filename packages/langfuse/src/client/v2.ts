@@ -1,5 +1,6 @@
 import { attempt, type Call, paginate } from "@faultline-mcp/core";
-import { isRecord, toError } from "@faultline-mcp/core/internal";
+import { DAY, isRecord, toError } from "@faultline-mcp/core/internal";
+import { chunk } from "es-toolkit";
 import * as z from "zod";
 import type { Connection } from "./connection.ts";
 import {
@@ -15,7 +16,14 @@ import {
   traceFrom,
   type WholeTrace,
 } from "./model.ts";
-import { inBatches, observationParameters, text, toSelected, wireObservation } from "./wire.ts";
+import {
+  inBatches,
+  MAX_IDS,
+  observationParameters,
+  text,
+  toSelected,
+  wireObservation,
+} from "./wire.ts";
 
 const LIGHT_FIELDS = "core,basic,model,usage,prompt,trace_context";
 const FIELDS: Record<Content, string> = {
@@ -41,9 +49,28 @@ export class V2Adapter implements Adapter {
   }
 
   async *observations(call: Call, query: ObservationQuery): AsyncGenerator<ObservationPage, void> {
+    const { userId, window, traceId, environment } = query;
+    if (userId === undefined) return yield* this.#matching(call, query);
+    // Only a root may name the user, and it may have begun before the window.
+    const widened = window && { ...window, start: window.start - DAY };
+    const named = this.#matching(call, { userId, window: widened, traceId, environment });
+    for await (const { ids, frontier } of traceIdBatches(named)) {
+      const batches = chunk(ids, MAX_IDS);
+      for (const traceIds of batches) {
+        const isLast = frontier === undefined && traceIds === batches.at(-1);
+        for await (const page of this.#matching(call, { ...query, userId: undefined, traceIds })) {
+          yield { ...page, hasMore: page.hasMore || !isLast };
+        }
+      }
+    }
+  }
+
+  /** The observations that themselves have what the query asks for. */
+  async *#matching(call: Call, query: ObservationQuery): AsyncGenerator<ObservationPage, void> {
     const pages = paginate("Langfuse", async (cursor) => {
       let reply = await this.#page(call, query, cursor);
-      const cut = query.content && query.content !== "none" ? cutKeys(reply.data) : "";
+      // Beside the payloads, metadata comes whole.
+      const cut = query.content === "metadata" ? cutKeys(reply.data) : "";
       if (cut) reply = await this.#page(call, query, cursor, cut);
       return { rows: reply.data, next: reply.meta?.cursor };
     });
@@ -54,7 +81,7 @@ export class V2Adapter implements Adapter {
   }
 
   traces(call: Call, { name, ...query }: TraceQuery): AsyncGenerator<TracePage, void> {
-    const pages = this.observations(call, { ...query, traceName: name });
+    const pages = this.#matching(call, { ...query, traceName: name });
     return tracesFromObservations(pages, query.window?.start ?? 0, (ids) =>
       inBatches(ids, (batch) => this.wholeTraces(call, batch, "none")),
     );
@@ -91,7 +118,11 @@ export class V2Adapter implements Adapter {
     const { content = "none", pageSize = MAX_PAGE, sessionId } = query;
     const limit = Math.min(pageSize, content === "all" ? MAX_PAGE_WITH_CONTENT : MAX_PAGE);
     const own = { sessionId, fields: FIELDS[content], limit, cursor, expandMetadata };
-    const parameters = { ...observationParameters(query), ...own };
+    const parameters = {
+      ...observationParameters(query),
+      ...own,
+      isRootObservation: query.rootsOnly,
+    };
     return this.#connection.get(call, "/v2/observations", { query: parameters }, listReply);
   }
 }

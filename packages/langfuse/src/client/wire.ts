@@ -50,6 +50,7 @@ export const wireObservation = z.object({
   traceId: text,
   traceName: text,
   parentObservationId: text,
+  isRootObservation: z.boolean().nullish(),
   type: z.string(),
   startTime: time,
   endTime: time.nullish(),
@@ -74,6 +75,7 @@ export function toObservation(wire: WireObservation, content: Content = "none"):
     id: wire.id,
     traceId: wire.traceId ?? "",
     parentId: wire.parentObservationId,
+    isRoot: !wire.parentObservationId || wire.isRootObservation === true,
     type: wire.type,
     name: wire.name ?? "(unnamed)",
     start: wire.startTime,
@@ -151,7 +153,7 @@ function sumDetails(details: Record<string, number>, partOfKey: string): number 
 }
 
 /** The most ids in one filter, which travels in the URL. */
-const MAX_IDS = 50;
+export const MAX_IDS = 50;
 
 type Condition = [type: string, column: string, operator: string, value: unknown];
 
@@ -176,6 +178,9 @@ export function observationParameters(query: ObservationQuery): OperationInput["
       ["string", "traceName", "=", query.traceName],
       ["arrayOptions", "traceTags", "all of", tags?.length ? tags : undefined],
       ["string", "model", "contains", query.model],
+      ["stringOptions", "model", "any of", query.models],
+      ["number", "totalTokens", ">", query.hasTokens && 0],
+      ["null", "totalCost", "is null", query.lacksCost && ""],
       ["number", "totalCost", ">=", query.minCost],
       ["number", "totalCost", "<=", query.maxCost],
     ),

@@ -1,6 +1,6 @@
 import { FaultlineError, formatTime } from "@faultline-mcp/core";
 import { groupBy, hasStatus, parseJson } from "@faultline-mcp/core/internal";
-import { sumBy, uniqBy } from "es-toolkit";
+import { uniqBy } from "es-toolkit";
 import * as z from "zod";
 import {
   amountIn,
@@ -8,18 +8,19 @@ import {
   COST,
   COUNT,
   columnOf,
-  DISTINCT_TRACES,
   type Filter,
+  fieldsIn,
   figureIn,
   IS_ROOT,
-  isRoot,
   type Label,
   labelIn,
   type Measure,
+  overObservations,
   type Query,
   ROW_LIMIT,
   type Row,
   TOKENS,
+  TRACE_FIELDS,
 } from "./query.ts";
 import type { Reader } from "./source.ts";
 import { isUnpriced, rounded } from "./usage.ts";
@@ -34,37 +35,54 @@ export interface LangfuseMetricsRow {
   unpriced?: true;
 }
 
+type Head = Pick<LangfuseMetricsRow, "time" | "labels">;
+
 export async function readCustom(
   reader: Reader,
   asked: Query,
 ): Promise<{ rows: LangfuseMetricsRow[]; isCut: boolean }> {
-  const plan = asked.view === "traces" ? planTracesView(asked, reader) : directPlan(asked);
-  const sent = await reader.rows(plan.query).catch((error: unknown) => {
-    throw reader.isLegacy ? error : withGroupingAdvice(error, plan.query);
-  });
-  const isCut = sent.length >= ROW_LIMIT;
-  if (isCut && plan.splitsGroups) {
-    throw new FaultlineError(
-      "invalid_input",
-      "The query has more groups than Langfuse returns. Narrow the window, add a filter, or group more coarsely.",
-    );
-  }
-  const headOf = (row: Row): Omit<LangfuseMetricsRow, "values"> => ({
-    time: asked.granularity && formatTime(bucketIn(row)),
-    labels: Object.fromEntries(
-      asked.dimensions.map((field, index) => [
-        field,
-        labelIn(row, plan.query.dimensions[index] ?? field),
-      ]),
+  // The sums of cost and tokens tell whether a group is unpriced.
+  const hasCost = asked.measures.some(isCost);
+  const needed = {
+    ...asked,
+    measures: distinct([...asked.measures, ...(hasCost ? [COST, TOKENS] : [])]),
+  };
+  const plan = asked.view === "traces" ? planTracesView(needed, reader) : directPlan(needed);
+  const replies = await Promise.all(
+    plan.queries.map((query) =>
+      reader.rows(query).catch((error: unknown) => {
+        throw reader.isLegacy ? error : withGroupingAdvice(error, query);
+      }),
     ),
-  });
+  );
+  const parts = plan.queries.flatMap((query, at) =>
+    (replies[at] ?? []).map((row) => ({ row, at, head: headOf(row, asked, query) })),
+  );
   const isWhole = asked.dimensions.length === 0 && !asked.granularity;
-  const rows = isWhole
-    ? [{ labels: {}, ...groupFigures(sent, asked, plan) }]
-    : groupBy(sent, (row) => (plan.splitsGroups ? JSON.stringify(headOf(row)) : row)).map(
-        (group) => ({ ...headOf(group[0]), ...groupFigures(group, asked, plan) }),
-      );
-  return { rows: rows.sort(inOrder), isCut };
+  const groups = isWhole ? [parts] : groupBy(parts, ({ head }) => JSON.stringify(head));
+  const cut = replies.map(({ length }) => length >= ROW_LIMIT);
+  const rows = groups.flatMap((group) => {
+    const own = replies.map((_, at) => group.find((part) => part.at === at)?.row);
+    // A group that was cut from one reply would show a zero that it does not have.
+    if (own.some((row, at) => !row && cut[at])) return [];
+    return { labels: {}, ...group[0]?.head, ...groupFigures(own, asked, plan) };
+  });
+  return { rows: rows.sort(inOrder), isCut: cut.includes(true) };
+}
+
+function headOf(row: Row, asked: Query, sent: Query): Head {
+  const labels = asked.dimensions.map((field, at) => [
+    field,
+    labelIn(row, sent.dimensions[at] ?? field),
+  ]);
+  return {
+    time: asked.granularity && formatTime(bucketIn(row)),
+    labels: Object.fromEntries(labels),
+  };
+}
+
+function isCost({ measure, aggregation }: Measure): boolean {
+  return measure.endsWith("Cost") && aggregation !== "count";
 }
 
 function withGroupingAdvice(error: unknown, { dimensions }: Query): unknown {
@@ -76,20 +94,20 @@ function withGroupingAdvice(error: unknown, { dimensions }: Query): unknown {
 }
 
 function groupFigures(
-  rows: Row[],
+  rows: GroupRows,
   { measures }: Query,
   plan: Plan,
 ): Pick<LangfuseMetricsRow, "values" | "unpriced"> {
+  const sumOf = (measure: Measure): number => plan.figureOf(rows, measure) ?? 0;
+  const unpriced =
+    measures.some(isCost) && isUnpriced({ cost: sumOf(COST), tokens: sumOf(TOKENS) });
   const values = Object.fromEntries(
     measures.map((measure) => {
-      const figure = plan.figureOf(rows, measure);
+      const figure = unpriced && isCost(measure) ? null : plan.figureOf(rows, measure);
       return [columnOf(measure), figure === null ? null : rounded(figure)];
     }),
   );
-  const [cost, tokens] = [values[columnOf(COST)], values[columnOf(TOKENS)]];
-  return isUnpriced({ cost: cost ?? Number.NaN, tokens: tokens ?? 0 })
-    ? { values: { ...values, [columnOf(COST)]: null }, unpriced: true }
-    : { values };
+  return unpriced ? { values, unpriced } : { values };
 }
 
 function inOrder(a: LangfuseMetricsRow, b: LangfuseMetricsRow): number {
@@ -148,37 +166,25 @@ function listIn(text: string | undefined): string[] {
   return Array.isArray(list) ? list.map(String) : text.split(",").map((item) => item.trim());
 }
 
+/** One group's row of each reply, where that has one. */
+type GroupRows = (Row | undefined)[];
+
 /** How to answer a query: what to send, and how to get each figure from the rows of one group. */
 interface Plan {
-  query: Query;
-  figureOf(rows: Row[], measure: Measure): number | null;
-  /** Set when a group spans several rows, so that a cut would leave it with wrong figures. */
-  splitsGroups?: boolean;
+  queries: Query[];
+  figureOf(rows: GroupRows, measure: Measure): number | null;
 }
 
 function directPlan(query: Query): Plan {
-  return {
-    query,
-    figureOf([row], measure) {
-      const isAmount = ["sum", "count", "uniq"].includes(measure.aggregation);
-      if (!row) return isAmount ? 0 : null;
-      return isAmount ? amountIn(row, measure) : figureIn(row, measure);
-    },
-  };
+  return { queries: [query], figureOf: ([row], measure) => measured(row, measure) };
 }
 
-/** Each field of a trace, by its name among observations. */
-const FIELDS = new Map([
-  ["id", "traceId"],
-  ["name", "traceName"],
-  ["tags", "tags"],
-  ["userId", "userId"],
-  ["sessionId", "sessionId"],
-  ["release", "traceRelease"],
-  ["version", "traceVersion"],
-  ["environment", "environment"],
-  ["timestampMonth", "startTimeMonth"],
-]);
+/** No usage adds up to 0. A time or a score that nothing recorded has no sum. */
+function measured(row: Row | undefined, measure: Measure): number | null {
+  const isUsage = measure.aggregation === "sum" && /count|cost|tokens$/i.test(measure.measure);
+  if (isUsage || measure.aggregation === "count") return row ? amountIn(row, measure) : 0;
+  return row ? figureIn(row, measure) : null;
+}
 
 /** What a trace has as the sum over its observations. */
 const SUMS = new Map([
@@ -188,7 +194,12 @@ const SUMS = new Map([
 ]);
 
 function planTracesView(query: Query, reader: Reader): Plan {
-  return reader.isLegacy ? legacyPlan(query) : observationsPlan(query, reader);
+  const isFromSums =
+    query.measures.every((each) => isTraceCount(each) || observationSum(each)) &&
+    fieldsIn(query).every((field) => TRACE_FIELDS.has(field));
+  if (isFromSums) return sumsPlan(query);
+  if (reader.isLegacy) return legacyPlan(query);
+  throw beyondObservations(query);
 }
 
 /** The server's own mean skips traces without a cost, and its sum of `count` counts observations. */
@@ -208,66 +219,48 @@ function legacyPlan(query: Query): Plan {
     ...plan,
     figureOf: (rows, measure) =>
       isMean(measure)
-        ? perTrace(sumColumn(rows, sent(measure)), sumColumn(rows, COUNT))
+        ? perTrace(measured(rows[0], sent(measure)), measured(rows[0], COUNT))
         : plan.figureOf(rows, sent(measure)),
   };
 }
 
-/** v2 has no view of traces, but their counts, sums and means follow from observations. */
-function observationsPlan(query: Query, { countsRoots }: Reader): Plan {
-  const dimensions = query.dimensions.map(observationField);
-  const filters = query.filters.map((filter) => ({
-    ...filter,
-    column: observationField(filter.column),
-  }));
-  const traces = countsRoots ? COUNT : DISTINCT_TRACES;
-  const measures = distinct([
-    ...query.measures.map((each) => observationSum(each) ?? traces),
-    traces,
-  ]);
-  const tracesIn = (rows: Row[]): number =>
-    sumColumn(countsRoots ? rows.filter(isRoot) : rows, traces);
+/** As in the reports, a trace counts where it began and its usage where that happened. */
+function sumsPlan(query: Query): Plan {
+  const sums = distinct(query.measures.flatMap((each) => observationSum(each) ?? []));
+  const counting = { ...query, measures: [COUNT] };
+  const summing = { ...overObservations(query), measures: sums };
   return {
-    query: {
-      ...query,
-      ...{ view: "observations", measures, filters },
-      dimensions: countsRoots ? [...dimensions, IS_ROOT] : dimensions,
-    },
-    splitsGroups: countsRoots,
-    figureOf(rows, measure) {
-      const sum = observationSum(measure);
-      if (!sum) return tracesIn(rows);
-      const total = sumColumn(rows, sum);
-      return measure.aggregation === "avg" ? perTrace(total, tracesIn(rows)) : total;
+    queries: sums.length > 0 ? [counting, summing] : [counting],
+    figureOf([counted, summed], measure) {
+      const [traces, sum] = [measured(counted, COUNT), observationSum(measure)];
+      if (!sum) return traces;
+      const total = measured(summed, sum);
+      return measure.aggregation === "avg" ? perTrace(total, traces) : total;
     },
   };
 }
 
-/** The sum over observations that gives a measure of traces. Their count needs none. */
+/** The sum over observations that gives a measure of traces, if one does. */
 function observationSum({ measure, aggregation }: Measure): Measure | undefined {
-  if (isTraceCount({ measure, aggregation })) return undefined;
-  const sum = SUMS.get(measure);
-  if (sum && ["sum", "avg"].includes(aggregation)) return sum;
-  throw new FaultlineError(
-    "invalid_input",
-    `This Langfuse aggregates observations, not traces, so it cannot give the ${aggregation} of ${measure} per trace. ` +
-      `The traces view has count, and the sum or avg of ${[...SUMS.keys()].join(", ")}. ` +
-      `For latency, use view "observations" with the filter ${IS_ROOT} = true, which times each trace's root; ` +
-      "for the highest costs, top_expensive_traces.",
-  );
+  return ["sum", "avg"].includes(aggregation) ? SUMS.get(measure) : undefined;
 }
 
 function isTraceCount({ measure, aggregation }: Measure): boolean {
   return measure === "count" && ["count", "sum"].includes(aggregation);
 }
 
-function observationField(name: string): string {
-  const field = FIELDS.get(name);
-  if (field) return field;
-  throw new FaultlineError(
+function beyondObservations(query: Query): FaultlineError {
+  const field = fieldsIn(query).find((name) => !TRACE_FIELDS.has(name));
+  const other = query.measures.find((each) => !isTraceCount(each) && !observationSum(each));
+  return new FaultlineError(
     "invalid_input",
-    `The traces view has no field "${name}" on this Langfuse. It has ${[...FIELDS.keys()].join(", ")}. ` +
-      'For models and steps, use view "observations".',
+    field === undefined
+      ? `This Langfuse aggregates observations, not traces, so it cannot give the ${other?.aggregation} of ${other?.measure} per trace. ` +
+          `The traces view has count, and the sum or avg of ${[...SUMS.keys()].join(", ")}. ` +
+          `For latency, use view "observations" with the filter ${IS_ROOT} = true, which times each trace's root; ` +
+          "for the highest costs, top_expensive_traces."
+      : `The traces view has no field "${field}" on this Langfuse. It has ${[...TRACE_FIELDS.keys()].join(", ")}. ` +
+          'For models and steps, use view "observations".',
   );
 }
 
@@ -275,10 +268,6 @@ function distinct(measures: Measure[]): Measure[] {
   return uniqBy(measures, columnOf);
 }
 
-function sumColumn(rows: Row[], measure: Measure): number {
-  return sumBy(rows, (row) => amountIn(row, measure));
-}
-
-function perTrace(total: number, traces: number): number | null {
-  return traces === 0 ? null : total / traces;
+function perTrace(total: number | null, traces: number | null): number | null {
+  return total === null || !traces ? null : total / traces;
 }

@@ -48,7 +48,36 @@ export const COUNT: Measure = { measure: "count", aggregation: "count" };
 export const DISTINCT_TRACES: Measure = { measure: "traceId", aggregation: "uniq" };
 export const IS_ROOT = "isRootObservation";
 export const MODEL = "providedModelName";
-const TIME = "time_dimension";
+export const TIME = "time_dimension";
+
+/** Each field of the `traces` view, by its name among observations. */
+export const TRACE_FIELDS = new Map([
+  ["id", "traceId"],
+  ["name", "traceName"],
+  ["tags", "tags"],
+  ["userId", "userId"],
+  ["sessionId", "sessionId"],
+  ["release", "traceRelease"],
+  ["version", "traceVersion"],
+  ["environment", "environment"],
+  ["timestampMonth", "startTimeMonth"],
+]);
+
+/** The fields that a query groups or filters by. */
+export function fieldsIn({ dimensions, filters }: Query): string[] {
+  return [...new Set([...dimensions, ...filters.map(({ column }) => column)])];
+}
+
+/** A query of traces, with the same groups and filters over observations. */
+export function overObservations(query: Query): Query {
+  const renamed = (field: string): string => TRACE_FIELDS.get(field) ?? field;
+  return {
+    ...query,
+    view: "observations",
+    dimensions: query.dimensions.map(renamed),
+    filters: query.filters.map((filter) => ({ ...filter, column: renamed(filter.column) })),
+  };
+}
 
 export function columnOf({ aggregation, measure }: Measure): string {
   return `${aggregation}_${measure}`;
@@ -97,10 +126,6 @@ export function labelIn(row: Row, field: string): Label {
   const value = row[field] ?? "";
   if (Array.isArray(value)) return value.map(String).sort();
   return value === "" ? null : String(value);
-}
-
-export function isRoot(row: Row): boolean {
-  return ["true", "1"].includes(String(row[IS_ROOT]));
 }
 
 /** The start of the row's time bucket. Langfuse writes it in UTC, at times without a zone. */

@@ -17,18 +17,17 @@ import {
   amountIn,
   COST,
   COUNT,
-  DISTINCT_TRACES,
   equalTo,
   labelIn,
-  type Measure,
   type Query,
   ROW_LIMIT,
+  type Row,
   type Scope,
   TOKENS,
   type TraceScope,
 } from "./query.ts";
 import { CACHE_LIFE_MS, type Reader } from "./source.ts";
-import { rounded, type Share, sharesByKey, usageQuery } from "./usage.ts";
+import { rounded, type Share, sharesByKey, usageIn, usageQuery } from "./usage.ts";
 
 export interface Ranking {
   /** The costliest first. */
@@ -39,18 +38,10 @@ export interface Ranking {
   scan?: LangfuseScan;
 }
 
-interface Ranked {
-  field: "traceId" | "userId";
-  scope: TraceScope;
-  query: Query;
-  /** The measure that counts traces. Without one, each row is a trace. */
-  traces?: Measure;
-}
-
 const REFUSAL_BYTES = 1024;
 const SCAN_BYTES = 4 * 1024 * 1024;
 
-/** Ranks by fields with many values, which some servers refuse to group by. */
+/** Ranks traces, which some servers refuse to group by. */
 export class Rankings {
   readonly #api: LangfuseApi;
   readonly #refused = new ByteCache<true>(REFUSAL_BYTES);
@@ -60,54 +51,72 @@ export class Rankings {
     this.#api = api;
   }
 
-  traces(call: Call, reader: Reader, scope: TraceScope): Promise<Ranking> {
+  async traces(call: Call, reader: Reader, scope: TraceScope): Promise<Ranking> {
     const { name, userId, tags = [] } = scope;
     const query = usageQuery(scope, ["traceId"]);
-    query.filters.push(...equalTo({ traceName: name, userId }));
+    const attributes = equalTo({ traceName: name, userId });
     if (tags.length > 0) {
-      query.filters.push({ column: "tags", operator: "all of", value: tags, type: "arrayOptions" });
+      attributes.push({ column: "tags", operator: "all of", value: tags, type: "arrayOptions" });
     }
-    return this.#rank(call, reader, { field: "traceId", scope, query });
-  }
-
-  users(call: Call, reader: Reader, scope: Scope): Promise<Ranking> {
-    const [view, traces] = reader.isLegacy ? ["traces", COUNT] : ["observations", DISTINCT_TRACES];
-    const query = { ...usageQuery(scope, ["userId"]), view, measures: [COST, TOKENS, traces] };
-    return this.#rank(call, reader, { field: "userId", scope, query, traces });
-  }
-
-  async #rank(call: Call, reader: Reader, ranked: Ranked): Promise<Ranking> {
-    const { field } = ranked;
+    if (attributes.length > 0) {
+      const filters = [...query.filters, ...attributes];
+      return ranked(reader, { ...query, measures: [COST, TOKENS], filters }, "traceId");
+    }
     try {
-      if (!this.#refused.get(field)) return await grouped(reader, ranked);
+      if (!this.#refused.get("traceId")) return await ranked(reader, query, "traceId");
     } catch (error) {
       // Any 400 counts as "cannot group by this": its text varies, and a scan is right either way.
       if (reader.isLegacy || !hasStatus(error, 400)) throw error;
-      this.#refused.set(field, true, 24 * HOUR);
+      this.#refused.set("traceId", true, 24 * HOUR);
     }
-    return this.#scan(call, ranked);
+    return this.#scan(call, scope);
   }
 
-  async #scan(call: Call, { field, scope }: Ranked): Promise<Ranking> {
-    const key = JSON.stringify([field, scope]);
+  async #scan(call: Call, scope: Scope): Promise<Ranking> {
+    const key = JSON.stringify(scope);
     const cached = this.#scans.get(key);
     if (cached) return cached;
-    const ranking = { ...(await scanShares(call, this.#api, scope, field)), isCut: false };
+    const ranking = { ...(await scanShares(call, this.#api, scope)), isCut: false };
     if (!ranking.scan.failure) this.#scans.set(key, ranking, CACHE_LIFE_MS);
     return ranking;
   }
 }
 
-async function grouped(reader: Reader, { field, query, traces }: Ranked): Promise<Ranking> {
+/** No report shows more users than this. */
+const MOST_USERS_SHOWN = 100;
+
+export async function rankUsers(reader: Reader, scope: Scope): Promise<Ranking> {
+  const query = { ...usageQuery(scope, ["userId"]), measures: [COST, TOKENS] };
+  const counting = { ...query, view: "traces", measures: [COUNT] };
+  const [{ shares, isCut }, busiest] = await Promise.all([
+    ranked(reader, query, "userId"),
+    reader.rows(counting),
+  ]);
+  // The users with most traces need not include the dearest.
+  const value = shares.flatMap(({ key }) => key ?? []).slice(0, MOST_USERS_SHOWN);
+  const filters = [
+    ...query.filters,
+    { column: "userId", operator: "any of", value, type: "stringOptions" },
+  ];
+  const areMany = busiest.length >= ROW_LIMIT;
+  const dearest = areMany && value.length > 0 ? await reader.rows({ ...counting, filters }) : [];
+  const traces = new Map(
+    [...busiest, ...dearest].map((row) => [keyIn(row, "userId"), amountIn(row, COUNT)]),
+  );
+  return {
+    shares: shares.map((share) => ({ ...share, traces: traces.get(share.key) ?? 0 })),
+    isCut: isCut || areMany,
+  };
+}
+
+async function ranked(reader: Reader, query: Query, field: string): Promise<Ranking> {
   const rows = await reader.rows(query);
-  const parts = rows.map((row) => ({
-    key: labelIn(row, field)?.toString() ?? null,
-    cost: amountIn(row, COST),
-    tokens: amountIn(row, TOKENS),
-    observations: traces ? 0 : amountIn(row, COUNT),
-    traces: traces ? amountIn(row, traces) : 1,
-  }));
+  const parts = rows.map((row) => ({ ...usageIn(row), key: keyIn(row, field) }));
   return { shares: sharesByKey(parts, ({ key }) => key), isCut: rows.length >= ROW_LIMIT };
+}
+
+function keyIn(row: Row, field: string): string | null {
+  return labelIn(row, field)?.toString() ?? null;
 }
 
 /** What a scan covered. It reads the newest observations first. */
@@ -127,10 +136,9 @@ const TIME_KEPT = 0.4;
 async function scanShares(
   call: Call,
   api: LangfuseApi,
-  { range, name, ...filters }: TraceScope,
-  field: "traceId" | "userId",
+  { range, environment }: Scope,
 ): Promise<{ shares: Share[]; scan: LangfuseScan }> {
-  const query = { ...filters, window: range, traceName: name };
+  const query = { window: range, environment };
   const keptMs = call.remainingMs() * TIME_KEPT;
   const read: Observation[] = [];
   let complete = false;
@@ -151,24 +159,24 @@ async function scanShares(
   const covered = read.filter(({ start }) => since === undefined || start >= since);
   const read_back_to = since === undefined ? undefined : formatTime(since);
   const scan = { observations_read: covered.length, complete, read_back_to, failure };
-  return { shares: observationShares(covered, field), scan };
+  return { shares: traceShares(covered), scan };
 }
 
-function observationShares(observations: Observation[], field: "traceId" | "userId"): Share[] {
-  const parts = groupBy(observations, (each) => each[field]).map((group) => ({
+function traceShares(observations: Observation[]): Share[] {
+  const parts = groupBy(observations, ({ traceId }) => traceId).map((group) => ({
     cost: rounded(sumBy(group, ({ cost }) => cost ?? 0)),
     tokens: sumBy(group, ({ usage }) => usage.total),
     observations: group.length,
-    traces: new Set(group.map(({ traceId }) => traceId)).size,
-    key: group[0][field] ?? null,
+    traces: 0,
+    key: group[0].traceId,
   }));
   return sharesByKey(parts, ({ key }) => key);
 }
 
-export function renderScan(scan: LangfuseScan | undefined, what: "traces" | "users"): Blocks {
+export function renderScan(scan: LangfuseScan | undefined): Blocks {
   if (!scan) return undefined;
   const read = countOf(scan.observations_read, "observation");
-  const lead = `This server does not rank ${what}, so they were added up from`;
+  const lead = "This server does not rank traces, so they were added up from";
   return [
     scan.complete
       ? paragraph(`${lead} all ${read} of the window.`)

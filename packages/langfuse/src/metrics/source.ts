@@ -50,10 +50,11 @@ export class RowSource {
   }
 }
 
-/** What a report reads through, within one call and on one generation of the API. */
+/**
+ * What a report reads through, within one call. On either generation an observation has its
+ * trace's attributes, and the `traces` view counts a trace where it began.
+ */
 export interface Reader {
   isLegacy: boolean;
-  /** Set when v2 will not count distinct traces. Their roots miss those that have none. */
-  countsRoots: boolean;
   rows(query: Query): Promise<Row[]>;
 }

@@ -7,10 +7,7 @@ import {
   COST,
   COUNT,
   columnOf,
-  DISTINCT_TRACES,
   equalTo,
-  IS_ROOT,
-  isRoot,
   type Label,
   labelIn,
   MODEL,
@@ -34,6 +31,9 @@ export interface Usage {
 export interface Share extends Usage {
   key: string | null;
 }
+
+/** The type tells a call to a model from a span that only names it. */
+export const BY_MODEL = [MODEL, "type"];
 
 export const NO_USAGE: Usage = { cost: 0, tokens: 0, observations: 0, traces: 0 };
 
@@ -103,10 +103,10 @@ interface Slicing {
   by: string[];
   daily?: boolean;
   /**
-   * Also counts traces: v2 those that ran in a slice, and the legacy API, with a second request,
-   * those that started in it. Distinct traces do not add up over models, but the other counts do.
+   * Also counts the traces that began in each slice. `only` leaves observations uncounted, which
+   * lets v2 group a far larger window by an attribute of its traces.
    */
-  withTraces?: boolean;
+  withTraces?: true | "only";
 }
 
 /** Usage by some dimensions. Cost counts when an observation starts, on either generation. */
@@ -116,10 +116,8 @@ export async function readSlices(reader: Reader, scope: Scope, slicing: Slicing)
   const read = (changes: Partial<Query>): Promise<Row[]> =>
     daily ? readSeries(reader, { ...query, ...changes }) : reader.rows({ ...query, ...changes });
   const [observations, traces] = await Promise.all([
-    read(withTraces && !reader.isLegacy ? countingTraces(query, reader) : {}),
-    withTraces && reader.isLegacy
-      ? read({ view: "traces", measures: [COUNT], dimensions: by.filter((name) => name !== MODEL) })
-      : [],
+    read(withTraces === "only" ? { measures: [COST, TOKENS] } : {}),
+    withTraces ? read({ view: "traces", measures: [COUNT] }) : [],
   ]);
   const sliceOf = (row: Row, usage: Usage): Slice => ({
     ...usage,
@@ -145,20 +143,13 @@ export function usageQuery({ range, environment }: Scope, dimensions: string[]):
   };
 }
 
-function countingTraces({ dimensions, measures }: Query, reader: Reader): Partial<Query> {
-  return reader.countsRoots
-    ? { dimensions: [...dimensions, IS_ROOT] }
-    : { measures: [...measures, DISTINCT_TRACES] };
-}
-
-function usageIn(row: Row): Usage {
-  const count = amountIn(row, COUNT);
-  const roots = isRoot(row) ? count : 0;
+/** Observations are 0 where the query did not count them. */
+export function usageIn(row: Row): Usage {
   return {
     cost: amountIn(row, COST),
     tokens: amountIn(row, TOKENS),
-    observations: count,
-    traces: columnOf(DISTINCT_TRACES) in row ? amountIn(row, DISTINCT_TRACES) : roots,
+    observations: columnOf(COUNT) in row ? amountIn(row, COUNT) : 0,
+    traces: 0,
   };
 }
 

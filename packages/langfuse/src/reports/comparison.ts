@@ -45,7 +45,7 @@ export interface LangfuseCostDriver {
 export interface LangfuseWindowBefore {
   from: string;
   to: string;
-  cost: number;
+  cost: number | null;
   tokens: number;
   cost_change: number;
   cost_change_percent: number | null;
@@ -79,7 +79,7 @@ export function compareWindows(
   const previous = {
     from: formatTime(start),
     to: formatTime(end),
-    cost: before.total.cost,
+    cost: knownCost(before.total),
     tokens: before.total.tokens,
     cost_change: change,
     cost_change_percent: percentOf(change, before.total.cost),

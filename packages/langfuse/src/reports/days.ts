@@ -28,15 +28,6 @@ export function usageByDay(slices: readonly Slice[], range: TimeRange, now: numb
   });
 }
 
-export interface LangfuseCountedByDay {
-  /** Set when a trace counts on each day that it ran, and not only on the first. */
-  counts_each_day?: true;
-}
-
-export function renderDayCounting({ counts_each_day }: LangfuseCountedByDay): Blocks {
-  return counts_each_day && paragraph("A trace that ran past midnight counts on both days.");
-}
-
 export function dayLabel({ date, partial }: LangfuseDay): string {
   return partial ? `${date} (partial)` : date;
 }

@@ -10,16 +10,19 @@ import {
   type ToolContext,
 } from "@faultline-mcp/core";
 import { formatRange, type WindowArguments } from "@faultline-mcp/core/internal";
+import { isModelCall } from "../client/model.ts";
+import type { LangfuseGaps } from "../metrics/joins.ts";
 import { MODEL, ROW_LIMIT, type Scope } from "../metrics/query.ts";
 import type { Reader } from "../metrics/source.ts";
+import type { LangfuseUnpricedModel } from "../metrics/unpriced.ts";
 import {
+  BY_MODEL,
   isUnpriced,
   knownCost,
   labelText,
   readSlices,
   remainingUsage,
   type Share,
-  type Slices,
   sharesByKey,
   sumUsage,
   type Usage,
@@ -35,41 +38,55 @@ export interface Spend {
   isCut: boolean;
 }
 
-/** A model with tokens but no cost, which no total of costs includes. */
-export interface LangfuseUnpricedModel {
-  model: string;
-  tokens: number;
+export interface LangfuseUnpriced {
+  unpriced_models: LangfuseUnpricedModel[];
+  /** Set when the models that have a cost could not be checked for calls without one. */
+  unpriced_unchecked?: true;
 }
 
 export const NO_MODEL = "(no model)";
 const NAMED_MODELS = 5;
 
 export async function readSpend(reader: Reader, scope: Scope): Promise<Spend> {
-  return spendByModel(await readSlices(reader, scope, { by: [MODEL] }));
-}
-
-export function spendByModel({ slices, total, isCut }: Slices): Spend {
-  const models = sharesByKey(slices, (slice) => labelText(slice, MODEL))
-    // Spans and tools have no model, and are no calls to one.
-    .filter(({ key, cost, tokens }) => key !== null || cost > 0 || tokens > 0);
+  const { slices, total, isCut } = await readSlices(reader, scope, { by: BY_MODEL });
+  const calls = slices.filter((slice) => isModelCall(labelText(slice, "type"), slice));
+  const models = sharesByKey(calls, (slice) => labelText(slice, MODEL)).filter(
+    ({ key, cost, tokens }) => key !== null || cost > 0 || tokens > 0,
+  );
   return { total, models, isCut };
 }
 
-export function unpricedIn({ models }: Spend): LangfuseUnpricedModel[] {
-  return models.filter(isUnpriced).map(({ key, tokens }) => ({ model: key ?? NO_MODEL, tokens }));
+export async function readUnpriced(
+  context: ToolContext<Langfuse>,
+  scope: Scope,
+  { models }: Spend,
+): Promise<LangfuseUnpriced> {
+  const priced = models.flatMap(({ key, cost }) => (key && cost > 0 ? key : []));
+  const partly = await context.service.metrics.unpricedCalls.of(context, scope, priced);
+  const wholly = models
+    .filter(isUnpriced)
+    .map(({ key, tokens }) => ({ model: key ?? NO_MODEL, tokens }));
+  return {
+    unpriced_models: [...wholly, ...(partly ?? [])].sort((a, b) => b.tokens - a.tokens),
+    unpriced_unchecked: partly ? undefined : true,
+  };
 }
 
-export function renderUnpriced(models: readonly LangfuseUnpricedModel[]): Blocks {
-  const named = models
-    .slice(0, NAMED_MODELS)
-    .map(({ model, tokens }) => `${code(model)} (${countOf(tokens, "token")})`);
+export function renderUnpriced(unpriced: Partial<LangfuseUnpriced>): Blocks {
+  const { unpriced_models: models = [], unpriced_unchecked } = unpriced;
+  const named = models.slice(0, NAMED_MODELS).map(({ model, tokens, partly, at_least }) => {
+    const amount = `${at_least ? "at least " : ""}${countOf(tokens, "token")}`;
+    return `${partly ? "some calls of " : ""}${code(model)} (${amount})`;
+  });
   const more = models.length > NAMED_MODELS ? ` and ${models.length - NAMED_MODELS} more` : "";
-  return (
+  return [
     models.length > 0 &&
-    paragraph(
-      `Costs leave out what is unpriced: ${named.join(", ")}${more}. Langfuse has no price above zero for that usage.`,
-    )
-  );
+      paragraph(
+        `Costs leave out what is unpriced: ${named.join(", ")}${more}. Langfuse has no price above zero for that usage.`,
+      ),
+    unpriced_unchecked &&
+      paragraph("Could not check whether every call of the priced models has a price."),
+  ];
 }
 
 /** What every row of a breakdown has. */
@@ -116,7 +133,7 @@ export function modelBreakdown({ total, models }: Spend, limit: number): Line[] 
   return breakdownRows(models, { total: calls, limit, none: NO_MODEL });
 }
 
-/** Grouped by a field of the trace, v3 drops the steps of traces that began before the window. */
+/** The cost that no share has, since it could not be matched to its trace. */
 export function unattributedIn(total: Usage, shares: Share[]): number | undefined {
   return remainingUsage(total, shares).cost || undefined;
 }
@@ -125,8 +142,7 @@ export function renderUnattributed(cost: number | undefined, what: string): Bloc
   return (
     cost !== undefined &&
     paragraph(
-      `The row for the rest includes ${dollars(cost)} that Langfuse gave to no ${what}, so a ${what}'s cost may be that much higher. ` +
-        "v3 does this for traces that began before the window: an earlier `from` places them.",
+      `The row for the rest includes ${dollars(cost)} that could not be matched to its trace, so a ${what}'s cost may be that much higher.`,
     )
   );
 }
@@ -142,28 +158,25 @@ export function renderCut(isCut: boolean, what: string): Blocks {
 }
 
 /** Where and when a report looked. */
-export interface LangfuseReportWindow {
+export interface LangfuseReportWindow extends LangfuseGaps {
   /** Null when Langfuse would not say. */
   projectId: string | null;
   from: string;
   to: string;
   environment?: string;
-  /** Set when traces were counted by their roots, which misses those that have none. */
-  counts_roots?: true;
 }
 
 export function reportScope(
   context: ToolContext<Langfuse>,
-  tool: string,
   args: WindowArguments & { environment?: string },
 ): Scope {
   return {
-    range: context.service.metrics.window(context, tool, args),
+    range: context.service.metrics.window(context, args),
     environment: args.environment,
   };
 }
 
-/** For after the figures were read, which shows how the server counts. */
+/** For after the figures were read, which shows where they fall short. */
 export async function reportWindow(
   context: ToolContext<Langfuse>,
   { range, environment }: Scope,
@@ -174,7 +187,7 @@ export async function reportWindow(
     from: formatTime(range.start),
     to: formatTime(range.end),
     environment,
-    counts_roots: metrics.countsRoots || undefined,
+    ...metrics.gaps(context),
   };
 }
 
@@ -201,11 +214,10 @@ export function suggestTopTraces(
 }
 
 /** What a report's rows add up to. */
-export interface LangfuseTotals extends LangfuseReportWindow {
+export interface LangfuseTotals extends LangfuseReportWindow, LangfuseUnpriced {
   /** Null when all of the usage is unpriced. */
   totalCost: number | null;
   totalTokens: number;
-  unpriced_models: LangfuseUnpricedModel[];
 }
 
 export async function reportTotals(
@@ -217,7 +229,7 @@ export async function reportTotals(
     ...(await reportWindow(context, scope)),
     totalCost: knownCost(spend.total),
     totalTokens: spend.total.tokens,
-    unpriced_models: unpricedIn(spend),
+    ...(await readUnpriced(context, scope, spend)),
   };
 }
 
@@ -229,7 +241,8 @@ export function renderTotals(totals: LangfuseTotals, finding = ""): Blocks {
     paragraph(
       `${finding} Total cost: ${dollars(totalCost)} for ${countOf(totalTokens, "token")}, ${when}.`.trim(),
     ),
-    renderUnpriced(totals.unpriced_models),
+    totals.incomplete && partial(totals.incomplete),
+    renderUnpriced(totals),
   ];
 }
 

@@ -1,5 +1,4 @@
 import {
-  type Attempt,
   attempt,
   type Blocks,
   defineTool,
@@ -11,24 +10,15 @@ import {
 } from "@faultline-mcp/core";
 import { limitArgument } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { MODEL, type Scope } from "../metrics/query.ts";
-import { type LangfuseScan, type Ranking, renderScan } from "../metrics/rankings.ts";
-import type { Reader } from "../metrics/source.ts";
-import { readSlices, type Slice, type Slices, sumUsage, type Usage } from "../metrics/usage.ts";
+import { type Ranking, rankUsers } from "../metrics/rankings.ts";
+import { readSlices, sumUsage, type Usage } from "../metrics/usage.ts";
 import {
   compareWindows,
   type LangfuseCompared,
   renderComparison,
   scopeBefore,
 } from "../reports/comparison.ts";
-import {
-  dayLabel,
-  type LangfuseCountedByDay,
-  type LangfuseDay,
-  renderDayCounting,
-  renderTrend,
-  usageByDay,
-} from "../reports/days.ts";
+import { dayLabel, type LangfuseDay, renderTrend, usageByDay } from "../reports/days.ts";
 import { dollars, usageColumns } from "../reports/format.ts";
 import {
   breakdownRows,
@@ -41,9 +31,7 @@ import {
   renderUnattributed,
   reportScope,
   reportTotals,
-  type Spend,
   sameWindow,
-  spendByModel,
   suggestTopTraces,
   unattributedIn,
 } from "../reports/spend.ts";
@@ -60,15 +48,11 @@ type ModelRow = LangfuseBreakdownRow & Spent & { model: string; observations: nu
 type UserRow = LangfuseBreakdownRow & Spent & { userId: string; traces: number | null };
 type DayRow = LangfuseDay & Spent & { traces: number };
 
-export interface LangfuseCostAnalysis
-  extends LangfuseTotals,
-    LangfuseCompared,
-    LangfuseCountedByDay {
+export interface LangfuseCostAnalysis extends LangfuseTotals, LangfuseCompared {
   breakdown: { byModel?: ModelRow[]; byUser?: UserRow[]; byDay?: DayRow[] };
   is_cut: boolean;
-  /** The part of the users' row for the rest that Langfuse gave to no user. */
+  /** The part of the users' row for the rest that could not be matched to its trace. */
   unattributed_cost?: number;
-  user_scan?: LangfuseScan;
   user_failure?: Failure;
   day_failure?: Failure;
 }
@@ -88,34 +72,40 @@ export const getCostAnalysis = defineTool({
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseCostAnalysis> {
     const { metrics } = context.service;
-    const scope = reportScope(context, "get_cost_analysis", args);
-    const [{ spend, daily, byFirstDay }, before, users] = await Promise.all([
-      readWindow(context, scope, args.includeDailyBreakdown),
-      attempt(() => metrics.read(context, (reader) => readSpend(reader, scopeBefore(scope)))),
-      args.includeUserBreakdown ? attempt(() => metrics.rankUsers(context, scope)) : undefined,
-    ]);
+    const scope = reportScope(context, args);
+    const [spend, daily, before, users] = await metrics.read(context, (reader) =>
+      Promise.all([
+        readSpend(reader, scope),
+        args.includeDailyBreakdown
+          ? attempt(() => readSlices(reader, scope, { by: [], daily: true, withTraces: true }))
+          : undefined,
+        attempt(() => readSpend(reader, scopeBefore(scope))),
+        args.includeUserBreakdown ? attempt(() => rankUsers(reader, scope)) : undefined,
+      ]),
+    );
+    const hasAllUsers = users?.ok && !users.value.isCut && !metrics.gaps(context).incomplete;
     const byModel = modelBreakdown(spend, args.limit).map(({ label, traces, ...line }) => ({
       model: label,
       ...line,
     }));
     const days = daily?.ok
-      ? usageByDay(byFirstDay ?? daily.value.slices, scope.range, context.startedAt)
+      ? usageByDay(daily.value.slices, scope.range, context.startedAt)
       : undefined;
     return {
       ...(await reportTotals(context, scope, spend)),
       ...compareWindows(scope, spend, before),
       breakdown: {
         byModel: args.includeModelBreakdown ? byModel : undefined,
-        byUser: users?.ok ? userRows(users.value, spend.total, args.limit) : undefined,
+        byUser: users?.ok
+          ? userRows({ ...users.value, isCut: !hasAllUsers }, spend.total, args.limit)
+          : undefined,
         byDay: days?.map(({ observations, ...day }) => day),
       },
       is_cut: spend.isCut,
-      counts_each_day: days && !byFirstDay ? true : undefined,
       unattributed_cost:
-        users?.ok && isWhole(users.value)
+        users?.ok && !users.value.isCut
           ? unattributedIn(spend.total, users.value.shares)
           : undefined,
-      user_scan: users?.ok ? users.value.scan : undefined,
       user_failure: users?.ok ? undefined : users?.failure,
       day_failure: daily?.ok ? undefined : daily?.failure,
     };
@@ -132,23 +122,6 @@ export const getCostAnalysis = defineTool({
   evidence: (report) => ({ calls: suggestTopTraces(report) }),
 });
 
-async function readWindow(
-  context: ToolContext<Langfuse>,
-  scope: Scope,
-  withDays: boolean,
-): Promise<SpendAndDays & { byFirstDay?: Slice[] }> {
-  const { metrics } = context.service;
-  if (!withDays)
-    return { spend: await metrics.read(context, (reader) => readSpend(reader, scope)) };
-  const read = await metrics.read(context, (reader) => readSpendAndDays(reader, scope));
-  if (!read.daily?.ok) return read;
-  return { ...read, byFirstDay: await metrics.byFirstDay(context, scope, read.daily.value.slices) };
-}
-
-function isWhole({ isCut, scan }: Ranking): boolean {
-  return !isCut && scan?.complete !== false;
-}
-
 function userRows(ranking: Ranking, whole: Usage, limit: number): UserRow[] {
   const { shares } = ranking;
   const total = { ...whole, traces: sumUsage(shares).traces };
@@ -156,7 +129,7 @@ function userRows(ranking: Ranking, whole: Usage, limit: number): UserRow[] {
     ({ label, observations, traces, ...line }) => ({
       userId: label,
       ...line,
-      traces: line.kind === "rest" && !isWhole(ranking) ? null : traces,
+      traces: line.kind === "rest" && ranking.isCut ? null : traces,
     }),
   );
 }
@@ -176,7 +149,6 @@ function renderBreakdowns(analysis: LangfuseCostAnalysis): Blocks {
       },
     }),
     renderCut(analysis.is_cut && !analysis.previous, "model"),
-    renderScan(analysis.user_scan, "users"),
     table(byUser, {
       noun: "users",
       columns: {
@@ -201,24 +173,5 @@ function renderBreakdowns(analysis: LangfuseCostAnalysis): Blocks {
         Traces: ({ traces }) => formatNumber(traces),
       },
     }),
-    renderDayCounting(analysis),
   ];
-}
-
-interface SpendAndDays {
-  spend: Spend;
-  daily?: Attempt<Slices>;
-}
-
-/** Two requests on either generation, unless a combined one has over 1,000 days of models. */
-async function readSpendAndDays(reader: Reader, scope: Scope): Promise<SpendAndDays> {
-  // The legacy API counts traces apart, and a refusal has spent a request, so there one request
-  // must serve models and days.
-  const isCombined = reader.isLegacy || reader.countsRoots;
-  const by = isCombined ? [MODEL] : [];
-  const daily = await attempt(() =>
-    readSlices(reader, scope, { by, daily: true, withTraces: true }),
-  );
-  const spend = isCombined && daily.ok ? spendByModel(daily.value) : await readSpend(reader, scope);
-  return { spend, daily };
 }

@@ -10,14 +10,7 @@ import {
 import { DAY } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { readSlices, rounded } from "../metrics/usage.ts";
-import {
-  dayLabel,
-  type LangfuseCountedByDay,
-  type LangfuseDay,
-  renderDayCounting,
-  renderTrend,
-  usageByDay,
-} from "../reports/days.ts";
+import { dayLabel, type LangfuseDay, renderTrend, usageByDay } from "../reports/days.ts";
 import { dollars } from "../reports/format.ts";
 import {
   type LangfuseTotals,
@@ -40,7 +33,7 @@ export interface LangfuseDailyUsage extends LangfuseDay {
   avgTokensPerTrace: number | null;
 }
 
-export interface LangfuseDailyMetrics extends LangfuseTotals, LangfuseCountedByDay {
+export interface LangfuseDailyMetrics extends LangfuseTotals {
   dailyData: LangfuseDailyUsage[];
 }
 
@@ -52,15 +45,14 @@ export const getDailyMetrics = defineTool({
   input: { ...windowInput, fillMissingDays: z.boolean().default(true) },
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseDailyMetrics> {
-    const scope = reportScope(context, "get_daily_metrics", args);
+    const scope = reportScope(context, args);
     const [spend, { slices }] = await context.service.metrics.read(context, (reader) =>
       Promise.all([
         readSpend(reader, scope),
         readSlices(reader, scope, { by: [], daily: true, withTraces: true }),
       ]),
     );
-    const byFirstDay = await context.service.metrics.byFirstDay(context, scope, slices);
-    const dailyData = usageByDay(byFirstDay ?? slices, scope.range, context.startedAt)
+    const dailyData = usageByDay(slices, scope.range, context.startedAt)
       .filter(({ observations, traces }) => args.fillMissingDays || observations + traces > 0)
       .map(({ date, partial, cost, tokens, traces, observations }) => ({
         date,
@@ -75,14 +67,13 @@ export const getDailyMetrics = defineTool({
     return {
       ...(await reportTotals(context, scope, spend)),
       dailyData,
-      counts_each_day: byFirstDay ? undefined : true,
     };
   },
 
   render: (metrics) => [
     renderTotals(metrics),
     renderTrend(metrics.dailyData.map((day) => ({ ...day, cost: day.totalCost }))),
-    metrics.dailyData.some((day) => day.totalObservations + day.totalTraces > 0) && [
+    metrics.dailyData.some((day) => day.totalObservations + day.totalTraces > 0) &&
       table(metrics.dailyData, {
         noun: "days",
         resume: ({ date }, index) => again({ from: index ? date : metrics.from, to: metrics.to }),
@@ -95,8 +86,6 @@ export const getDailyMetrics = defineTool({
           "Per trace": ({ avgCostPerTrace: cost }) => (cost === null ? null : dollars(cost)),
         },
       }),
-      renderDayCounting(metrics),
-    ],
   ],
 
   evidence: (report) => ({ calls: suggestPeakDay(report) }),

@@ -41,7 +41,7 @@ import { backend } from "../backend.ts";
 import type { WholeTrace } from "../client/model.ts";
 import { parseSession } from "../client/references.ts";
 import type { Langfuse } from "../service.ts";
-import { FIELD_NAMES, toStep } from "../traces/loader.ts";
+import { FIELD_NAMES, toSteps } from "../traces/loader.ts";
 import { requestedRange } from "../window.ts";
 
 /** `id` is its trace's. */
@@ -187,7 +187,7 @@ function turnCard(turn: LangfuseTurn): Blocks {
 }
 
 function toTurn({ trace, observations }: WholeTrace, index: number): LangfuseTurn {
-  const steps = observations.map(toStep);
+  const steps = toSteps(observations);
   const totals = sumTotals(steps.map(ownTotals));
   const [failure] = findFailures(buildTree({ steps }));
   const start = observations[0]?.start;
@@ -206,7 +206,7 @@ function toTurn({ trace, observations }: WholeTrace, index: number): LangfuseTur
 /** Some SDKs leave the trace and its root empty. Its model calls then tell what was said. */
 function questionAndAnswer({ trace, observations }: WholeTrace, mask: Mask): Exchange {
   const speakers = observations.filter(({ type }) => type === "GENERATION");
-  const roots = observations.filter(({ parentId }) => !parentId);
+  const roots = observations.filter(({ isRoot }) => isRoot);
   const asked = [...roots, ...speakers].find(({ input }) => input !== undefined);
   const answered = [...speakers, ...roots].findLast(({ output }) => output !== undefined);
   return {

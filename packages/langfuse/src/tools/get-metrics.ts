@@ -63,7 +63,7 @@ export const getMetrics = defineTool({
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseMetrics> {
     const { view, granularity, environment } = args;
-    const scope = reportScope(context, "get_metrics", args);
+    const scope = reportScope(context, args);
     const measures = args.metrics?.length ? args.metrics : defaultMeasures(view);
     const dimensions = [...new Set(args.dimensions?.map(({ field }) => field))];
     const filters = [...(args.filters ?? []).map(toFilter), ...equalTo({ environment })];
@@ -99,6 +99,7 @@ export const getMetrics = defineTool({
       (row: LangfuseMetricsRow): string => show(each, row.values[columnOf(each)], row.unpriced),
     ]);
     return [
+      result.incomplete && partial(result.incomplete),
       paragraph(`Over ${result.view} ${describeWindow(result)}:`),
       fields(Object.fromEntries(metrics.map((m) => [columnOf(m), show(m, m.value, unpriced)]))),
       result.is_cut &&
@@ -113,7 +114,7 @@ export const getMetrics = defineTool({
         },
       }),
       metrics.some(({ measure }) => measure.endsWith("Cost")) &&
-        paragraph("Costs leave out unpriced models, which usage_by_model names."),
+        paragraph("Costs leave out unpriced calls, whose models usage_by_model names."),
     ];
   },
   found: ({ rows }) => rows,

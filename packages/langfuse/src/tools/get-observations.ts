@@ -183,7 +183,13 @@ async function withContent(
   const starts = page.map(({ start }) => start);
   const window = { start: Math.min(...starts), end: Math.max(...starts) + 1 };
   const traceIds = query.traceId ? undefined : [...new Set(page.map(({ traceId }) => traceId))];
-  const pages = api.observations(call, { ...query, window, traceIds, content: "all" });
+  const pages = api.observations(call, {
+    ...query,
+    userId: undefined,
+    window,
+    traceIds,
+    content: "all",
+  });
   const full = new Map((await allObservations(pages)).map((each) => [observationKey(each), each]));
   return page.map((each) => full.get(observationKey(each)) ?? each);
 }

@@ -46,7 +46,8 @@ import {
 interface TraceFields {
   traceId: string;
   name?: string;
-  totalCost: number;
+  /** Null when all of its usage is unpriced. */
+  totalCost: number | null;
   totalTokens: number;
   timestamp: string;
   userId?: string;
@@ -126,7 +127,8 @@ async function readDetail(
 
 function traceFields({ record, observations }: LoadedTrace): TraceFields {
   const { id, name, userId, sessionId, environment, release, tags, metadata } = record;
-  const { totalCost, totalTokens } = observationTotals(observations);
+  const { totalCost: priced, totalTokens, unpriced } = observationTotals(observations);
+  const totalCost = priced === 0 && unpriced > 0 ? null : priced;
   const timestamp = new Date(record.timestamp).toISOString();
   const context = { userId, sessionId, environment, release, tags, metadata };
   return { traceId: id, name, totalCost, totalTokens, timestamp, ...context };

@@ -43,8 +43,8 @@ export interface LangfuseTraceRow {
   id: string;
   name: string | null;
   timestamp: string;
-  /** Of the whole trace, without its `unpriced_count` observations that have no price. */
-  totalCost: number;
+  /** Of the whole trace, without its `unpriced_count` observations that have no price. Null when none has. */
+  totalCost: number | null;
   totalTokens: number;
   unpriced_count: number;
   error_count: number;
@@ -94,7 +94,7 @@ export const getTraces = defineTool({
     const { api, metrics } = context.service;
     const { userId, name, tags, environment } = args;
     const window = usesRanking(args)
-      ? metrics.window(context, "get_traces", args)
+      ? metrics.window(context, args)
       : requestedRange(context, args);
     const query = { window, userId, name, tags, environment };
     const [projectId, found] = await Promise.all([
@@ -135,7 +135,7 @@ export const getTraces = defineTool({
           Time: (trace) => trace.timestamp,
           Name: (trace) => trace.name,
           Errors: (trace) => trace.error_count || undefined,
-          Cost: (trace) => describeCost(trace.totalCost, trace.unpriced_count > 0),
+          Cost: (trace) => describeCost(trace.totalCost ?? 0, trace.unpriced_count > 0),
           Tokens: ({ totalTokens }) => (totalTokens > 0 ? formatNumber(totalTokens) : undefined),
           User: (trace) => trace.userId,
           Session: (trace) => trace.sessionId,
@@ -160,7 +160,7 @@ function traceRow({ trace, observations }: WholeTrace): LangfuseTraceRow {
     id: trace.id,
     name: trace.name ?? null,
     timestamp: formatTime(trace.timestamp),
-    totalCost,
+    totalCost: totalCost === 0 && unpriced > 0 ? null : totalCost,
     totalTokens,
     unpriced_count: unpriced,
     error_count: errors,
@@ -220,7 +220,7 @@ async function byRanking(
   const { window, ...filters } = search.query;
   const range = { start: window.start, end: window.end + OVERRUN_MS };
   const { shares, isCut, scan: covered } = await metrics.rankTraces(context, { ...filters, range });
-  if (covered?.complete === false) return undefined;
+  if (covered?.complete === false || metrics.gaps(context).incomplete) return undefined;
   const hasAll = !isCut || (shares.at(-1)?.cost ?? 0) < (search.minCost ?? 0);
   const ids = shares.flatMap(({ key, cost }) => (key && isWithin(cost, search) ? key : []));
   if (!isCostliestFirst(search) && (!hasAll || ids.length > MOST_READ_BY_ID)) return undefined;

@@ -21,14 +21,14 @@ import {
   describeWindow,
   type LangfuseBreakdownRow,
   type LangfuseReportWindow,
-  type LangfuseUnpricedModel,
+  type LangfuseUnpriced,
   readSpend,
+  readUnpriced,
   renderCut,
   renderUnpriced,
   reportScope,
   reportWindow,
   sameWindow,
-  unpricedIn,
 } from "../reports/spend.ts";
 import type { Langfuse } from "../service.ts";
 import { windowInput } from "../window.ts";
@@ -40,14 +40,13 @@ export interface LangfuseEnvironmentUsage extends LangfuseBreakdownRow {
   traces: number;
 }
 
-export interface LangfuseOverview extends LangfuseReportWindow, LangfuseCompared {
+export interface LangfuseOverview extends LangfuseReportWindow, LangfuseCompared, LangfuseUnpriced {
   /** Here and in every report, a cost is null when all of its usage is unpriced. */
   totalCostUsd: number | null;
   totalTokens: number;
   totalTraces: number;
   total_observations: number;
   byEnvironment: LangfuseEnvironmentUsage[];
-  unpriced_models: LangfuseUnpricedModel[];
   is_cut: boolean;
 }
 
@@ -61,7 +60,7 @@ export const projectOverview = defineTool({
   input: windowInput,
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseOverview> {
-    const scope = reportScope(context, "project_overview", args);
+    const scope = reportScope(context, args);
     const [now, spend, before] = await context.service.metrics.read(context, (reader) =>
       Promise.all([
         readSlices(reader, scope, { by: ["environment"], withTraces: true }),
@@ -82,7 +81,7 @@ export const projectOverview = defineTool({
         environment: label,
         ...line,
       })),
-      unpriced_models: unpricedIn(spend),
+      ...(await readUnpriced(context, scope, spend)),
       is_cut: now.isCut,
       ...compareWindows(scope, spend, before),
     };
@@ -90,7 +89,7 @@ export const projectOverview = defineTool({
 
   render: (overview) => [
     paragraph(headline(overview)),
-    renderUnpriced(overview.unpriced_models),
+    renderUnpriced(overview),
     renderComparison(overview),
     renderEnvironments(overview.byEnvironment),
     renderCut(overview.is_cut, "environment"),

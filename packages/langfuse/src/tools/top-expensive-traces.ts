@@ -20,12 +20,12 @@ import { dollars, percent, percentOf } from "../reports/format.ts";
 import {
   describeWindow,
   type LangfuseReportWindow,
-  type LangfuseUnpricedModel,
+  type LangfuseUnpriced,
   readSpend,
+  readUnpriced,
   renderUnpriced,
   reportScope,
   reportWindow,
-  unpricedIn,
 } from "../reports/spend.ts";
 import type { Langfuse } from "../service.ts";
 import { windowInput } from "../window.ts";
@@ -43,10 +43,9 @@ export interface LangfuseExpensiveTrace {
   metadata?: unknown;
 }
 
-export interface LangfuseExpensiveTraces extends LangfuseReportWindow {
+export interface LangfuseExpensiveTraces extends LangfuseReportWindow, Partial<LangfuseUnpriced> {
   traces: LangfuseExpensiveTrace[];
   window_cost?: number | null;
-  unpriced_models?: LangfuseUnpricedModel[];
   scan?: LangfuseScan;
   total_failure?: Failure;
   details_failure?: Failure;
@@ -61,7 +60,7 @@ export const topExpensiveTraces = defineTool({
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseExpensiveTraces> {
     const { api, metrics } = context.service;
-    const scope = reportScope(context, "top_expensive_traces", args);
+    const scope = reportScope(context, args);
     const { shares, scan } = await metrics.rankTraces(context, scope);
     const top = shares.filter(({ cost, tokens }) => cost > 0 || tokens > 0).slice(0, args.limit);
     const ids = top.flatMap(({ key }) => key ?? []);
@@ -76,7 +75,10 @@ export const topExpensiveTraces = defineTool({
       ...(await reportWindow(context, scope)),
       traces: top.map((share) => expensiveTrace(share, records.get(share.key ?? ""))),
       ...(spend.ok
-        ? { window_cost: knownCost(spend.value.total), unpriced_models: unpricedIn(spend.value) }
+        ? {
+            window_cost: knownCost(spend.value.total),
+            ...(await readUnpriced(context, scope, spend.value)),
+          }
         : { total_failure: spend.failure }),
       scan,
       details_failure: details.ok ? undefined : details.failure,
@@ -85,9 +87,9 @@ export const topExpensiveTraces = defineTool({
 
   render: (result) => [
     paragraph(headline(result)),
-    renderScan(result.scan, "traces"),
+    renderScan(result.scan),
     renderTraces(result.traces),
-    renderUnpriced(result.unpriced_models ?? []),
+    renderUnpriced(result),
     result.total_failure && failed("the window's total and unpriced models", result.total_failure),
     result.details_failure && failed("the traces' names and users", result.details_failure),
   ],

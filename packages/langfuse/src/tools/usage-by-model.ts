@@ -35,7 +35,7 @@ export const usageByModel = defineTool({
   input: { ...windowInput, limit: limitArgument({ byDefault: 20, max: 1000 }) },
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseUsageByModel> {
-    const scope = reportScope(context, "usage_by_model", args);
+    const scope = reportScope(context, args);
     const spend = await context.service.metrics.read(context, (reader) => readSpend(reader, scope));
     const models = modelBreakdown(spend, args.limit).map((line) => ({
       model: line.label,

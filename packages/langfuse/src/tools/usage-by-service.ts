@@ -40,7 +40,7 @@ export interface LangfuseUsageByService extends LangfuseTotals {
   services: LangfuseServiceUsage[];
   /** The keys of all `key:value` tags in the window. */
   tag_keys: string[];
-  /** The part of the row for the rest that Langfuse gave to no tags. */
+  /** The part of the row for the rest that could not be matched to its trace. */
   unattributed_cost?: number;
   is_cut: boolean;
 }
@@ -60,15 +60,14 @@ export const usageByService = defineTool({
 
   async run(args, context: ToolContext<Langfuse>): Promise<LangfuseUsageByService> {
     const { serviceTagKey, limit } = args;
-    const scope = reportScope(context, "usage_by_service", args);
+    const scope = reportScope(context, args);
     const [spend, tagged] = await context.service.metrics.read(context, (reader) =>
       Promise.all([
         readSpend(reader, scope),
-        readSlices(reader, scope, { by: ["tags"], withTraces: true }),
+        readSlices(reader, scope, { by: ["tags"], withTraces: "only" }),
       ]),
     );
     const shares = sharesByKey(tagged.slices, (slice) => serviceOf(slice, serviceTagKey));
-    // Grouped by tags, the legacy API drops what belongs to traces that started before the window.
     const total = { ...spend.total, traces: tagged.total.traces };
     const services = breakdownRows(shares, { total, limit, none: "(no tag)" }).map((line) => ({
       service: line.label,
@@ -94,7 +93,7 @@ export const usageByService = defineTool({
     const [top] = usage.services;
     return [
       renderTotals(usage, top && describeCostliest(top.service, top)),
-      top?.kind && paragraph(describeUntagged(usage)),
+      top?.kind && !usage.incomplete && paragraph(describeUntagged(usage)),
       table(usage.services, {
         noun: "services",
         columns: {

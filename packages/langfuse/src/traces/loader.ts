@@ -11,7 +11,13 @@ import {
 } from "@faultline-mcp/traces";
 import { wasSettled } from "@faultline-mcp/traces/internal";
 import type { LangfuseApi } from "../client/api.ts";
-import type { Observation, TraceRecord, WholeTrace } from "../client/model.ts";
+import {
+  isModelCall,
+  type Observation,
+  type TraceRecord,
+  type WholeTrace,
+  withContext,
+} from "../client/model.ts";
 
 export interface LoadedTrace extends CachedTrace {
   record: TraceRecord;
@@ -59,7 +65,10 @@ export class TraceLoader {
       isMissing ? { ...whole, observations: [...others, observation] } : whole,
     );
     this.#cache.put(loaded, LIFETIME_MS);
-    return { ...loaded, observation };
+    return {
+      ...loaded,
+      observation: read.ok ? withContext(observation, whole.trace) : observation,
+    };
   }
 
   async #read(call: Call, traceId: string): Promise<WholeTrace> {
@@ -89,7 +98,8 @@ function alone({ traceId, start }: Observation, reason: string): WholeTrace {
   };
 }
 
-export interface LangfuseObservationFields extends Omit<Observation, "start" | "end" | "parentId"> {
+export interface LangfuseObservationFields
+  extends Omit<Observation, "start" | "end" | "parentId" | "isRoot"> {
   parentObservationId: string | null;
   startTime: string;
   endTime: string | null;
@@ -111,7 +121,7 @@ export interface LangfuseTraceObservation
 }
 
 export function apiFields(observation: Observation): LangfuseObservationFields {
-  const { start, end, parentId, input, output, metadata, ...rest } = observation;
+  const { start, end, parentId, isRoot, input, output, metadata, ...rest } = observation;
   return {
     ...rest,
     parentObservationId: parentId ?? null,
@@ -159,7 +169,8 @@ export function toStep(observation: Observation): Step {
     observation;
   const isOver = end !== undefined || type === "EVENT";
   return {
-    ...{ id, parentId, name, start, model, input, output },
+    ...{ id, parentId, name, start, input, output },
+    model: isModelCall(type, { cost, tokens: usage.total }) ? model : undefined,
     kind: type === "GENERATION" ? "llm" : type.toLowerCase(),
     status: level === "ERROR" ? "error" : isOver ? "ok" : "running",
     end: isOver ? (end ?? start) : undefined,
@@ -175,11 +186,16 @@ export function toStep(observation: Observation): Step {
   };
 }
 
+/** Of a whole trace, where a root's parent is not lost: it was never meant to be exported. */
+export function toSteps(observations: Observation[]): Step[] {
+  return observations.map((each) => toStep(each.isRoot ? { ...each, parentId: undefined } : each));
+}
+
 /** A trace without observations, which v3 allows, gets one step to hold its own content. */
 function toTrace({ trace, observations, incomplete }: WholeTrace): Trace {
   const { id, name = "(unnamed)" } = trace;
   const standIn: Step = { id, name, kind: "trace", status: "ok", details: {} };
-  const steps = observations.length > 0 ? observations.map(toStep) : [standIn];
+  const steps = observations.length > 0 ? toSteps(observations) : [standIn];
   const top = topStep({ steps });
   if (top) top.details = { ...top.details, ...ownContent(trace, top) };
   return { id, steps, incomplete, errorsStayLocal: true };

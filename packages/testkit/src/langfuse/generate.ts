@@ -44,6 +44,7 @@ export function generateLangfuseData(options: GenerateOptions): LangfuseData {
       input: { question: `Where is order ${dice.below(100_000)}?` },
       output: "It is on its way.",
       rootless,
+      propagates: rootless || data.traces.length % 2 === 0,
       children: Array.from({ length: rootless ? size : size - 1 }, () => step(dice)),
     });
   }

@@ -6,5 +6,6 @@ export {
   type LangfuseStandInOptions,
   startLangfuseStandIn,
 } from "./service.ts";
+export { loadLangfuseSdkData } from "./spans.ts";
 export { loadLangfuseSpec } from "./spec.ts";
 export { LangfuseData, type ObservationSpec, type TraceSpec } from "./store.ts";

@@ -165,7 +165,8 @@ function session({ project }: LangfuseData, first: StoredTrace): object {
   };
 }
 
-function plain({ observations: _, timestamp, ...trace }: StoredTrace, hasIo: boolean): object {
+function plain(stored: StoredTrace, hasIo: boolean): object {
+  const { observations: _, propagates: __, timestamp, ...trace } = stored;
   const withheld = !hasIo && { input: null, output: null, metadata: {} };
   return { ...trace, ...withheld, timestamp: iso(timestamp), public: false };
 }

@@ -28,6 +28,8 @@ export interface StoredTrace {
   metadata: Record<string, unknown>;
   input: unknown;
   output: unknown;
+  /** The application copied the name, user, session and tags onto every span. */
+  propagates: boolean | "exceptName";
   observations: StoredObservation[];
 }
 
@@ -86,6 +88,15 @@ export interface StoredModel {
   modelName: string;
   /** Dollars a unit, by usage type. */
   prices: Record<string, number>;
+}
+
+type Attributes = Pick<StoredTrace, "userId" | "sessionId" | "tags"> & { name: string | null };
+
+/** v4 has no record of a trace. An observation has only the attributes that its span was sent with. */
+export function attributesOn({ trace, isRoot }: StoredObservation): Attributes {
+  if (isRoot || trace.propagates === true) return trace;
+  const kept = trace.propagates ? trace : { userId: null, sessionId: null, tags: [] };
+  return { ...kept, name: null };
 }
 
 /** Langfuse counts every key that has the word in it, such as `input_cached_tokens`. */

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Refusal, type Routes } from "../routes.ts";
 import { type Columns, type Condition, select } from "./filter.ts";
 import { commaList, count, cursorPage, flag, groups, queryOf, text } from "./http.ts";
-import { asText, iso, type StoredObservation, secondsTo } from "./model.ts";
+import { asText, attributesOn, iso, type StoredObservation, secondsTo } from "./model.ts";
 import {
   AMOUNTS,
   conditionsOf,
@@ -17,10 +17,13 @@ const SCAN_START = btoa("nothing found yet");
 
 const COLUMNS: Columns<StoredObservation> = {
   ...OBSERVATION_COLUMNS,
-  sessionId: { kind: "string", read: (o) => o.trace.sessionId },
+  traceName: { kind: "string", read: (o) => attributesOn(o).name },
+  userId: { kind: "string", read: (o) => attributesOn(o).userId },
+  sessionId: { kind: "string", read: (o) => attributesOn(o).sessionId },
+  traceTags: { kind: "array", read: (o) => attributesOn(o).tags },
   providedModelName: { kind: "string", read: (o) => o.model },
   isRootObservation: { kind: "boolean", read: (o) => o.isRoot },
-  tags: { kind: "array", read: (o) => o.trace.tags },
+  tags: { kind: "array", read: (o) => attributesOn(o).tags },
   input: { kind: "string", read: (o) => o.input, isIndexed: true },
   output: { kind: "string", read: (o) => o.output, isIndexed: true },
   metadata: { kind: "object", read: (o) => o.metadata, isIndexed: true },
@@ -48,8 +51,8 @@ const GROUPS: Record<string, (o: StoredObservation, expanded: string[]) => objec
     environment: o.trace.environment,
     bookmarked: false,
     public: false,
-    userId: o.trace.userId ?? "",
-    sessionId: o.trace.sessionId ?? "",
+    userId: attributesOn(o).userId ?? "",
+    sessionId: attributesOn(o).sessionId ?? "",
     isRootObservation: o.isRoot,
   }),
   time: (o) => ({
@@ -75,10 +78,10 @@ const GROUPS: Record<string, (o: StoredObservation, expanded: string[]) => objec
     latency: secondsTo(o.end, o),
     timeToFirstToken: secondsTo(o.completionStart, o),
   }),
-  trace_context: ({ trace }) => ({
-    tags: trace.tags,
-    release: trace.release ?? "",
-    traceName: trace.name,
+  trace_context: (o) => ({
+    tags: attributesOn(o).tags,
+    release: o.trace.release ?? "",
+    traceName: attributesOn(o).name ?? "",
   }),
 };
 
@@ -108,12 +111,14 @@ export function observationsV2Routes(data: LangfuseData, hasEmptyPages: boolean)
       if (hasEmptyPages && cursor === undefined) return { data: [], meta: { cursor: SCAN_START } };
       const page = { limit, cursor: cursor === SCAN_START ? undefined : cursor };
       const all = select(data.observations, COLUMNS, conditionsOf(query), "").sort(newestFirst);
-      return cursorPage(all, page, (observation) =>
-        Object.assign(
+      return cursorPage(all, page, (observation) => {
+        // Payloads come from the full table, where metadata is whole too.
+        const expanded = fields.includes("io") ? Object.keys(observation.metadata) : expandMetadata;
+        return Object.assign(
           { projectId: data.project.id },
-          ...["core", ...fields].map((name) => GROUPS[name]?.(observation, expandMetadata)),
-        ),
-      );
+          ...["core", ...fields].map((name) => GROUPS[name]?.(observation, expanded)),
+        );
+      });
     },
   };
 }

@@ -59,6 +59,8 @@ export class LangfuseData {
       metadata: spec.metadata ?? {},
       input: spec.input ?? null,
       output: spec.output ?? null,
+      // Without a root, attributes can only have arrived on the other spans.
+      propagates: spec.propagates ?? spec.rootless ?? false,
       observations: [],
     };
     this.traces.push(trace);

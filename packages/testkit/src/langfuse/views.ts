@@ -1,6 +1,7 @@
 import { type Columns, columnsOf } from "./filter.ts";
 import { TRACE_LABELS } from "./legacy-traces.ts";
 import {
+  attributesOn,
   millisecondsTo,
   type StoredObservation,
   type StoredScore,
@@ -80,14 +81,20 @@ export const V2_OBSERVATIONS: View<StoredObservation> = {
   rows: ({ observations }) => observations,
   dimensions: {
     ...OBSERVATIONS.dimensions,
-    release: { kind: "string", read: (o) => o.trace.release },
+    ...columnsOf<StoredObservation>("string", {
+      traceName: (o) => attributesOn(o).name,
+      userId: (o) => attributesOn(o).userId,
+      sessionId: (o) => attributesOn(o).sessionId,
+      release: (o) => o.trace.release,
+    }),
+    tags: { kind: "array", read: (o) => attributesOn(o).tags },
     isRootObservation: { kind: "boolean", read: (o) => o.isRoot },
   },
   measures: {
     ...OBSERVATIONS.measures,
     traceId: { type: "string", read: (o) => o.trace.id },
-    uniqueUserIds: { type: "string", read: (o) => o.trace.userId },
-    uniqueSessionIds: { type: "string", read: (o) => o.trace.sessionId },
+    uniqueUserIds: { type: "string", read: (o) => attributesOn(o).userId },
+    uniqueSessionIds: { type: "string", read: (o) => attributesOn(o).sessionId },
   },
 };
 
