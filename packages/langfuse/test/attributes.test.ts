@@ -164,6 +164,11 @@ it("gives no tag $0 when a rate limit keeps the observations from being read", a
   expect(usage).toMatch(/Partial result.*may be too low/);
   expect(usage).toContain("Could not check whether every call");
   expect(usage).not.toContain("$0");
+  expect(
+    await text.text("get_cost_analysis", { ...WINDOW, includeDailyBreakdown: false }),
+  ).not.toContain("$0");
+  const byUser = await text.text("get_metrics", { ...WINDOW, dimensions: [{ field: "userId" }] });
+  expect(byUser).toContain("| ada | unknown | unknown | 1 |");
 });
 
 describe.each(VERSIONS)("on %s", (version) => {

@@ -65,7 +65,7 @@ export async function readCustom(
     const own = replies.map((_, at) => group.find((part) => part.at === at)?.row);
     // A group that was cut from one reply would show a zero that it does not have.
     if (own.some((row, at) => !row && cut[at])) return [];
-    return { labels: {}, ...group[0]?.head, ...groupFigures(own, asked, plan) };
+    return { labels: {}, ...group[0]?.head, ...groupFigures(own, asked, plan, reader) };
   });
   return { rows: rows.sort(inOrder), isCut: cut.includes(true) };
 }
@@ -97,6 +97,7 @@ function groupFigures(
   rows: GroupRows,
   { measures }: Query,
   plan: Plan,
+  { gaps }: Reader,
 ): Pick<LangfuseMetricsRow, "values" | "unpriced"> {
   const sumOf = (measure: Measure): number => plan.figureOf(rows, measure) ?? 0;
   const unpriced =
@@ -104,7 +105,9 @@ function groupFigures(
   const values = Object.fromEntries(
     measures.map((measure) => {
       const figure = unpriced && isCost(measure) ? null : plan.figureOf(rows, measure);
-      return [columnOf(measure), figure === null ? null : rounded(figure)];
+      // Where not all usage was matched to its group, a zero is only what was found so far.
+      const isUnknown = figure === null || (figure === 0 && gaps.incomplete !== undefined);
+      return [columnOf(measure), isUnknown ? null : rounded(figure)];
     }),
   );
   return unpriced ? { values, unpriced } : { values };

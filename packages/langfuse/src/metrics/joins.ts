@@ -19,16 +19,8 @@ import {
   type Row,
   type Scope,
 } from "./query.ts";
-import type { RowSource } from "./source.ts";
+import type { LangfuseGaps, RowSource } from "./source.ts";
 import { BY_MODEL, usageQuery } from "./usage.ts";
-
-/** Where a report's figures fall short. */
-export interface LangfuseGaps {
-  /** Set when traces were counted by their roots, which misses those that have none. */
-  counts_roots?: true;
-  /** Set when not all usage could be given to its trace's name, user, session or tags. */
-  incomplete?: string;
-}
 
 /** What an SDK may set on a trace's root alone. */
 const ATTRIBUTES = ["traceName", "userId", "sessionId", "tags"];

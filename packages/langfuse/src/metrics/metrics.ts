@@ -3,10 +3,10 @@ import { ByteCache, type WindowArguments } from "@faultline-mcp/core/internal";
 import type { LangfuseApi } from "../client/api.ts";
 import { requestedRange } from "../window.ts";
 import { Censuses } from "./census.ts";
-import { type LangfuseGaps, V2Joins, withEarlierTraces } from "./joins.ts";
+import { V2Joins, withEarlierTraces } from "./joins.ts";
 import type { TraceScope } from "./query.ts";
 import { type Ranking, Rankings } from "./rankings.ts";
-import { CACHE_LIFE_MS, type Reader, RowSource } from "./source.ts";
+import { CACHE_LIFE_MS, type LangfuseGaps, type Reader, RowSource } from "./source.ts";
 import { UnpricedCalls } from "./unpriced.ts";
 
 const WINDOW_BYTES = 64 * 1024;
@@ -50,9 +50,11 @@ export class Metrics {
   async read<Result>(call: Call, work: (reader: Reader) => Promise<Result>): Promise<Result> {
     const generation = await this.#api.generation(call);
     const isLegacy = generation === "legacy";
-    const joins = new V2Joins(call, this.#source, this.#censuses, this.gaps(call));
+    const gaps = this.gaps(call);
+    const joins = new V2Joins(call, this.#source, this.#censuses, gaps);
     const result = work({
       isLegacy,
+      gaps,
       rows: (query) =>
         isLegacy ? this.#source.rows(call, withEarlierTraces(query)) : joins.rows(query),
     });

@@ -50,11 +50,21 @@ export class RowSource {
   }
 }
 
+/** Where a report's figures fall short. */
+export interface LangfuseGaps {
+  /** Set when traces were counted by their roots, which misses those that have none. */
+  counts_roots?: true;
+  /** Set when not all usage could be given to its trace's name, user, session or tags. */
+  incomplete?: string;
+}
+
 /**
  * What a report reads through, within one call. On either generation an observation has its
  * trace's attributes, and the `traces` view counts a trace where it began.
  */
 export interface Reader {
   isLegacy: boolean;
+  /** Filled in as rows are read. */
+  gaps: LangfuseGaps;
   rows(query: Query): Promise<Row[]>;
 }

@@ -11,9 +11,8 @@ import {
 } from "@faultline-mcp/core";
 import { formatRange, type WindowArguments } from "@faultline-mcp/core/internal";
 import { isModelCall } from "../client/model.ts";
-import type { LangfuseGaps } from "../metrics/joins.ts";
 import { MODEL, ROW_LIMIT, type Scope } from "../metrics/query.ts";
-import type { Reader } from "../metrics/source.ts";
+import type { LangfuseGaps, Reader } from "../metrics/source.ts";
 import type { LangfuseUnpricedModel } from "../metrics/unpriced.ts";
 import {
   BY_MODEL,
@@ -107,10 +106,16 @@ interface BreakdownOptions {
   limit: number;
   /** The label of the usage that has no key. */
   none: string;
+  /** Not all usage was matched to a share, so one that got none is unknown rather than free. */
+  isPartial?: boolean;
 }
 
 /** The costliest shares, the keyless one and the rest, which together make the total. */
-export function breakdownRows(shares: Share[], { total, limit, none }: BreakdownOptions): Line[] {
+export function breakdownRows(
+  all: Share[],
+  { total, limit, none, isPartial }: BreakdownOptions,
+): Line[] {
+  const shares = isPartial ? all.filter(({ cost, tokens }) => cost > 0 || tokens > 0) : all;
   const named = shares.filter(({ key }) => key !== null);
   const shown = [...named.slice(0, limit), ...shares.filter(({ key }) => key === null)];
   const lineOf = (usage: Usage, label: string, kind?: Line["kind"]): Line => {

@@ -125,7 +125,7 @@ export const getCostAnalysis = defineTool({
 function userRows(ranking: Ranking, whole: Usage, limit: number): UserRow[] {
   const { shares } = ranking;
   const total = { ...whole, traces: sumUsage(shares).traces };
-  return breakdownRows(shares, { total, limit, none: "(no user)" }).map(
+  return breakdownRows(shares, { total, limit, none: "(no user)", isPartial: ranking.isCut }).map(
     ({ label, observations, traces, ...line }) => ({
       userId: label,
       ...line,

@@ -89,6 +89,10 @@ export const getMetrics = defineTool({
 
   render(result, { granularity }) {
     const { metrics, rows, unpriced } = result;
+    const show = (measure: Measure, value?: number | null, isUnpriced?: true): string =>
+      value === null && result.incomplete && !isUnpriced
+        ? "unknown"
+        : figureText(measure, value, isUnpriced);
     const labels = Object.keys(rows[0]?.labels ?? {});
     const labelColumns = labels.map((field) => [
       field,
@@ -130,7 +134,11 @@ function distinctLabels(rows: LangfuseMetricsRow[], field: string): LangfuseMetr
   return uniqBy(values, (value) => JSON.stringify(value)).map((value) => ({ field, value }));
 }
 
-function show({ measure, aggregation }: Measure, value?: number | null, unpriced?: true): string {
+function figureText(
+  { measure, aggregation }: Measure,
+  value?: number | null,
+  unpriced?: true,
+): string {
   const unit = aggregation === "count" ? "" : measure;
   if (value === null || value === undefined) {
     return unpriced && unit.endsWith("Cost") ? dollars(null) : "none";

@@ -69,14 +69,17 @@ export const usageByService = defineTool({
     );
     const shares = sharesByKey(tagged.slices, (slice) => serviceOf(slice, serviceTagKey));
     const total = { ...spend.total, traces: tagged.total.traces };
-    const services = breakdownRows(shares, { total, limit, none: "(no tag)" }).map((line) => ({
-      service: line.label,
-      totalCost: line.cost,
-      totalTokens: line.tokens,
-      traceCount: line.traces,
-      percentage: line.percentage,
-      kind: line.kind,
-    }));
+    const isPartial = context.service.metrics.gaps(context).incomplete !== undefined;
+    const services = breakdownRows(shares, { total, limit, none: "(no tag)", isPartial }).map(
+      (line) => ({
+        service: line.label,
+        totalCost: line.cost,
+        totalTokens: line.tokens,
+        traceCount: line.traces,
+        percentage: line.percentage,
+        kind: line.kind,
+      }),
+    );
     const keys = tagged.slices.flatMap(tagsOf).flatMap((tag) => /^[^:]+(?=:)/.exec(tag) ?? []);
     const tag_keys = [...new Set(keys)].sort();
     return {
