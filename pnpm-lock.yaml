@@ -183,6 +183,9 @@ settings:
 
 catalogs:
   default:
+    '@aws-sdk/client-api-gateway':
+      specifier: 3.1156.0
+      version: 3.1156.0
     '@aws-sdk/client-cloudformation':
       specifier: 3.1184.0
       version: 3.1184.0
@@ -198,6 +201,9 @@ catalogs:
     '@aws-sdk/client-ecs':
       specifier: 3.1184.0
       version: 3.1184.0
+    '@aws-sdk/client-iam':
+      specifier: 3.1184.0
+      version: 3.1184.0
     '@aws-sdk/client-lambda':
       specifier: 3.1184.0
       version: 3.1184.0
@@ -207,6 +213,9 @@ catalogs:
     '@aws-sdk/client-sqs':
       specifier: 3.1183.0
       version: 3.1183.0
+    '@aws-sdk/client-sts':
+      specifier: 3.1184.0
+      version: 3.1184.0
     '@aws-sdk/client-xray':
       specifier: 3.1178.0
       version: 3.1178.0
@@ -388,6 +397,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@aws-sdk/client-api-gateway':
+        specifier: 'catalog:'
+        version: 3.1156.0
       '@aws-sdk/client-cloudwatch':
         specifier: 'catalog:'
         version: 3.1183.0
@@ -398,6 +410,9 @@ importers:
         specifier: 'catalog:'
         version: 3.1184.0
       '@aws-sdk/client-lambda':
+        specifier: 'catalog:'
+        version: 3.1184.0
+      '@aws-sdk/client-sts':
         specifier: 'catalog:'
         version: 3.1184.0
       '@smithy/core':
@@ -428,6 +443,9 @@ importers:
       '@aws-sdk/client-cloudtrail':
         specifier: 'catalog:'
         version: 3.1162.0
+      '@aws-sdk/client-iam':
+        specifier: 'catalog:'
+        version: 3.1184.0
       '@aws-sdk/client-sfn':
         specifier: 'catalog:'
         version: 3.1184.0
@@ -765,6 +783,10 @@ packages:
     engines: {node: '>=18.0.0'}
     hasBin: true
 
+  '@aws-sdk/client-api-gateway@3.1156.0':
+    resolution: {integrity: sha512-2pC2I+n2j5FZ6AuTwptO5AfjfXiUrn8ZBTtXAeW3Xcy3GApAj63TG9g8kV03E96cqQoQliBJHmxL+Xyk7iHW4g==}
+    engines: {node: '>=20.0.0'}
+
   '@aws-sdk/client-cloudformation@3.1184.0':
     resolution: {integrity: sha512-Gs06Bl59hUzr5aPLpqjVrw+4PeVZZ1joMKTUHHIadd0hvai+OQ7I5+0JfZ5uHDTLeXd0jGgE3HPyS9upRHc54w==}
     engines: {node: '>=20.0.0'}
@@ -785,6 +807,10 @@ packages:
     resolution: {integrity: sha512-r5a92q2+uvb3viG0waO8HIvVnJC5RkHUXsWu2ONmZJf7RZq9Dy/gkfNdq0803w/CBHTt/I3UkAlVA+TCElam7A==}
     engines: {node: '>=20.0.0'}
 
+  '@aws-sdk/client-iam@3.1184.0':
+    resolution: {integrity: sha512-JaxCinzFdBPbtr4rJNAo+jHOnEl24RM08ZMS5Sx4jyJCqPYD+XtWIDAJimHkR7b/mXBjcaCmos4QDqbrNxEJFA==}
+    engines: {node: '>=20.0.0'}
+
   '@aws-sdk/client-lambda@3.1184.0':
     resolution: {integrity: sha512-8MM+wsVnBK8FMaITamCTQPXOtCFsLcX9aX7vlleeeZfSWGQCLgbVx4a1NYz8VraeilTgi+M0WNWT6puawOkTZQ==}
     engines: {node: '>=20.0.0'}
@@ -795,6 +821,10 @@ packages:
 
   '@aws-sdk/client-sqs@3.1183.0':
     resolution: {integrity: sha512-lgRsRhBWbpDYNxoBAUhFW5L90FpXi00tjoU3ItcsJkNPhnmO3SIsinqKQJ1RVTJWytT9fmCrH4Bz8Qin6Y45OQ==}
+    engines: {node: '>=20.0.0'}
+
+  '@aws-sdk/client-sts@3.1184.0':
+    resolution: {integrity: sha512-7flyitalOjYl51X/NkSaxf4LfCK0xEwSKiB3QDtOAQ1eZyLQ81asWZGmNXYly6ndSmHspqibe7jWVk70J9mwtA==}
     engines: {node: '>=20.0.0'}
 
   '@aws-sdk/client-xray@3.1178.0':
@@ -835,6 +865,10 @@ packages:
 
   '@aws-sdk/credential-provider-web-identity@3.973.2':
     resolution: {integrity: sha512-bZLZZxkuDh0hmBQPKl+1PQTCMV+FhAo7zKt3VNQ1aJuKb6NN5kZUJMVK/LQgo9KEtBbRj7b4ISky3PGqPcd6bA==}
+    engines: {node: '>=20.0.0'}
+
+  '@aws-sdk/middleware-sdk-api-gateway@3.972.33':
+    resolution: {integrity: sha512-KtAADH+jhH1HBQ9ZxvjxgTv0c2AJuPJKURjtfkhetk4Tww335nzJpm80PT0xkL62LJ8MDZx/vc462d2VyDjT9g==}
     engines: {node: '>=20.0.0'}
 
   '@aws-sdk/middleware-sdk-sqs@3.972.54':
@@ -3004,6 +3038,18 @@ snapshots:
       - '@cfworker/json-schema'
       - supports-color
 
+  '@aws-sdk/client-api-gateway@3.1156.0':
+    dependencies:
+      '@aws-sdk/core': 3.982.2
+      '@aws-sdk/credential-provider-node': 3.973.2
+      '@aws-sdk/middleware-sdk-api-gateway': 3.972.33
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/fetch-http-handler': 5.8.1
+      '@smithy/node-http-handler': 4.14.2
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
+
   '@aws-sdk/client-cloudformation@3.1184.0':
     dependencies:
       '@aws-sdk/core': 3.982.2
@@ -3060,6 +3106,17 @@ snapshots:
       '@smithy/types': 4.21.0
       tslib: 2.9.1
 
+  '@aws-sdk/client-iam@3.1184.0':
+    dependencies:
+      '@aws-sdk/core': 3.982.2
+      '@aws-sdk/credential-provider-node': 3.973.2
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/fetch-http-handler': 5.8.1
+      '@smithy/node-http-handler': 4.14.2
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
+
   '@aws-sdk/client-lambda@3.1184.0':
     dependencies:
       '@aws-sdk/core': 3.982.2
@@ -3087,6 +3144,18 @@ snapshots:
       '@aws-sdk/core': 3.982.2
       '@aws-sdk/credential-provider-node': 3.973.2
       '@aws-sdk/middleware-sdk-sqs': 3.972.54
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/fetch-http-handler': 5.8.1
+      '@smithy/node-http-handler': 4.14.2
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
+
+  '@aws-sdk/client-sts@3.1184.0':
+    dependencies:
+      '@aws-sdk/core': 3.982.2
+      '@aws-sdk/credential-provider-node': 3.973.2
+      '@aws-sdk/signature-v4-multi-region': 3.996.53
       '@aws-sdk/types': 3.975.2
       '@smithy/core': 3.43.3
       '@smithy/fetch-http-handler': 5.8.1
@@ -3196,6 +3265,13 @@ snapshots:
     dependencies:
       '@aws-sdk/core': 3.982.2
       '@aws-sdk/nested-clients': 3.998.10
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
+
+  '@aws-sdk/middleware-sdk-api-gateway@3.972.33':
+    dependencies:
       '@aws-sdk/types': 3.975.2
       '@smithy/core': 3.43.3
       '@smithy/types': 4.21.0

@@ -1,8 +1,11 @@
 import { type AwsPlace, awsPlace } from "@faultline-mcp/clues";
 import { attempt, type Call, code, type ErrorKind, FaultlineError } from "@faultline-mcp/core";
+import { SECOND, withDeadline } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { type AwsClient, accountInReply, type SignedClient } from "./client.ts";
+import { cloudWatchLogs } from "./logs/service.ts";
 import type { AwsService } from "./service.ts";
+import { securityTokenService } from "./sts/service.ts";
 import { type AwsTarget, describeTarget } from "./target.ts";
 
 /** The accounts that a call's ARNs and links name. */
@@ -14,6 +17,9 @@ export interface AccountRequest {
   /** How to supply credentials for an account. */
   advise(account: string): Promise<string>;
 }
+
+/** How long another service gets to show the account. */
+const LONGEST_ASK_MS = 5 * SECOND;
 
 /** How AWS's services refuse another account's ARN. */
 const REFUSALS: readonly ErrorKind[] = ["denied", "not_found", "invalid_input"];
@@ -36,25 +42,42 @@ export function accountsNamed(
   );
 }
 
+/** Sends a service's `listing`, if it has one. */
+async function listOne(client: SignedClient, call: Call, more: object = {}): Promise<unknown> {
+  const { listing } = client.service;
+  return listing && client.send(call, listing.operation, { ...listing.input, ...more }, z.unknown());
+}
+
 /**
- * Whether a client's credentials read an account, or undefined if nothing shows it. It lists one
- * resource, which the server's IAM policy allows, and even a denial names the caller. STS would
- * be one more endpoint to reach.
+ * The account of a client's credentials, or undefined if nothing shows it. The client's own service
+ * is asked first, since it is known to be in reach and even its denial names the caller. A private
+ * network may have no route to STS, and nearly every account has a log group.
  */
+async function learnAccount(client: SignedClient, call: Call): Promise<string | undefined> {
+  if (!client.target.account && !(await attempt(() => client.signIn(call))).ok) return undefined;
+  if (!client.target.account) await attempt(() => listOne(client, call));
+  for (const service of [securityTokenService, cloudWatchLogs]) {
+    if (client.target.account || service === client.service) continue;
+    await service.loadSdk();
+    const patience = { timeoutMs: LONGEST_ASK_MS, signal: call.signal };
+    await attempt(() =>
+      withDeadline(patience, (brief) => listOne(client.withService(service), brief)),
+    );
+  }
+  return client.target.account;
+}
+
+/** Whether a client's credentials read an account, or undefined if nothing shows it. */
 export async function canReadAccount(
   client: SignedClient,
   call: Call,
   account: string,
 ): Promise<boolean | undefined> {
-  const { listing, linkedListing, iamPrefix } = client.service;
-  if (!listing) return client.target.account ? client.target.account === account : undefined;
-  const list = (input: object): Promise<unknown> =>
-    client.send(call, listing.operation, { ...listing.input, ...input }, z.unknown());
-  if (!client.target.account) await attempt(() => list({}));
-  const own = client.target.account;
+  const { linkedListing, iamPrefix } = client.service;
+  const own = await learnAccount(client, call);
   if (own === account) return true;
   if (linkedListing) {
-    const linked = await attempt(() => list(linkedListing(account)));
+    const linked = await attempt(() => listOne(client, call, linkedListing(account)));
     if (linked.ok && accountInReply(linked.value, iamPrefix) === account) return true;
     if (!linked.ok && linked.failure.kind !== "invalid_input") return undefined;
   }
@@ -76,6 +99,8 @@ export function confineToAccount<Operation extends string>(
   };
   // Any other service reads only its caller's account, so that one has to be the account wanted.
   const required = service.linkedListing ? undefined : only;
+  /** Requests that are sent together share it. */
+  let check: Promise<boolean | undefined> | undefined;
 
   async function wrongAccount(account: string): Promise<FaultlineError> {
     const whose = profile ? `the profile ${code(profile)} is` : "the default credentials are";
@@ -83,6 +108,14 @@ export function confineToAccount<Operation extends string>(
       "not_configured",
       `This is in AWS account ${account}, but ${whose} for account ${client.target.account}. ` +
         (await advise(account)),
+    );
+  }
+
+  async function unconfirmed(account: string): Promise<FaultlineError> {
+    return new FaultlineError(
+      "not_configured",
+      `This is in AWS account ${account}, but neither STS nor ${client.source} showed whose the credentials are. ` +
+        `${await advise(account)} To read the credentials' own account, give the name alone.`,
     );
   }
 
@@ -103,10 +136,13 @@ export function confineToAccount<Operation extends string>(
     source: `${service.name} (${describeTarget(target)})`,
     async send(call, operation, input, schema) {
       const sent = JSON.stringify(input);
-      const inArn = accounts.find((account) => sent.includes(`:${account}:`));
-      // AWS checks the account of an ARN. A bare name would be looked up in the caller's own.
-      if (required && !inArn && (await canReadAccount(client, call, required)) === false) {
-        throw await wrongAccount(required);
+      const inArn = accounts.find((account) =>
+        new RegExp(`:${service.iamPrefix}:[\\w-]*:${account}:`).test(sent),
+      );
+      // A service checks the account of its own ARNs. A name would be looked up in the caller's.
+      if (required && !inArn) {
+        check ??= canReadAccount(client, call, required);
+        if ((await check) === false) throw await wrongAccount(required);
       }
       const account = inArn ?? required;
       const reply = await client.send(call, operation, input, schema).catch(async (error) => {
@@ -116,6 +152,7 @@ export function confineToAccount<Operation extends string>(
       if (required && (client.target.account ?? required) !== required) {
         throw await wrongAccount(required);
       }
+      if (required && !inArn && !client.target.account) throw await unconfirmed(required);
       return reply;
     },
   };

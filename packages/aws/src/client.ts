@@ -12,7 +12,7 @@ import type * as z from "zod";
 import { blankReply, credentialsError, isBlank, requestError, withoutRepeat } from "./errors.ts";
 import { loginAdvice } from "./profiles.ts";
 import { requestHandler } from "./request-handler.ts";
-import type { AwsSdk, AwsService, SdkClient } from "./service.ts";
+import type { AwsSdk, AwsService, SdkClient, SdkCredentials } from "./service.ts";
 import { type AwsHost, isRealSecret } from "./settings.ts";
 import { type AwsTarget, describeTarget } from "./target.ts";
 
@@ -22,8 +22,14 @@ const ignore = (): void => undefined;
 /** Without a logger of ours, the SDK warns on stderr about a profile that the caller chose. */
 const SILENT = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
+/** The account of each access key at an endpoint. It never changes, so every client shares it. */
+const accountsByKey = new Map<string, string>();
+
 /** What reads AWS. `Aws` gives a `SignedClient`, or one confined to the account that a call names. */
-export type AwsClient<Operation extends string = string> = Omit<SignedClient<Operation>, "service">;
+export type AwsClient<Operation extends string = string> = Omit<
+  SignedClient<Operation>,
+  "service" | "signIn" | "withService"
+>;
 
 /** A read-only client for one service, region and profile, with its quotas, retries and errors. */
 export class SignedClient<Operation extends string = string> {
@@ -36,8 +42,17 @@ export class SignedClient<Operation extends string = string> {
   #sdkClient: SdkClient | undefined;
   /** The account of the credentials, once a reply has shown it. */
   #account: string | undefined;
+  /** Their key in `accountsByKey`, once they are resolved. */
+  #key = "";
+  readonly #credentials: SdkCredentials | undefined;
 
-  constructor(service: AwsService<Operation>, target: AwsTarget, host: AwsHost) {
+  constructor(
+    service: AwsService<Operation>,
+    target: AwsTarget,
+    host: AwsHost,
+    credentials?: SdkCredentials,
+  ) {
+    this.#credentials = credentials;
     this.#target = target;
     this.service = service;
     this.#host = host;
@@ -49,12 +64,23 @@ export class SignedClient<Operation extends string = string> {
   }
 
   get target(): AwsTarget {
-    return { ...this.#target, ...(this.#account && { account: this.#account }) };
+    const account = this.#account ?? accountsByKey.get(this.#key);
+    return { ...this.#target, ...(account && { account }) };
   }
 
   /** Names the service, region, account and profile in errors. */
   get source(): string {
     return `${this.service.name} (${describeTarget(this.target)})`;
+  }
+
+  /** Resolves the credentials, whose account another client may have learned. */
+  async signIn({ signal }: Call): Promise<void> {
+    await this.#signedIn(await this.service.loadSdk(), signal);
+  }
+
+  /** A client of another service that signs with the very same credentials. */
+  withService(service: AwsService): SignedClient {
+    return new SignedClient(service, this.#target, this.#host, this.#sdkClient?.config.credentials);
   }
 
   /** `input` has the fields of AWS's API reference; `schema` holds those of the reply that we use. */
@@ -77,11 +103,15 @@ export class SignedClient<Operation extends string = string> {
       throw blankReply(this.source, operation);
     }
     if (this.service.showsOwnAccount?.(operation, input) ?? true) {
-      const shown =
-        this.service.accountIn?.(reply) ?? accountInReply(reply, this.service.iamPrefix);
-      this.#account = shown ?? this.#account;
+      this.#learn(this.service.accountIn?.(reply) ?? accountInReply(reply, this.service.iamPrefix));
     }
     return parseReply(this.source, reply, schema);
+  }
+
+  #learn(account: string | undefined): void {
+    if (account === undefined) return;
+    this.#account = account;
+    if (this.#key) accountsByKey.set(this.#key, account);
   }
 
   /** The user may have logged in again since the credentials were read. */
@@ -90,10 +120,11 @@ export class SignedClient<Operation extends string = string> {
       try {
         return await request();
       } catch (error) {
-        if (isErrorOfKind(error, "denied")) this.#account = accountInDenial(error) ?? this.#account;
+        if (isErrorOfKind(error, "denied")) this.#learn(accountInDenial(error));
         if (!isErrorOfKind(error, "authentication")) throw error;
         this.#sdkClient = undefined;
         this.#account = undefined;
+        this.#key = "";
         if (tries === 1) continue;
         const advice = this.#host.isShared ? ASK_OPERATOR : await loginAdvice(this.target.profile);
         throw new FaultlineError("authentication", `${error.message} ${advice}`);
@@ -129,6 +160,7 @@ export class SignedClient<Operation extends string = string> {
     this.#sdkClient ??= new Client({
       region: this.#target.region,
       profile: this.#target.profile,
+      ...(this.#credentials && { credentials: this.#credentials }),
       requestHandler,
       // For the clients that fetch credentials. SSO's inherits no transport, and so no proxy.
       clientConfig: { requestHandler },
@@ -140,10 +172,11 @@ export class SignedClient<Operation extends string = string> {
     });
     const client = this.#sdkClient;
     try {
-      const { secretAccessKey, sessionToken = "" } = await untilAborted(
+      const { accessKeyId, secretAccessKey, sessionToken = "" } = await untilAborted(
         client.config.credentials(),
         signal,
       );
+      this.#key = `${process.env.AWS_ENDPOINT_URL} ${accessKeyId}`;
       for (const secret of [secretAccessKey, sessionToken]) {
         if (isRealSecret(secret)) this.#host.addSecret(secret);
       }

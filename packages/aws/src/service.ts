@@ -32,7 +32,14 @@ export interface AwsSdk<Operation extends string> {
   commands: Record<Operation, new (input: never) => unknown>;
 }
 
+export type SdkCredentials = () => Promise<{
+  accessKeyId: string;
+  secretAccessKey: string;
+  sessionToken?: string;
+}>;
+
 interface SdkConfig {
+  credentials?: SdkCredentials;
   region: string;
   profile?: string;
   maxAttempts: number;
@@ -44,6 +51,6 @@ interface SdkConfig {
 }
 
 export interface SdkClient {
-  config: { credentials(): Promise<{ secretAccessKey: string; sessionToken?: string }> };
+  config: { credentials: SdkCredentials };
   send(command: unknown, options: { abortSignal: AbortSignal }): Promise<unknown>;
 }

@@ -17,6 +17,8 @@ export type SqsClient = AwsClient<SqsOperation>;
 const READS = { concurrency: 8, perSecond: 20, burst: 20 };
 const PAGE_SIZE = 1000;
 
+const queueUrl = z.object({ QueueUrl: z.string() });
+
 export const sqsService: AwsService<SqsOperation> = {
   name: "SQS",
   iamPrefix: "sqs",
@@ -27,6 +29,7 @@ export const sqsService: AwsService<SqsOperation> = {
     ListMessageMoveTasks: READS,
     ListQueues: READS,
   },
+  accountIn: (reply) => /\/(\d{12})\//.exec(queueUrl.safeParse(reply).data?.QueueUrl ?? "")?.[1],
   mayBeBlank: ["ListMessageMoveTasks", "ListQueues"],
   loadSdk: async () => (await import("./sqs-sdk.ts")).sdk,
 };
@@ -92,8 +95,7 @@ const attributes = z.object({
 
 /** Only in the caller's own account, whose metrics and functions are read beside it. */
 export async function findQueueUrl(sqs: SqsClient, call: Call, QueueName: string): Promise<string> {
-  const reply = z.object({ QueueUrl: z.string() });
-  return (await sqs.send(call, "GetQueueUrl", { QueueName }, reply)).QueueUrl;
+  return (await sqs.send(call, "GetQueueUrl", { QueueName }, queueUrl)).QueueUrl;
 }
 
 export async function readQueue(

@@ -1,5 +1,5 @@
 import type { StandIn, StandInReply, StandInRequest } from "../stand-in.ts";
-import { ACCOUNT } from "./json-protocol.ts";
+import { ACCOUNT, queryReply } from "./json-protocol.ts";
 
 /** In every resource's properties, which no result may hold. */
 export const STACK_PROPERTY_VALUE = "kept-in-the-template";
@@ -81,10 +81,7 @@ export class CloudFormationStandIn {
         ? list("StackResources", events.filter(isWanted).slice(-1))
         : list("StackEvents", events.toReversed().slice(start, end)) +
           (end < events.length ? elements({ NextToken: String(end) }) : "");
-    return xml(
-      200,
-      `<${Action}Response><${Action}Result>${result}</${Action}Result></${Action}Response>`,
-    );
+    return queryReply(Action ?? "", result);
   }
 }
 

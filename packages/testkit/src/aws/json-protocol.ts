@@ -112,7 +112,8 @@ function callOf(request: StandInRequest, apis: AwsApi[]): AwsCall {
   const [, accessKeyId = "", region = ""] =
     /Credential=([^/]+)\/\d{8}\/([^/]+)\//.exec(headers.authorization ?? "") ?? [];
   const byPath = apis.map(({ paths }) => paths?.[request.url.pathname]).find(Boolean);
-  const [, operation = byPath ?? ""] = String(headers["x-amz-target"]).split(".");
+  const inForm = /(?:^|&)Action=(\w+)/.exec(body)?.[1];
+  const [, operation = byPath ?? inForm ?? ""] = String(headers["x-amz-target"]).split(".");
   const account = accountOfSigner(request);
   // Lambda sends no body, and CloudFormation a form.
   const input = body.startsWith("{") ? JSON.parse(body) : {};
@@ -122,6 +123,9 @@ function callOf(request: StandInRequest, apis: AwsApi[]): AwsCall {
 function answer(apis: AwsApi[], request: StandInRequest): StandInReply {
   const call = callOf(request, apis);
   if (!call.accessKeyId) return refusal("MissingAuthenticationTokenException", "Not signed");
+  if (call.operation === "GetCallerIdentity") {
+    return queryReply(call.operation, `<Account>${call.account}</Account>`);
+  }
   const target = request.headers["x-amz-target"];
   const api = apis.find(
     ({ targetPrefix, paths }) =>
@@ -135,6 +139,12 @@ function answer(apis: AwsApi[], request: StandInRequest): StandInReply {
     if (error instanceof AwsRefusal) return refusal(error.name, error.message);
     throw error;
   }
+}
+
+/** A reply in the XML of AWS's query protocol. */
+export function queryReply(action: string, result: string): StandInReply {
+  const body = `<${action}Response><${action}Result>${result}</${action}Result></${action}Response>`;
+  return { headers: { "content-type": "text/xml" }, body };
 }
 
 function refusal(name: string, message: string): StandInReply {
