@@ -10,6 +10,8 @@ import type { TrailEvent } from "./client/trail-event.ts";
 import { describeResource, isSameResource, type Resource, resourceOfArn } from "./resource.ts";
 import { readServices } from "./sources/ecs.ts";
 import { readFunction } from "./sources/lambda.ts";
+import { findPolicyEdits } from "./sources/policies.ts";
+import { readRestApis } from "./sources/rest-api.ts";
 import type { History, Search } from "./sources/source.ts";
 import { readStack, readStackOf } from "./sources/stacks.ts";
 import { readStateMachine } from "./sources/state-machine.ts";
@@ -27,7 +29,7 @@ export interface Gathered {
   histories: History[];
   stackChanges: Change[];
   roles: Resource[];
-  /** Managed policies that were edited. Nothing that we read says which roles have them. */
+  /** Managed policies that were edited, where IAM did not say whether the roles have them. */
   editedPolicies: string[];
   completeFrom?: number;
   /** How many more changed resources have a history than were compared. */
@@ -44,7 +46,7 @@ interface Reader {
 
 const READERS: Record<string, Reader> = {
   lambda: { source: "Lambda versions and aliases", name: /^[\w-]{1,64}$/, read: readFunction },
-  ecs: { source: "ECS deployments", name: /^[\w-]{1,255}$/, read: readServices },
+  ecs: { source: "ECS deployments", name: /^(?:[\w-]{1,255}\/)?[\w-]{1,255}$/, read: readServices },
   states: { source: "the state machine's role", name: /./, read: readStateMachine },
   cloudformation: { source: "CloudFormation", name: /^[a-z][a-z\d-]*$/i, read: readStack },
 };
@@ -65,14 +67,24 @@ export async function gatherForResource(search: TrailSearch, asked: Resource): P
   const unread: Unread[] = [];
   const reading = readWrites(search, trail);
   const [writes, histories] = await Promise.all([reading, readHistories(search, asked, unread)]);
+  const isSeen = writes.events.some(({ subjects }) =>
+    subjects.some((subject) => isSameResource(asked, subject)),
+  );
+  // A name that nothing else knows may be a REST API's, which CloudTrail knows by its id.
+  const mayBeApi = !asked.arn && (asked.service ?? "apigateway") === "apigateway";
+  if (mayBeApi && histories.length === 0 && !isSeen) {
+    const apis = await attempt(() => readRestApis(search, asked));
+    if (apis.ok) histories.push(...apis.value);
+    else if (asked.service) unread.push({ source: "the REST API's id", failure: apis.failure });
+  }
+  const known = histories.map((one) => one.resource);
   // A bare name also stands for a queue, a table or a role that has it.
-  const resources =
-    asked.service && histories.length > 0 ? histories.map((one) => one.resource) : [asked];
+  const resources = asked.service && known.length > 0 ? known : [asked];
   const roles = uniq(histories.flatMap((one) => one.roles)).flatMap(
     (arn) => resourceOfArn(arn) ?? [],
   );
   const inIam = [...roles, ...((asked.service ?? "iam") === "iam" ? [asked] : [])];
-  const inStacks = (histories.length > 0 ? histories.map((one) => one.resource) : [asked]).filter(
+  const inStacks = (known.length > 0 ? known : [asked]).filter(
     ({ service }) => service !== "cloudformation",
   );
   const [regional, iam, stackChanges] = await Promise.all([
@@ -86,6 +98,13 @@ export async function gatherForResource(search: TrailSearch, asked: Resource): P
     attempt(() => Promise.all(inStacks.map((resource) => readStackOf(search, resource, roles)))),
   ]);
   if (!stackChanges.ok) unread.push({ source: "CloudFormation", failure: stackChanges.failure });
+  const { region, profile } = trail.target;
+  const policies = await findPolicyEdits(
+    { ...search, target: { region, profile } },
+    iam.events,
+    asked.service === "iam" && !asked.arn?.match(/:(?:policy|user|group)\//) ? [asked] : roles,
+  );
+  if (policies.failure) unread.push({ source: "the roles' policies", failure: policies.failure });
   const { events, ...coverage } = combine([regional, iam], unread);
   const stacks = stackChanges.ok ? stackChanges.value.flat() : [];
   if (writes.failure) {
@@ -93,24 +112,18 @@ export async function gatherForResource(search: TrailSearch, asked: Resource): P
     const isEmpty = histories.length + stacks.length + events.length === 0;
     if (isEmpty || writes.failure.kind === "not_configured") throw toError(writes.failure);
   }
-  const wanted = [...resources, ...roles];
-  const policyEdits = events.filter(({ change }) =>
-    /^(?:Create|SetDefault)PolicyVersion$/.test(change.action),
-  );
+  const wanted = [...resources, ...known, ...roles];
+  const isWanted = ({ id, subjects }: TrailEvent): boolean =>
+    policies.events.some((edit) => edit.id === id) ||
+    subjects.some((subject) => wanted.some((one) => isSameResource(one, subject)));
   return {
     ...coverage,
     target: { account: histories[0]?.resource.account, ...trail.target },
-    events: events.filter(({ subjects }) =>
-      subjects.some((subject) => wanted.some((one) => isSameResource(one, subject))),
-    ),
+    events: events.filter(isWanted),
     histories,
     stackChanges: stacks,
     roles,
-    editedPolicies: uniq(
-      policyEdits.flatMap(({ effect, change }) =>
-        roles.length > 0 && effect === "change" ? change.resource.name : [],
-      ),
-    ),
+    editedPolicies: policies.untied,
     notCompared: 0,
   };
 }

@@ -1,3 +1,4 @@
+import { apiInUrl } from "@faultline-mcp/aws/internal";
 import {
   type AwsPlace,
   arnIn,
@@ -23,6 +24,7 @@ const NAME = /^[\w/][\w./:@+=,#$-]{0,511}$/;
 const API_ID = /^([a-z\d]{10})(?:\/|$)/;
 /** What people call a service, where its ARNs call it otherwise. */
 const SERVICE_NAMES = new Map([
+  ["api gateway", "apigateway"],
   ["sfn", "states"],
   ["stepfunctions", "states"],
   ["elb", "elasticloadbalancing"],
@@ -68,7 +70,8 @@ export function parseResource(text: string, service?: string): Resource {
   if (found) return found;
   throw new FaultlineError(
     "invalid_input",
-    `${code(given)} is not an AWS resource's name, ARN or console link. Leave resource out for the whole account.`,
+    `${code(given)} is not an AWS resource's name, ARN or console link. ` +
+      'For a REST API of that name, add service "apigateway". Leave resource out for the whole account.',
   );
 }
 
@@ -79,7 +82,8 @@ function parseService(text: string): string {
 
 function inName(name: string, service: string | undefined): Resource | undefined {
   if (name.startsWith("arn:")) return resourceOfArn(name);
-  if (!NAME.test(name)) return undefined;
+  // Of the resources that go by name, only a REST API can have spaces in it.
+  if (!NAME.test(service === "apigateway" ? name.replaceAll(" ", "-") : name)) return undefined;
   const [, cluster, inCluster] = /^([\w-]+)\/([\w-]+)$/.exec(name) ?? [];
   if (inCluster && service === "ecs") return { service, name: inCluster, cluster };
   return { service, name: service === "lambda" ? name.replace(/:.*/, "") : name };
@@ -91,7 +95,7 @@ function inLink(link: string): Resource | undefined {
   if (role) return { service: "iam", name: role, ...place };
   return (
     resourceOfArn(STACK_IN_LINK.exec(route)?.[1] ?? "") ??
-    findClues(link).map(resourceOfClue).find(Boolean)
+    [...apiInUrl(link), ...findClues(link)].map(resourceOfClue).find(Boolean)
   );
 }
 

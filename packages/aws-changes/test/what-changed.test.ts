@@ -1,4 +1,11 @@
-import { connectToAws, evidenceFrom, forTest, useEnv } from "@faultline-mcp/testkit";
+import {
+  connectToAws,
+  evidenceFrom,
+  forTest,
+  serveRestApis,
+  serveRolePolicies,
+  useEnv,
+} from "@faultline-mcp/testkit";
 import { expect, it } from "vitest";
 import { commitIn } from "../src/change.ts";
 import { awsChangesServer } from "../src/index.ts";
@@ -56,6 +63,45 @@ it("reads a role's changes in us-east-1, and leaves out namesakes and neighbours
   expect(text).toContain("1 request that failed");
 });
 
+it("lists an edit of a managed policy only for what has it", async () => {
+  const { aws, lambda, trail, ago, ask } = await setUp();
+  lambda.add("checkout");
+  const arn = (name: string) => `arn:aws:iam::123456789012:policy/${name}`;
+  serveRolePolicies(aws, { "checkout-role": [arn("team/shared")] });
+  for (const policyArn of [arn("team/shared"), arn("unrelated")]) {
+    trail.add({ time: ago(15), action: "iam:CreatePolicyVersion", request: { policyArn } });
+  }
+  const role = { resource: "arn:aws:iam::123456789012:role/checkout-role" };
+  for (const args of [{ ...CHECKOUT, region: "eu-west-1" }, role]) {
+    const text = await ask(args);
+    expect(text).toMatch(/^\*\*1 change\*\*.*CreatePolicyVersion on iam shared/s);
+    expect(text).not.toMatch(/unrelated|may have/);
+  }
+});
+
+it("finds a REST API's changes by its name or its URL", async () => {
+  const { aws, trail, ago, ask } = await setUp();
+  serveRestApis(aws, { a1b2c3d4e5: "admin", r3st4p1xyz: "Shop API" });
+  for (const restApiId of ["a1b2c3d4e5", "r3st4p1xyz"]) {
+    trail.add({ time: ago(15), action: "apigateway:CreateDeployment", request: { restApiId } });
+  }
+  const url = "https://r3st4p1xyz.execute-api.us-east-1.amazonaws.com/prod/cart";
+  for (const args of [{ resource: "Shop API/prod", service: "apigateway" }, { resource: url }]) {
+    expect(await ask(args)).toMatch(/^\*\*1 change.*CreateDeployment on apigateway r3st4p1xyz\n/s);
+  }
+  expect(await ask({ resource: "admin" })).toContain("on apigateway a1b2c3d4e5\n");
+});
+
+it("dates a function's last edit when only its configuration may be read", async () => {
+  const { aws, account, lambda, ask } = await setUp();
+  deployCheckout(account);
+  aws.deny("LookupEvents");
+  for (const operation of ["ListVersionsByFunction", "ListAliases"]) lambda.deny(operation);
+  const text = await ask({ resource: "checkout" });
+  expect(text).toContain("$LATEST edited on lambda checkout");
+  expect(text).toContain("Allow the IAM action lambda:ListVersionsByFunction");
+});
+
 it("includes a state machine's role", async () => {
   const { aws, trail, ago, ask } = await setUp();
   const resource = aws.sfn.store.addMachine("orders");
@@ -104,6 +150,7 @@ it("compares an ECS deployment with the last that succeeded, and sees a tag that
   expect(text).toContain("commit 5d6e7f8\n  registry/proxy:latest: same tag, another image");
   expect(text).toContain("app.environment.MODE: changed (value masked)");
   expect(text).toContain("outcome: ROLLBACK_SUCCESSFUL");
+  expect(await ask({ resource: "prod/web" })).toMatch(/^\*\*2 changes.*web:1\), UpdateService/s);
 });
 
 it("joins a stack's update to what it changed, and only if it touched the resource", async () => {

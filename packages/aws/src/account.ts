@@ -45,7 +45,9 @@ export function accountsNamed(
 /** Sends a service's `listing`, if it has one. */
 async function listOne(client: SignedClient, call: Call, more: object = {}): Promise<unknown> {
   const { listing } = client.service;
-  return listing && client.send(call, listing.operation, { ...listing.input, ...more }, z.unknown());
+  return (
+    listing && client.send(call, listing.operation, { ...listing.input, ...more }, z.unknown())
+  );
 }
 
 /**

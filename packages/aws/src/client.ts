@@ -172,10 +172,11 @@ export class SignedClient<Operation extends string = string> {
     });
     const client = this.#sdkClient;
     try {
-      const { accessKeyId, secretAccessKey, sessionToken = "" } = await untilAborted(
-        client.config.credentials(),
-        signal,
-      );
+      const {
+        accessKeyId,
+        secretAccessKey,
+        sessionToken = "",
+      } = await untilAborted(client.config.credentials(), signal);
       this.#key = `${process.env.AWS_ENDPOINT_URL} ${accessKeyId}`;
       for (const secret of [secretAccessKey, sessionToken]) {
         if (isRealSecret(secret)) this.#host.addSecret(secret);

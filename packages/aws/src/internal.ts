@@ -1,5 +1,6 @@
 // What only Faultline's own packages need. Any release may change it.
 
+export { apiGateway, apiInUrl, listRestApis } from "./api-gateway/rest-apis.ts";
 export { causeInReason } from "./ecs/causes.ts";
 export { logGroupsIn } from "./ecs/container-log.ts";
 export { readTaskDefinition } from "./ecs/definition.ts";
@@ -31,6 +32,7 @@ export {
   type LambdaVersion,
   listAliases,
   listVersions,
+  readLatestVersion,
 } from "./lambda/versions.ts";
 export { compareNewestFirst, joinMessages, literalPattern } from "./logs/events.ts";
 export {

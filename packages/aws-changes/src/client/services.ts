@@ -38,6 +38,15 @@ export const cloudFormation: AwsService<StackOperation> = {
   loadSdk: async () => (await import("./cloudformation-sdk.ts")).sdk,
 };
 
+export const iam: AwsService<"ListAttachedRolePolicies"> = {
+  name: "IAM",
+  iamPrefix: "iam",
+  operations: { ListAttachedRolePolicies: READS },
+  // A role can have AWS's own policies.
+  showsOwnAccount: () => false,
+  loadSdk: async () => (await import("./iam-sdk.ts")).sdk,
+};
+
 export const stepFunctions: AwsService<"DescribeStateMachine"> = {
   name: "Step Functions",
   iamPrefix: "states",

@@ -52,17 +52,18 @@ type Service = z.output<typeof service>;
 type Revision = z.output<typeof revision>;
 type ReadDefinition = (arn: string) => Promise<TaskDefinition>;
 
-/** Without a cluster, every service of that name. */
+/** A bare name may be `cluster/name`. Without a cluster, every service of that name. */
 export async function readServices(search: Search, asked: Resource): Promise<History[]> {
   const { aws, call, target } = search;
   const ecs = await aws.clientFor(elasticContainerService, call, target, [asked]);
   const place = { region: ecs.target.region, account: asked.account };
-  const clusters = asked.cluster
-    ? [arnIn(place, "ecs", `cluster/${asked.cluster}`) ?? asked.cluster]
+  const [name, named = asked.cluster] = asked.name.split("/").reverse();
+  const clusters = named
+    ? [arnIn(place, "ecs", `cluster/${named}`) ?? named]
     : await listAll(ecs, call, "ListClusters", {}, clustersPage);
   const replies = await Promise.all(
     clusters.map((cluster) =>
-      ecs.send(call, "DescribeServices", { cluster, services: [asked.name] }, servicesReply),
+      ecs.send(call, "DescribeServices", { cluster, services: [name] }, servicesReply),
     ),
   );
   const found = replies.flatMap(({ services }) => services);

@@ -4,10 +4,11 @@ import {
   lambdaService,
   listAliases,
   listVersions,
+  readLatestVersion,
 } from "@faultline-mcp/aws/internal";
 import { arnIn } from "@faultline-mcp/clues";
 import { attempt } from "@faultline-mcp/core";
-import { isRecord } from "@faultline-mcp/core/internal";
+import { isRecord, toError } from "@faultline-mcp/core/internal";
 import { type Change, commitIn } from "../change.ts";
 import { type Resource, resourceOfArn } from "../resource.ts";
 import type { History, Search } from "./source.ts";
@@ -40,10 +41,13 @@ export async function readFunction(
   const lambda = await aws.clientFor(lambdaService, call, target, [asked]);
   const place = { region: lambda.target.region, account: asked.account };
   const name = arnIn(place, "lambda", `function:${asked.name}`) ?? asked.name;
-  const [versions, aliases] = await Promise.all([
-    listVersions(lambda, call, name),
+  const [listed, aliases] = await Promise.all([
+    attempt(() => listVersions(lambda, call, name)),
     attempt(() => listAliases(lambda, call, name)),
   ]);
+  if (!listed.ok && listed.failure.kind !== "denied") throw toError(listed.failure);
+  // A policy that allows no list of versions may still show the last edit, and the role.
+  const versions = listed.ok ? listed.value : [await readLatestVersion(lambda, call, name)];
   const arn = versions[0]?.FunctionArn.replace(/(:function:[^:]+):.*/, "$1");
   const resource = resourceOfArn(arn ?? "") ?? { ...asked, service: "lambda" };
   const aliased = new Set(aliases.ok ? aliases.value.map((alias) => alias.FunctionVersion) : []);
@@ -56,6 +60,7 @@ export async function readFunction(
       ...(aliases.ok
         ? { aliases: aliases.value.map(describeAlias) }
         : { failure: aliases.failure }),
+      ...(!listed.ok && { failure: listed.failure }),
     },
   ];
 }

@@ -34,7 +34,7 @@ export const diagnoseLambda = defineTool({
 
   async run(args, context: ToolContext<Inventory>): Promise<LambdaDiagnosis> {
     const range = resolveWindow(context, args, { defaultSpanMs: 3 * HOUR });
-    const named = parseFunction(args.function_name);
+    const named = parseFunction(args.function_name.replace(/^\/aws\/lambda\//, ""));
     const { service } = context;
     const lambda = await service.clientFor(lambdaService, context, args, [named]);
     // By its bare name, it is the caller's own, like the metrics that are read beside it.

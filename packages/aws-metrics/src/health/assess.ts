@@ -8,14 +8,8 @@ import {
 import { attempt, type Call, type Failure, type TimeRange } from "@faultline-mcp/core";
 import { toError } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
-import { findResources, listResources, onlyMatch } from "./find.ts";
-import {
-  DEFINITIONS,
-  nameOf,
-  RESOURCE_KINDS,
-  type Resource,
-  type ResourceKind,
-} from "./resources.ts";
+import { findResource, listResources, type RestApis } from "./find.ts";
+import { DEFINITIONS, nameOf, type Resource, type ResourceKind } from "./resources.ts";
 
 export interface HealthMetric extends Omit<Trend, "series"> {
   /** Its name, with the operation if it is of one. */
@@ -48,14 +42,9 @@ export async function assessResource(
   call: Call,
   { name, kind }: { name: string; kind?: ResourceKind },
   range: TimeRange,
+  restApis: RestApis,
 ): Promise<ResourceHealth> {
-  const find = async (): Promise<Resource> =>
-    onlyMatch(
-      client,
-      name,
-      kind,
-      await findResources(client, call, name, kind ? [kind] : RESOURCE_KINDS),
-    );
+  const find = (): Promise<Resource> => findResource(client, call, { name, kind }, restApis);
   const dimensions = kind && DEFINITIONS[kind].dimensionsOf?.(name);
   const health = await assess(
     client,

@@ -1,15 +1,21 @@
 import type { CloudWatchClient } from "@faultline-mcp/aws/internal";
-import { type Call, code, didYouMean, FaultlineError } from "@faultline-mcp/core";
+import { attempt, type Call, code, didYouMean, FaultlineError } from "@faultline-mcp/core";
+import { toError } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
 import { listMetrics } from "../client/metrics.ts";
 import {
   DEFINITIONS,
   nameOf,
   namesOf,
+  RESOURCE_KINDS,
   type Resource,
   type ResourceKind,
   resourceWith,
 } from "./resources.ts";
+
+const API_ID = /^([a-z\d]{10})(\/.+)?$/;
+
+export type RestApis = () => Promise<{ id: string; name: string }[]>;
 
 export interface Search {
   matches: Resource[];
@@ -55,7 +61,34 @@ export async function findResources(
   name: string,
   kinds: readonly ResourceKind[],
 ): Promise<Search> {
-  const listed = await listResources(client, call, kinds);
+  return matching(await listResources(client, call, kinds), name);
+}
+
+/** The resource that a name stands for. A REST API's id stands for the name that its metrics have. */
+export async function findResource(
+  client: CloudWatchClient,
+  call: Call,
+  { name, kind }: { name: string; kind?: ResourceKind },
+  restApis: RestApis,
+): Promise<Resource> {
+  const [, id, stage = ""] = ((kind ?? "api_stage") === "api_stage" && API_ID.exec(name)) || [];
+  const [search, early] = await Promise.all([
+    findResources(client, call, name, kind ? [kind] : RESOURCE_KINDS),
+    id && kind ? attempt(restApis) : undefined,
+  ]);
+  if (!id || search.matches.length > 0) return onlyMatch(client, name, kind, search);
+  const apis = early ?? (await attempt(restApis));
+  if (!apis.ok && kind) {
+    const advice = `No HTTP API's metrics have the id ${code(id)}, and a REST API's go by its name: pass name/stage.`;
+    throw toError({ ...apis.failure, message: `${advice} ${apis.failure.message}` });
+  }
+  const api = apis.ok ? apis.value.find((each) => each.id === id) : undefined;
+  if (!api) return onlyMatch(client, name, kind, search);
+  const stages = { ...search, all: search.all.filter((each) => each.kind === "api_stage") };
+  return onlyMatch(client, api.name + stage, "api_stage", matching(stages, api.name + stage));
+}
+
+function matching(listed: Omit<Search, "matches">, name: string): Search {
   const named = listed.all.filter((resource) => namesOf(resource).includes(name));
   // An API's own metrics cover all of its stages.
   const isCovered = (resource: Resource): boolean =>
@@ -65,7 +98,7 @@ export async function findResources(
 }
 
 /** The one match of a search. Of several, none is picked. */
-export function onlyMatch(
+function onlyMatch(
   { source }: CloudWatchClient,
   name: string,
   kind: ResourceKind | undefined,
@@ -87,9 +120,6 @@ export function onlyMatch(
       (isComplete
         ? "It does not exist there, or has been idle for two weeks."
         : "Only the first 5,000 metrics of each kind were listed, so pass its ARN.") +
-      (kind === "api_stage"
-        ? " A REST API's metrics go by its name, not its id: pass name/stage."
-        : "") +
       didYouMean(name, shortNames),
   );
 }

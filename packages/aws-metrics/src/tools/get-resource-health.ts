@@ -1,5 +1,5 @@
 import type { Aws } from "@faultline-mcp/aws";
-import { notingProfile } from "@faultline-mcp/aws/internal";
+import { apiGateway, apiInUrl, listRestApis, notingProfile } from "@faultline-mcp/aws/internal";
 import { type Clue, findCluesInQuery } from "@faultline-mcp/clues";
 import {
   code,
@@ -13,6 +13,7 @@ import { HOUR, resolveWindow } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { connectFor, placeInput, windowInput } from "../client/connect.ts";
 import { assessResource, type ResourceHealth } from "../health/assess.ts";
+import type { RestApis } from "../health/find.ts";
 import { evidenceInHealth, renderHealth } from "../health/report.ts";
 import { RESOURCE_KINDS, type Reference, referenceIn } from "../health/resources.ts";
 
@@ -41,7 +42,10 @@ export const getResourceHealth = defineTool({
     const reference = parseResource(args.resource.trim());
     const range = resolveWindow(context, args, { defaultSpanMs: 3 * HOUR });
     const client = await connectFor(context, args, reference);
-    return assessResource(client, context, { kind: args.kind, ...reference }, range);
+    const { region, profile } = client.target;
+    const restApis: RestApis = async () =>
+      listRestApis(await context.service.client(apiGateway, { region, profile }), context);
+    return assessResource(client, context, { kind: args.kind, ...reference }, range, restApis);
   },
 
   render: renderHealth,
@@ -50,7 +54,8 @@ export const getResourceHealth = defineTool({
 });
 
 function parseResource(given: string): Partial<Reference> & { name: string } {
-  const [reference] = findCluesInQuery(given).flatMap((clue) => referenceIn(clue) ?? []);
+  const clues = [...apiInUrl(given), ...findCluesInQuery(given)];
+  const [reference] = clues.flatMap((clue) => referenceIn(clue) ?? []);
   if (reference) return reference;
   if (!/^(?:arn:|https?:)/.test(given)) return { name: given };
   throw new FaultlineError(

@@ -40,6 +40,14 @@ export async function listVersions(
   return versions.sort((a, b) => order(a) - order(b));
 }
 
+export function readLatestVersion(
+  lambda: LambdaClient,
+  call: Call,
+  name: string,
+): Promise<LambdaVersion> {
+  return lambda.send(call, "GetFunctionConfiguration", { FunctionName: name }, version);
+}
+
 export function listAliases(
   lambda: LambdaClient,
   call: Call,
