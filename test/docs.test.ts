@@ -69,7 +69,8 @@ describe.each(pages.map((page) => [relative(ROOT, page), page]))("%s", (_name, p
 
 it("has an IAM policy with exactly the operations that the AWS clients can send", () => {
   const sdkModules = sources.filter((file) => file.endsWith("sdk.ts"));
-  const sent = sdkModules.flatMap((file) => matches(read(file), /(\w+): \1Command\b/g));
+  const sent = sdkModules.flatMap((file) => matches(read(file), /(\w+): \w+Command\b/g));
   const allowed = matches(read(join(ROOT, "docs/security.md")), /^ +"\w+:(\w+)",?$/gm);
-  expect(allowed.sort()).toEqual(sent.sort());
+  const needsNoPermission = "GetCallerIdentity";
+  expect([...allowed, needsNoPermission].sort()).toEqual([...new Set(sent)].sort());
 });
