@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {
+  alarmOn,
   connect,
   connectToBin,
   forTest,
@@ -79,6 +80,20 @@ it("goes from a pager's line to the deploy", async () => {
     changes: [{ difference: expect.arrayContaining(["commit 9f3c2ab"]) }],
     unchecked: [],
   });
+});
+
+it("finds a firing alarm by a name with spaces, wherever it is in the line", async () => {
+  const world = forTest(await startWorld());
+  vi.stubEnv("AWS_ENDPOINT_URL", world.aws.url);
+  for (const name of ["[P1] orders late", "orders late", "late"]) {
+    world.cloudWatch.addAlarm(name, alarmOn("Shop", "LateOrders", {}));
+    world.cloudWatch.fire(name, world.ago(20));
+  }
+  const client = forTest(await connect(servers, { env: world.env, args: ["--output", "json"] }));
+  const clue = "🔴 ALARM - [P1] orders late just went off";
+  expect((await client.json("investigate", { clue })).recognised).toEqual([
+    expect.stringMatching(/^alarm \[P1\] orders late in /),
+  ]);
 });
 
 it("goes from a ticket to the failing tool call through the built bin", async () => {

@@ -2,7 +2,8 @@ import { Aws, awsSettings, targetInput } from "@faultline-mcp/aws";
 import { cloudWatch } from "@faultline-mcp/aws/internal";
 import { defineServer } from "@faultline-mcp/core";
 import * as z from "zod";
-import { alarmPages, describeAlarms } from "./client/alarms.ts";
+import { alarmsNamedIn } from "./alarms/named.ts";
+import { alarmPages } from "./client/alarms.ts";
 import { findResources } from "./health/find.ts";
 import { clueOf, KINDS_KNOWN_BY_METRICS } from "./health/resources.ts";
 import { explainAlarm } from "./tools/explain-alarm.ts";
@@ -29,7 +30,7 @@ export const awsMetricsServer = defineServer({
     if (clue.kind !== "name") return [];
     const client = await context.service.client(cloudWatch, z.object(targetInput).parse(given));
     const [alarms, { matches }] = await Promise.all([
-      describeAlarms(client, context, [clue.name]),
+      alarmsNamedIn(client, context, clue.name),
       findResources(client, context, clue.name, KINDS_KNOWN_BY_METRICS),
     ]);
     const { region, account } = client.target;

@@ -61,7 +61,7 @@ function readingsOf(query: string): Clue[] {
 
 /** The longest phrase such as "lambda pay-worker". In "the lambda is slow", "is" is no name. */
 function labelledPhrasesIn(words: string[], setOff: string[]): Clue[] {
-  const isName = (word: string): boolean => /[\d_/-]/.test(word) || setOff.includes(word);
+  const isName = (word: string): boolean => /\d|\w[_/-]|[_/]\w/.test(word) || setOff.includes(word);
   for (let length = LONGEST_PHRASE_WORDS; length > 1; length--) {
     for (let start = 0; start + length <= words.length; start++) {
       const [label = "", ...rest] = words.slice(start, start + length);

@@ -49,7 +49,7 @@ export function findCauses(nodes: readonly Node[], query: Query): Causes {
   const facts = credible.filter(({ edge }) => !isGuess(edge));
   const starts = ofLatestIncident(facts.length > 0 ? facts : credible);
   const ends = starts.map((start) => descend(start, credible));
-  const deepest = ends.find(isExplanation) ?? ends[0];
+  const deepest = patternOf(ends.find(isExplanation) ?? ends[0]);
   if (!deepest) return { quoted: quotes[0], others: independent(troubles, undefined) };
   // What another tool found downstream of the same resource lies beneath its failure too.
   const figure = lineage(deepest).find(({ finding }) => isFigure(finding)) ?? deepest;
@@ -68,6 +68,13 @@ function descend(node: Node, troubles: readonly Node[]): Node {
   const below = under(node, troubles).filter((each) => explains(each, node));
   const next = below.find(({ edge }) => !isGuess(edge) && !isFigure(node.finding)) ?? below[0];
   return next ? descend(next, troubles) : node;
+}
+
+/** Where one run only shows the error that was counted above it, the count says more. */
+function patternOf(run: Node | undefined): Node | undefined {
+  const above = run?.edge.parent;
+  const isCounted = above?.finding.guess && impactOf(above.finding);
+  return isCounted && isSameError(above.finding.error, run?.finding.error) ? above : run;
 }
 
 function explains(lower: Node, upper: Node): boolean {

@@ -4,7 +4,7 @@ import { abbreviate, formatNumber } from "@faultline-mcp/core";
 import { uniq } from "es-toolkit";
 import { clipSummary, excerpt, shortSummaryAndError } from "./excerpt.ts";
 import type { ChainLink, LinkSteps, TimelineEntry } from "./report.ts";
-import { isGuess, type Node } from "./tree.ts";
+import { isGuess, lineage, type Node, showsTrouble } from "./tree.ts";
 
 /** Characters of key lines: for the cause, and for all other links together and each. */
 const ROOM = { cause: 900, others: 900, each: 700 };
@@ -23,6 +23,7 @@ export function chainOf(nodes: readonly Node[], cause: Node | undefined): ChainL
     const { finding, source, edge } = node;
     const { error } = finding;
     const { time = finding.time, keyLines = [], ...figures } = figuresOf(finding);
+    const aside = showsTrouble(finding) && lineage(node).find((each) => each.setAside)?.setAside;
     const guess = edge.guess ?? (isGuess(edge) ? "reached through a guess" : undefined);
     return {
       id: index + 1,
@@ -42,7 +43,7 @@ export function chainOf(nodes: readonly Node[], cause: Node | undefined): ChainL
       ),
       ...(time && { time }),
       ...figures,
-      ...(node.setAside && { set_aside: node.setAside }),
+      ...(aside && { set_aside: aside }),
       ...stepsOf(finding, node === cause ? MAX_STEPS : MAX_STEPS_OFF_CAUSE),
     };
   });

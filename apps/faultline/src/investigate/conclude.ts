@@ -44,7 +44,7 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
     query: query.text,
     query_kind: query.kind,
     recognised: query.recognised,
-    ...(query.candidates.length > 0 && { candidates: query.candidates }),
+    ...(query.candidates.length > 0 && !deepest && { candidates: query.candidates }),
     verdict: [outcome(causes, query, walk), ...caveats(causes, gaps, idOf)].join(" "),
     cause: deepest ? causeAt(deepest, idOf) : reportedCause(causes, idOf),
     ...(onset && { onset }),

@@ -74,7 +74,7 @@ export function titleOf({ cause, candidates, recognised }: Investigation): strin
 }
 
 /** The error stands on its own, so a summary that ends by quoting it need not. */
-export function withoutError({ summary, error }: Cause): string {
+export function withoutError({ summary, error }: Pick<Cause, "summary" | "error">): string {
   return error ? summary.replace(`: ${code(error)}`, "") : summary;
 }
 
@@ -85,13 +85,17 @@ export function describeExtent({ cause, chain, onset, impact }: Investigation): 
   const way = chain.slice(0, cause?.link ?? 0);
   const counting = way.findLast((link) => count && link.impact && link.summary.includes(count));
   const told = counting && counting.id !== cause?.link ? counting.summary : "";
-  const isOnsetTold = onset && `${cause?.summary} ${told}`.includes(onset);
+  const isOnsetTold = onset && `${cause?.summary} ${told}`.includes(toMinute(onset));
   const sentences = [
     told,
     onset && !isOnsetTold && `It began at ${onset}.`,
     impact && !counting && `${count}${impact.noun} failed.`,
   ];
   return [sentences.filter(Boolean).join(" ")].filter(Boolean);
+}
+
+function toMinute(time: string): string {
+  return time.slice(0, "2031-01-01T10:00".length);
 }
 
 export function describeChange({ summary, when, guess }: NearbyChange): string {
@@ -107,21 +111,26 @@ function chainSection(report: Investigation, opening: (string | undefined)[]): B
   };
   const way = wayTo(cause?.link);
   const wanted = new Set([deeper, ...others].flatMap((end) => wayTo(end?.link)));
+  const isExample = ({ parent, error }: ChainLink): boolean =>
+    parent === cause?.link && isSameError(error, cause.error);
   const isTold = (link: ChainLink): boolean =>
-    way.length > 0 ? wanted.has(link) : link.role !== "change" && !link.set_aside;
+    way.length > 0
+      ? wanted.has(link) || isExample(link)
+      : link.role !== "change" && !link.set_aside;
   const rest = uniqBy(
     chain.filter((link) => !way.includes(link) && isTold(link)),
     (link) => (link.role === "healthy" ? link.read : link),
   );
   const lines = linesToShow([...way, ...rest], report);
   const card = (link: ChainLink): Blocks => {
+    const summary = link.error === cause?.error ? withoutError(link) : link.summary;
     const isAbove = opening.some((text) => text?.includes(link.summary));
     const named =
       link.id === cause?.link
         ? `The ${cause.is_symptom ? "symptom" : "cause"}.`
         : "As counted above.";
     return [
-      paragraph(`**[${link.id}]** ${isAbove ? named : link.summary} (${origin(link, verdict)})`),
+      paragraph(`**[${link.id}]** ${isAbove ? named : summary} (${origin(link, verdict)})`),
       quote(lines.get(link)?.join("\n")),
     ];
   };
@@ -179,9 +188,11 @@ function linesToShow(
   const errors = cause?.error && cause.certainty !== "reported" ? [cause.error] : [];
   for (const link of [...links.filter(isCause), ...links.filter((l) => !isCause(l)).reverse()]) {
     const { error, lines, signal } = link;
+    const earlier = [...shown.values()].flat();
     // A signal's first line has the figures that its summary has in words.
     const fresh = lines
       .slice(signal ? 1 : 0)
+      .filter((line) => line === "…" || !earlier.includes(line))
       .filter((line) => !isCount(line) && !cause?.summary.includes(code(line)))
       .filter((line) => !errors.some((known) => line.includes(known.replace(/…$/, ""))));
     const isSaid =

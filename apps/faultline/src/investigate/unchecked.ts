@@ -74,7 +74,10 @@ export function toUnchecked({ step, kind, reason, source }: Gap, sources: Source
 }
 
 export function emptySearches(walk: Walk): EmptySearch[] {
-  return walk.empty.map(({ step, source }) => ({
+  const telling = walk.empty.filter(
+    ({ step: { edge } }) => !edge.parent || !isSetAside(edge.parent),
+  );
+  return telling.map(({ step, source }) => ({
     server: source.server,
     tool: source.call.tool,
     what: nameOf(step.clue),

@@ -1,5 +1,5 @@
 import { functionOfStream, lastKeyLines } from "@faultline-mcp/aws/internal";
-import { type Clue, isOnlyStatus, readMainError } from "@faultline-mcp/clues";
+import { type Clue, isOnlyStatus, readMainError, shortenMessage } from "@faultline-mcp/clues";
 import {
   code,
   countOf,
@@ -18,6 +18,7 @@ import type { LogAnalysis, LogPattern } from "./result.ts";
 import { FAULT_TITLES } from "./tally.ts";
 
 const OTHER_PATTERNS = 2;
+const LAST_WORDS_CHARS = 160;
 const FOLLOWED = ["lambda_request", "trace", "execution", "error"];
 /** Fewer of one error than this may be chance. */
 const FEWEST_IN_PATTERN = 3;
@@ -109,19 +110,18 @@ function showPattern(
   const sort = trend === "new" || trend === "spiking" ? `a ${trend}` : "an";
   const since = onset ? ` since ${onset}` : "";
   const before = trend === "ongoing" ? ", and it also occurred before" : "";
+  const lastWords = last
+    ? ` ${describeLastLogged(last)}: ${code(shortenMessage(`${lastKeyLines([last.message])}`, LAST_WORDS_CHARS))}.`
+    : "";
   const place = code(analysis.function_name ?? analysis.log_group);
   return {
     role: "failure",
-    summary: `${place} logged ${sort} error ${amount}${since}${onVersion(pattern)}.`,
+    summary: `${place} logged ${sort} error ${amount}${since}${onVersion(pattern)}.${lastWords}`,
     via: "in the same log",
     guess: `the group's leading error, found by time alone${before}`,
     error: keyLines([error?.signature ?? template])[0],
     impact,
-    lines: [
-      ...(last ? keyLines([`${describeLastLogged(last)}: ${lastKeyLines([last.message])}`]) : []),
-      ...(error ? errorKeyLines(error) : keyLines([example.message])),
-      ...keyLines(also),
-    ],
+    lines: [...(error ? errorKeyLines(error) : keyLines([example.message])), ...keyLines(also)],
     time: onset ?? example.timestamp,
     leads: FOLLOWED.flatMap((kind) => clues.find((clue) => clue.kind === kind) ?? []).map(
       (clue) => ({ clue, why: "in the first event with that error" }),

@@ -45,7 +45,8 @@ export const analyzeLogGroup = defineTool({
       function_name: arnIn(clue, "lambda", `function:${clue.name}`) ?? clue.name,
       region: clue.account ? undefined : clue.region,
       allow_billing: false,
-      start_time: window.start,
+      // As far back as its metrics are read, so that an error's onset lies within.
+      start_time: window.start ?? "3h",
       end_time: clue.before ?? window.end,
     }),
   },

@@ -7,7 +7,7 @@ import { labelled } from "../parse/text.ts";
 import type { IdClue } from "./id.ts";
 import type { NameClue } from "./name.ts";
 
-const MOST_NAMES = 6;
+const MOST_NAMES = 7;
 const MOST_IDS = 2;
 const LONGEST_TEXT = 8000;
 const LONGEST_TITLE = 255;
@@ -29,7 +29,7 @@ const FILLERS = wordSet(
   `a about account afternoon again ago all am an and any anything are at aws be been began
   being but by can check could currently customers day days debug did do does doing evening everything
   filling find for from get gets getting going got had has have help high hour hours how i
-  in investigate is isn it its just keep keeps last look looks lot lots many me
+  in investigate is it its just keep keeps last log logs look looks lot lots many me
   min mins minutes morning my night no not now of on or our out past please pm prod production
   requests return returning returns right s see seeing seems show since site so some something
   started still stopped suddenly system t tell that the there things this to today too up us
@@ -48,21 +48,26 @@ const BEFORE_TITLE =
 const WORD = /[\w/][\w./#-]{0,254}/g;
 const NAME_SHAPE = /[a-z\d][-_/][a-z]|^\/\w|[a-z][A-Z]|[a-z][-_]\d/;
 
+const REGION = /^[a-z]{2}(?:-[a-z]{3,9}){1,2}-\d$/;
+
 const ID_LABEL = `(?:x-)?(?:amzn?-)?(?:request|correlation|transaction|apigw|req)[ _-]?id|apigw-requestid`;
 const LABELLED_ID = labelled(`(?:${ID_LABEL})`, String.raw`(?=[\w=-]{0,127}[\d=])\w[\w=-]{5,127}`);
 const ID_SHAPE = /^(?=.{0,199}\d)(?=.{0,192}[0-9a-f]{8})(?!\d{1,13}$)[\w-]{8,200}$/i;
 
-/** The likeliest first: tags, what is quoted, words shaped like names, the title, then plain words. */
+/** The likeliest first: tags, what is quoted, words shaped like names, the line, then plain words. */
 export function namesInQuery(query: string): NameClue[] {
   const text = proseOf(query);
   const tags = [...text.matchAll(TAG)]
     .toSorted(([, a = ""], [, b = ""]) => Number(VAGUE_TAG.test(a)) - Number(VAGUE_TAG.test(b)))
-    .map(([, , value = ""]) => value.replace(/\.$/, ""));
+    .map(([, , value = ""]) => value.replace(/\.$/, ""))
+    .filter(isTelling);
   const [line = "", ...more] = text.split("\n");
   const title = line.replace(BEFORE_TITLE, "").trim();
   const words = wordsIn(title.replace(/(?<![\w-])[\w-]{1,40}[:=]\S{1,255}/g, " "));
   const quoted = [...line.matchAll(QUOTED)].flatMap(([, ...inner]) => inner.filter(Boolean));
-  const shaped = words.filter((word) => NAME_SHAPE.test(word) && !ID_SHAPE.test(word));
+  const shaped = words.filter(
+    (word) => NAME_SHAPE.test(word) && !ID_SHAPE.test(word) && !REGION.test(word),
+  );
   const plain = words.filter((word) => !NAME_SHAPE.test(word) && isTelling(word));
   const isTitle = title.length <= LONGEST_TITLE && words.length > 1 && !title.endsWith("?");
   const names = [
@@ -71,8 +76,12 @@ export function namesInQuery(query: string): NameClue[] {
     ...quoted,
     ...shaped,
     ...(isTitle ? [title] : []),
-    // Beside a name, or in a pasted text, a plain word would match by chance.
-    ...(tags.length + shaped.length + more.length === 0 ? [plain.join("-"), ...plain] : []),
+    // A server may know a name with spaces that lies somewhere in the line.
+    ...(words.length > 1 ? [line] : []),
+    // Beside a name or an id, or in a pasted text, a plain word would match by chance.
+    ...(tags.length + shaped.length + more.length + idsInQuery(query).length === 0
+      ? [plain.join("-"), ...plain]
+      : []),
   ];
   return [...new Set(names)]
     .filter((name) => name.length > 1 && name.length <= LONGEST_TITLE)
@@ -102,7 +111,9 @@ function proseOf(query: string): string {
 }
 
 function wordsIn(text: string): string[] {
-  return (text.match(WORD) ?? []).map((word) => word.replace(/\.{1,3}$/, ""));
+  return (text.replace(/\w{1,8}n['’]t\b/g, " ").match(WORD) ?? []).map((word) =>
+    word.replace(/\.{1,3}$/, ""),
+  );
 }
 
 function isTelling(word: string): boolean {
