@@ -219,8 +219,10 @@ describe("a sentence", () => {
     ["why is the billing worker failing?", "billing-worker"],
     ["errors in /ecs/ledger.", "/ecs/ledger"],
   ])("finds the name in %j", (text, name) => {
-    expect(namesInQuery(text)[0].name).toBe(name);
+    expect(namesInQuery(text).find((clue) => clue.name !== text).name).toBe(name);
   });
+
+  it("takes a ticket's key for no name", () => expect(namesInQuery("PAY-12")).toEqual([]));
 
   it("finds the ids in a response's headers", () => {
     const id = "3f2b1c9e-7a41-4d0b-9c55-0e8d6f1a2b3c";

@@ -111,7 +111,7 @@ describe("the errors of a group", () => {
     const finding = (await read("analyze_log_group", args)).findings.at(-1);
     expect(finding.impact).toEqual({ failed: 15, total: 30, noun: "invocations" });
     expect(finding.summary).toContain("only on version 42");
-    expect(finding.lines[0]).toMatch(/15 of 15 timeouts: .*calling the bank/);
+    expect(finding.summary).toMatch(/15 of 15 timeouts: .*calling the bank/);
   });
 });
 

@@ -18,6 +18,7 @@ export {
   gradeReport,
   INCIDENTS,
   mistakesInReport,
+  stageBadDeploy,
   startWorld,
 } from "./incidents/index.ts";
 export { callInIncident, type InstallChecks } from "./install.ts";

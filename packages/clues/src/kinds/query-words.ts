@@ -48,6 +48,7 @@ const BEFORE_TITLE =
 const WORD = /[\w/][\w./#-]{0,254}/g;
 const NAME_SHAPE = /[a-z\d][-_/][a-z]|^\/\w|[a-z][A-Z]|[a-z][-_]\d/;
 
+const TICKET_KEY = /^[A-Z][A-Z\d_]{1,9}-\d{1,7}$/;
 const REGION = /^[a-z]{2}(?:-[a-z]{3,9}){1,2}-\d$/;
 
 const ID_LABEL = `(?:x-)?(?:amzn?-)?(?:request|correlation|transaction|apigw|req)[ _-]?id|apigw-requestid`;
@@ -68,16 +69,18 @@ export function namesInQuery(query: string): NameClue[] {
   const shaped = words.filter(
     (word) => NAME_SHAPE.test(word) && !ID_SHAPE.test(word) && !REGION.test(word),
   );
-  const plain = words.filter((word) => !NAME_SHAPE.test(word) && isTelling(word));
+  const plain = words.filter(
+    (word) => !NAME_SHAPE.test(word) && !TICKET_KEY.test(word) && isTelling(word),
+  );
   const isTitle = title.length <= LONGEST_TITLE && words.length > 1 && !title.endsWith("?");
   const names = [
     ...tags,
     ...wordsSetOffIn(query.slice(0, LONGEST_TEXT)),
     ...quoted,
     ...shaped,
-    ...(isTitle ? [title] : []),
     // A server may know a name with spaces that lies somewhere in the line.
     ...(words.length > 1 ? [line] : []),
+    ...(isTitle ? [title] : []),
     // Beside a name or an id, or in a pasted text, a plain word would match by chance.
     ...(tags.length + shaped.length + more.length + idsInQuery(query).length === 0
       ? [plain.join("-"), ...plain]

@@ -4,6 +4,9 @@ import { invoke, type PythonError, uuidOf } from "./functions.ts";
 import type { World } from "./world.ts";
 
 const NAME = "checkout";
+const MINUTES_FAILING = 24;
+const CALLS_A_MINUTE = 10;
+const COUPONS_A_MINUTE = 3;
 const ALARM = "checkout-errors";
 
 const ERROR: PythonError = {
@@ -18,7 +21,7 @@ const ERROR: PythonError = {
 /** A new version of a function fails on every order with a coupon. Returns the pager's line. */
 export function stageBadDeploy(world: World): string {
   const { cloudWatch, lambda, trail, ago } = world;
-  const onset = Math.floor(ago(24) / MINUTE) * MINUTE;
+  const onset = Math.floor(ago(MINUTES_FAILING) / MINUTE) * MINUTE;
   const deployed = onset - 2 * MINUTE;
   lambda.publish(NAME, ago(4000), { Description: "commit 0a1b2c3" });
   lambda.publish(NAME, deployed, { Description: "commit 9f3c2ab", CodeSha256: "bmV3IGNvZGU=" });
@@ -26,9 +29,8 @@ export function stageBadDeploy(world: World): string {
   const request = { functionName: NAME, name: "live", functionVersion: "2" };
   trail.add({ time: deployed, action: "lambda:UpdateAlias20150331", request });
 
-  const wobble = (time: number): number => (time / MINUTE) ** 2 % 7;
-  const calls = (time: number): number => 40 + wobble(time);
-  const errors = (time: number): number => (time < onset ? 0 : 9 + wobble(time));
+  const calls = (): number => CALLS_A_MINUTE;
+  const errors = (time: number): number => (time < onset ? 0 : COUPONS_A_MINUTE);
   const dimensions = { FunctionName: NAME };
   cloudWatch.addMetrics("AWS/Lambda", dimensions, {
     Invocations: calls,
@@ -41,19 +43,20 @@ export function stageBadDeploy(world: World): string {
       "AWS/Lambda",
       { ...dimensions, Resource: `${NAME}:live`, ExecutedVersion: version },
       {
-        Invocations: (time) => (isLive(time) ? calls(time) : undefined),
+        Invocations: (time) => (isLive(time) ? calls() : undefined),
         Errors: (time) => (isLive(time) ? errors(time) : undefined),
       },
     );
   }
-  cloudWatch.addAlarm(ALARM, alarmOn("AWS/Lambda", "Errors", dimensions, 5));
+  cloudWatch.addAlarm(ALARM, alarmOn("AWS/Lambda", "Errors", dimensions, 1));
   cloudWatch.fire(ALARM, onset);
 
-  for (let start = ago(90); start < ago(1); start += MINUTE / 2) {
-    const hasCoupon = (start - ago(90)) % (2 * MINUTE) === 0;
+  for (let call = 0; call < (60 + MINUTES_FAILING) * CALLS_A_MINUTE; call++) {
+    const start = onset - 60 * MINUTE + (call * MINUTE) / CALLS_A_MINUTE;
+    const hasCoupon = call % CALLS_A_MINUTE < COUPONS_A_MINUTE;
     invoke(world, {
       functionName: NAME,
-      requestId: uuidOf(`checkout ${start - onset}`),
+      requestId: uuidOf(`checkout ${call}`),
       start,
       durationMs: 180,
       lines: hasCoupon ? ["[INFO] applying coupon SPRING26"] : [],
