@@ -14,6 +14,7 @@ const BENCHMARKS = [
   "changes",
   "langsmith",
   "langfuse",
+  "agent-signs",
   "jira",
   "pdb",
   "investigate",

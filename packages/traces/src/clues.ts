@@ -4,6 +4,7 @@ import { type Clue, type ClueOf, findClues } from "@faultline-mcp/clues";
 import type { TraceDiff } from "./diff/diff.ts";
 import type { TraceErrorGroup } from "./error-groups.ts";
 import { outlineClues, type TraceView } from "./outline/evidence.ts";
+import type { SignCount } from "./signs/summary.ts";
 
 export type Vendor = ClueOf<"trace">["vendor"];
 
@@ -33,6 +34,12 @@ export function errorGroupClues(groups: readonly TraceErrorGroup[], vendor: Vend
     groups.map(({ example }) => ({ id: example.trace_id, error_message: example.error })),
     vendor,
   );
+}
+
+export function signClues(counts: readonly SignCount[], vendor: Vendor): Clue[] {
+  return counts
+    .slice(0, MOST_TRACES)
+    .map(({ example }) => ({ kind: "trace", id: example.trace_id, vendor }));
 }
 
 export function diffClues({ a, b }: TraceDiff, vendor: Vendor): Clue[] {

@@ -25,6 +25,7 @@ import {
 import type { MaskOptions, Step, Trace } from "./model.ts";
 import { buildTree } from "./tree/build.ts";
 import { errorHeadline, findFailures } from "./tree/failures.ts";
+import { withoutControlFlow } from "./tree/pauses.ts";
 
 export interface TraceErrorExample {
   trace_id: string;
@@ -87,7 +88,9 @@ export function groupErrors(
       ...rootErrorOf(mask(step.error)),
     })),
   );
-  const failedSteps = traces.flatMap(({ steps }) => steps.filter((s) => s.status === "error"));
+  const failedSteps = traces.flatMap(({ steps }) =>
+    steps.map(withoutControlFlow).filter((s) => s.status === "error"),
+  );
   // Patterns would take a status code for a variable, so they are found within each.
   const groups = groupBy(occurrences, ({ type, status }) => `${type} ${status}`)
     .flatMap((alike) => groupByPattern(alike, patternLine))

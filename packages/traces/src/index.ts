@@ -47,6 +47,8 @@ export {
   type TraceSearchRequest,
 } from "./search/search.ts";
 export type { Embeddings } from "./search/similar.ts";
+export type { LaterTry, Sign, SuspiciousStep } from "./signs/sign.ts";
+export type { SignCount, SignSummary } from "./signs/summary.ts";
 export { buildTree, type StepNode, type StepTotals, type TraceTree } from "./tree/build.ts";
 export { type FailureOutcome, findFailures, type StepFailure } from "./tree/failures.ts";
 export { answerIn, questionIn, renderTurns, type TraceTurn } from "./turns.ts";

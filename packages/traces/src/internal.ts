@@ -9,6 +9,7 @@ export { describeStep, pathText, payloadSection, rowText, totalsText } from "./o
 export { decodePayload, withSortedKeys } from "./payload/json.ts";
 export { Shrinker, summariseMedia } from "./payload/shrink.ts";
 export { connectEmbeddings, embeddingsSettings } from "./search/similar.ts";
+export type { RecentTraces } from "./signs/summary.ts";
 export {
   type ConversationPage,
   type ConversationRead,
@@ -22,4 +23,5 @@ export {
   searchTool,
 } from "./tools.ts";
 export { formatCost, isBeneath, ownTotals, pathTo, subtreeOf, sumTotals } from "./tree/build.ts";
+export { isControlFlow } from "./tree/pauses.ts";
 export { errorLine, messageCount, renderTurn, turnsText } from "./turns.ts";

@@ -3,6 +3,7 @@
 import {
   type ArgumentsOf,
   again,
+  attempt,
   type Blocks,
   type Continuation,
   type Evidence,
@@ -13,7 +14,7 @@ import {
 } from "@faultline-mcp/core";
 import { takePage } from "@faultline-mcp/core/internal";
 import { type searchInput, type TraceBackend, traceLinks, type turnsInput } from "./backend.ts";
-import { diffClues, errorGroupClues, failedTraceClues, viewClues } from "./clues.ts";
+import { diffClues, errorGroupClues, failedTraceClues, signClues, viewClues } from "./clues.ts";
 import { diffTraces, renderDiff, type TraceDiff, type TraceSide } from "./diff/diff.ts";
 import { groupErrors, renderErrorGroups, type TraceErrors } from "./error-groups.ts";
 import { readField, renderField, type TraceField } from "./fields/read.ts";
@@ -23,6 +24,12 @@ import { evidenceInTrace, stepTimings, type TraceView } from "./outline/evidence
 import { renderOutline } from "./outline/render-outline.ts";
 import { renderStep } from "./outline/step.ts";
 import { renderSearch, searchTrace, type TraceSearch } from "./search/search.ts";
+import {
+  countSigns,
+  type RecentTraces,
+  renderSignSummary,
+  type SignSummary,
+} from "./signs/summary.ts";
 import { renderTurns, type TraceTurn } from "./turns.ts";
 
 /** What a tool does. A server spreads it into `defineTool`, beside its own name and arguments. */
@@ -152,6 +159,8 @@ export interface FailuresRead<Data> {
   traces: Trace[];
   /** How many groups to pass over. */
   offset: number;
+  /** Signs are in steps that did not fail, so they take a reading of their own. */
+  readRecent(): Promise<RecentTraces>;
   toResult(errors: TraceErrors): Data;
 }
 
@@ -171,7 +180,7 @@ export function errorSummaryTool<
   Origin,
   Address extends Origin,
   Args,
-  Data extends Origin & Omit<TraceErrors, "next_offset">,
+  Data extends Origin & Omit<TraceErrors, "next_offset"> & Partial<SignSummary>,
 >(
   backend: TraceBackend<Service, Reference, Origin, Address>,
   vendor: {
@@ -183,8 +192,12 @@ export function errorSummaryTool<
   return {
     effect: "read",
     async run(args, context) {
-      const { traces, offset, toResult } = await vendor.read(args, context);
-      return toResult(groupErrors(traces, offset, context));
+      const { traces, offset, toResult, readRecent } = await vendor.read(args, context);
+      const errors = toResult(groupErrors(traces, offset, context));
+      if (offset > 0) return errors;
+      const read = await attempt(readRecent);
+      const recent = read.ok ? read.value : { traces: [], hasMore: true, failure: read.failure };
+      return { ...errors, ...countSigns(recent, context.mask) };
     },
     render(summary) {
       const { whenNone, whenSome, unread, guessed } = vendor.coverage(summary);
@@ -200,10 +213,16 @@ export function errorSummaryTool<
         }),
         summary.failure_count > 0 && paragraph(whenSome),
         guessed && partial(guessed),
+        renderSignSummary(summary),
       ];
     },
-    evidence: ({ groups }) => ({ mentions: errorGroupClues(groups, backend.vendor) }),
-    found: ({ groups }) => groups,
+    evidence: ({ groups, suspicious = [] }) => ({
+      mentions: [
+        ...errorGroupClues(groups, backend.vendor),
+        ...signClues(suspicious, backend.vendor),
+      ],
+    }),
+    found: ({ groups, suspicious = [] }) => [...groups, ...suspicious],
   };
 }
 

@@ -23,6 +23,7 @@ import {
 import {
   buildTree,
   findFailures,
+  type SignSummary,
   type Step,
   type Trace,
   type TraceErrors,
@@ -32,6 +33,7 @@ import {
   errorSummaryTool,
   type FailuresRead,
   offsetInput,
+  type RecentTraces,
 } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { backend } from "../backend.ts";
@@ -41,7 +43,7 @@ import type { Langfuse } from "../service.ts";
 import { toStep } from "../traces/loader.ts";
 import { requestedRange, windowInput } from "../window.ts";
 
-export interface LangfuseErrorSummary extends TraceErrors {
+export interface LangfuseErrorSummary extends TraceErrors, Partial<SignSummary> {
   range: IsoRange;
   environment?: string;
   name?: string;
@@ -56,14 +58,14 @@ export interface LangfuseErrorSummary extends TraceErrors {
 const input = {
   ...windowInput,
   name: z.string().optional().describe("An observation's exact name."),
-  limit: limitArgument({ byDefault: 1000, max: 20_000 }).describe("Errors to read."),
+  limit: limitArgument({ byDefault: 1000, max: 20_000 }).describe("Observations to read."),
   offset: offsetInput,
 };
 
 export const summarizeLangfuseErrors = defineTool({
   name: "summarize_langfuse_errors",
   description:
-    "Langfuse: group recent ERROR observations by pattern, each counted once at the step where it arose. Use it first, to see what is failing.",
+    "Langfuse: group recent ERROR observations by pattern, and count suspicious steps in traces that passed. Use it first, to see what is failing.",
   input,
 
   ...errorSummaryTool(backend, {
@@ -81,20 +83,30 @@ async function readFailures(
   const { api } = context.service;
   const { environment, name } = args;
   const window = requestedRange(context, args);
-  const read = await readErrors(context, api, { window, environment, name }, args.limit);
-  const { traces, unchecked } = await tracesOfErrors(context, api, read.errors);
-  const oldest = read.hasMore ? read.errors.at(-1) : undefined;
+  const read = await readNewest(
+    context,
+    api,
+    { window, environment, name, level: "ERROR" },
+    args.limit,
+  );
+  const { traces, unchecked } = await tracesOfErrors(context, api, read.observations);
+  const oldest = read.hasMore ? read.observations.at(-1) : undefined;
   const toResult = (errors: TraceErrors): LangfuseErrorSummary => ({
     range: toIsoRange(window),
     environment,
     name,
     ...errors,
-    observations_read: read.errors.length,
+    observations_read: read.observations.length,
     unchecked_trace_count: unchecked,
     read_back_to: oldest && formatTime(oldest.start),
     observations_failure: read.failure,
   });
-  return { traces, offset: args.offset, toResult };
+  const readRecent = async (): Promise<RecentTraces> => {
+    const all = { window, environment, content: "all" } as const;
+    const { observations, ...rest } = await readNewest(context, api, all, args.limit);
+    return { traces: groupIntoTraces(observations), name, ...rest };
+  };
+  return { traces, offset: args.offset, readRecent, toResult };
 }
 
 function coverage(summary: LangfuseErrorSummary): ErrorCoverage {
@@ -121,26 +133,25 @@ function coverage(summary: LangfuseErrorSummary): ErrorCoverage {
 
 const MOST_TRACES_CHECKED = 200;
 
-interface ErrorsRead {
+interface ObservationsRead {
   /** Newest first. */
-  errors: Observation[];
+  observations: Observation[];
   hasMore: boolean;
   /** Why the reading stopped early. */
   failure?: Failure;
 }
 
-async function readErrors(
+async function readNewest(
   call: Call,
   api: LangfuseApi,
   query: ObservationQuery,
   limit: number,
-): Promise<ErrorsRead> {
+): Promise<ObservationsRead> {
   // A list by page number repeats rows when new ones arrive.
   const found = new Map<string, Observation>();
   const read = await attempt(async () => {
     for await (const page of api.observations(call, {
       ...query,
-      level: "ERROR",
       pageSize: limit,
     })) {
       for (const each of page.observations) found.set(observationKey(each), each);
@@ -148,10 +159,10 @@ async function readErrors(
     }
     return false;
   });
-  const errors = [...found.values()].slice(0, limit);
-  if (read.ok) return { errors, hasMore: read.value };
-  if (errors.length === 0) throw toError(read.failure);
-  return { errors, hasMore: true, failure: read.failure };
+  const observations = [...found.values()].slice(0, limit);
+  if (read.ok) return { observations, hasMore: read.value };
+  if (observations.length === 0) throw toError(read.failure);
+  return { observations, hasMore: true, failure: read.failure };
 }
 
 /**
@@ -163,10 +174,7 @@ async function tracesOfErrors(
   api: LangfuseApi,
   errors: Observation[],
 ): Promise<{ traces: Trace[]; unchecked: number }> {
-  const traces = groupBy(errors, ({ traceId }) => traceId).map((group) => ({
-    id: group[0].traceId,
-    steps: group.map(toStep),
-  }));
+  const traces = groupIntoTraces(errors);
   const unclear = traces.filter(isUnclear).map(({ id }) => id);
   const read = await attempt(() => api.wholeTraces(call, unclear.slice(0, MOST_TRACES_CHECKED)));
   const whole = new Map((read.ok ? read.value : []).map((each) => [each.trace.id, each]));
@@ -177,6 +185,13 @@ async function tracesOfErrors(
     })),
     unchecked: unclear.length - whole.size,
   };
+}
+
+function groupIntoTraces(observations: Observation[]): Trace[] {
+  return groupBy(observations, ({ traceId }) => traceId).map((group) => ({
+    id: group[0].traceId,
+    steps: group.map(toStep),
+  }));
 }
 
 function isUnclear(trace: Trace): boolean {

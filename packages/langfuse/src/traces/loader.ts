@@ -203,7 +203,8 @@ function toTrace({ trace, observations, incomplete }: WholeTrace): Trace {
 
 /** The root, or what comes nearest to one. The trace's own fields are kept with it. */
 export function topStep(trace: Pick<Trace, "steps">): Step | undefined {
-  return buildTree(trace).roots[0]?.step;
+  const id = buildTree(trace).roots[0]?.step.id;
+  return trace.steps.find((step) => step.id === id);
 }
 
 /** On v3 a trace has content of its own, which mostly repeats its root's. */

@@ -1,5 +1,6 @@
 import { isRecord } from "@faultline-mcp/core/internal";
 import type { FieldNames, Step, Usage } from "@faultline-mcp/traces";
+import { isControlFlow } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 
 /** One run, the same from either generation of the API. */
@@ -120,6 +121,7 @@ export const runReply: z.ZodType<Run> = runWithOutcome.transform((run) => ({
 function statusOf({ status, error, end_time }: z.output<typeof wireRun>): Run["status"] {
   const reported = status?.toLowerCase();
   // LangGraph pauses for a person by raising, and v1 calls that run "interrupted".
+  if (isControlFlow(error ?? undefined)) return "success";
   if (reported === "error" || (error && reported !== "interrupted")) return "error";
   return reported === "pending" || (!reported && end_time === undefined) ? "pending" : "success";
 }

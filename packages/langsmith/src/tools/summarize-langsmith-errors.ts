@@ -14,6 +14,7 @@ import { groupBy, limitArgument, toIsoRange } from "@faultline-mcp/core/internal
 import {
   buildTree,
   findFailures,
+  type SignSummary,
   type Step,
   type Trace,
   type TraceErrors,
@@ -22,7 +23,9 @@ import {
   type ErrorCoverage,
   errorSummaryTool,
   type FailuresRead,
+  type RecentTraces,
 } from "@faultline-mcp/traces/internal";
+import { sortBy } from "es-toolkit";
 import { backend, sharedInput } from "../backend.ts";
 import type { LangSmithApi } from "../client/api.ts";
 import { inTraces, MOST_TRACES_NAMED, type RunQuery } from "../client/query.ts";
@@ -39,7 +42,10 @@ import {
 import { timingFields } from "../runs/rows.ts";
 import type { LangSmith } from "../service.ts";
 
-export interface LangSmithErrorSummary extends LangSmithWindow, Omit<TraceErrors, "next_offset"> {
+export interface LangSmithErrorSummary
+  extends LangSmithWindow,
+    Omit<TraceErrors, "next_offset">,
+    Partial<SignSummary> {
   failed_runs_read: number;
   /** Of the traces with a failure, those whose root run failed. The others recovered or still run. */
   failed_root_count: number;
@@ -57,14 +63,14 @@ const input = {
   environment: sharedInput.environment,
   project_name: sharedInput.project_name,
   hours_back: sharedInput.hours_back,
-  limit: limitArgument({ byDefault: 1000, max: 20_000 }).describe("Failed runs to read."),
+  limit: limitArgument({ byDefault: 1000, max: 20_000 }).describe("Runs to read."),
   cursor: sharedInput.cursor,
 };
 
 export const summarizeLangSmithErrors = defineTool({
   name: "summarize_langsmith_errors",
   description:
-    "LangSmith: group a project's recent failures by pattern, each counted once at the step where it arose. Use it first, to see what is failing.",
+    "LangSmith: group a project's recent failures by pattern, and count suspicious steps in runs that passed. Use it first, to see what is failing.",
   input,
 
   ...errorSummaryTool(backend, {
@@ -105,7 +111,15 @@ async function readFailures(
     first_cursor: runsCursor.encode(from),
     next_cursor: next_offset === undefined ? null : runsCursor.encode({ range, skip: next_offset }),
   });
-  return { traces, offset: skip, toResult };
+  const readRecent = async (): Promise<RecentTraces> => {
+    const all = { projectIds: [project.id], content: true };
+    const { runs, next, failure } = await readRuns(context, api, all, { from, limit: args.limit });
+    const inOrder = groupBy(runs, ({ traceId }) => traceId).flatMap((own) =>
+      sortBy(own, ["order"]),
+    );
+    return { traces: groupIntoTraces(inOrder), hasMore: next !== undefined, failure };
+  };
+  return { traces, offset: skip, readRecent, toResult };
 }
 
 function coverage(summary: LangSmithErrorSummary): ErrorCoverage {

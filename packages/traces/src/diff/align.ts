@@ -1,3 +1,4 @@
+import { groupBy } from "@faultline-mcp/core/internal";
 import type { FieldNames } from "../model.ts";
 import type { StepNode } from "../tree/build.ts";
 import { stepFingerprint, withoutVolatile } from "./changes.ts";
@@ -53,7 +54,7 @@ export function align(a: readonly ComparedStep[], b: readonly ComparedStep[]): S
     const move = i === a.length ? SKIP_B : j === b.length ? SKIP_A : moveAt(i, j);
     rows.push({ a: move === SKIP_B ? undefined : a[i++], b: move === SKIP_A ? undefined : b[j++] });
   }
-  return pairMoved(rows);
+  return pairLeftovers(pairMoved(rows));
 }
 
 /** Only steps of one name pair. Content decides which, when the name repeats. */
@@ -108,6 +109,22 @@ function pairMoved(rows: readonly StepPair[]): StepPair[] {
     if (!other) continue;
     [other.b, row.b] = [row.b, twin];
     rowOf.set(other.b, other);
+  }
+  return rows.filter(({ a, b }) => a || b);
+}
+
+/** Between two pairs, steps of one kind stand in each other's place, as two models do. */
+function pairLeftovers(rows: readonly StepPair[]): StepPair[] {
+  let gap = 0;
+  const leftovers = groupBy(rows, ({ a, b }) =>
+    a && b ? ++gap : `${gap} ${(a ?? b)?.node.step.kind}`,
+  );
+  for (const alike of leftovers) {
+    const onlyInB = alike.filter(({ a }) => !a);
+    for (const [index, row] of alike.filter(({ b }) => !b).entries()) {
+      const other = onlyInB[index];
+      if (other) [row.b, other.b] = [other.b, undefined];
+    }
   }
   return rows.filter(({ a, b }) => a || b);
 }

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { UUID } from "@faultline-mcp/core/internal";
+import { nameOfField, UUID } from "@faultline-mcp/core/internal";
 import { formatPath } from "../fields/path.ts";
 import { isContainer, stepFields, type TraceValue, walk } from "../fields/scope.ts";
 import type { FieldNames, Step } from "../model.ts";
+import { decodePayload } from "../payload/json.ts";
 
 export interface TraceChange {
   aspect: "model" | "parameters" | "tools" | "prompt" | "input" | "error" | "output";
@@ -17,16 +18,37 @@ export interface TraceChange {
 /** In the order shown: what a step was given, then what came of it. */
 const ASPECTS = ["model", "parameters", "tools", "prompt", "input", "error", "output"] as const;
 
+interface Side {
+  step: Step;
+  names: FieldNames;
+}
+
 /** For each aspect that differs, its first differing value. */
-export function changesBetween(a: Map<string, Leaf>, b: Map<string, Leaf>): TraceChange[] {
+export function changesBetween(inA: Side, inB: Side): TraceChange[] {
+  const [a, b] = [comparedValues(inA.step, inA.names), comparedValues(inB.step, inB.names)];
   const differing = [
     ...[...a.values()].filter(({ path, text }) => b.get(path)?.text !== text),
     ...[...b.values()].filter(({ path }) => !a.has(path)),
   ];
   return ASPECTS.flatMap((aspect) => {
     const leaves = differing.filter((leaf) => leaf.aspect === aspect);
-    const path = mostTelling(leaves)?.path;
-    if (path === undefined) return [];
+    const leaf = mostTelling(leaves);
+    if (!leaf) return [];
+    const { path } = leaf;
+    const [own, other] = a.has(path) ? [a, b] : [b, a];
+    const rivals = other.has(path) ? [] : leaves.filter((each) => !own.has(each.path));
+    const keys = replacedAt(leaf, rivals, a.has(path) ? inB : inA);
+    if (keys) {
+      return [
+        {
+          aspect,
+          path: formatPath(keys),
+          a: valueAt(inA, keys),
+          b: valueAt(inB, keys),
+          count: leaves.length,
+        },
+      ];
+    }
     return [
       {
         aspect,
@@ -37,6 +59,33 @@ export function changesBetween(a: Map<string, Leaf>, b: Map<string, Leaf>): Trac
       },
     ];
   });
+}
+
+/**
+ * For a value that one side lacks: the deepest place that both have, if the other side holds
+ * something else there. Otherwise the value was simply added or removed.
+ */
+function replacedAt({ keys }: Leaf, rivals: readonly Leaf[], other: Side): string[] | undefined {
+  for (let length = keys.length; length > 0 && rivals.length > 0; length--) {
+    const place = keys.slice(0, length);
+    if (!valueAt(other, place)) continue;
+    const isReplaced = rivals.some((rival) =>
+      place.every((key, index) => rival.keys[index] === key),
+    );
+    return isReplaced ? place : undefined;
+  }
+  return undefined;
+}
+
+function valueAt({ step, names }: Side, keys: readonly string[]): TraceValue | undefined {
+  let at: TraceValue = { name: "", value: stepFields(step, names) };
+  for (const key of keys) {
+    if (!isContainer(at.value)) return undefined;
+    const value = decodePayload(Reflect.get(at.value, key));
+    if (value === undefined || value === null) return undefined;
+    at = { name: nameOfField(at.value, key, at.name), value };
+  }
+  return at;
 }
 
 /** An error's text says more than the status, and content more than an empty string or a label. */
@@ -55,6 +104,7 @@ type Aspect = TraceChange["aspect"];
 interface Leaf extends TraceValue {
   aspect: Aspect;
   path: string;
+  keys: string[];
   /** The value as it is compared. */
   text: string;
 }
@@ -107,7 +157,7 @@ function isResult(aspect: Aspect): boolean {
 }
 
 /** The values that are compared, by path. A null counts as absent. */
-export function comparedValues(step: Step, names: FieldNames): Map<string, Leaf> {
+function comparedValues(step: Step, names: FieldNames): Map<string, Leaf> {
   const leaves = new Map<string, Leaf>();
   const visit = (value: unknown, keys: readonly string[], name: string): void => {
     const aspect =
@@ -115,7 +165,7 @@ export function comparedValues(step: Step, names: FieldNames): Map<string, Leaf>
     if (!aspect) return;
     const path = formatPath(keys);
     const text = typeof value === "string" ? `"${withoutVolatile(value)}` : String(value);
-    leaves.set(path, { aspect, path, name, value, text });
+    leaves.set(path, { aspect, path, keys: [...keys], name, value, text });
   };
   walk(stepFields(step, names), visit, isVolatile);
   return leaves;

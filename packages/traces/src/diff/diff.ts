@@ -20,13 +20,7 @@ import { textAround } from "../payload/shrink.ts";
 import { formatCost, isBeneath, ownTotals, type StepNode, sumTotals } from "../tree/build.ts";
 import { errorHeadline } from "../tree/failures.ts";
 import { align, type StepPair, stepNumbering } from "./align.ts";
-import {
-  changesBetween,
-  comparedValues,
-  originalPosition,
-  type TraceChange,
-  withoutVolatile,
-} from "./changes.ts";
+import { changesBetween, originalPosition, type TraceChange, withoutVolatile } from "./changes.ts";
 
 export type TraceSide = "a" | "b";
 
@@ -44,6 +38,8 @@ export interface TraceTotals {
 
 export interface TraceStepDiff {
   name: string;
+  /** Set where B has a step of another name in its place. */
+  b_name?: string;
   kind: string;
   /** A step that only one trace has lacks the other id. */
   a_id?: string;
@@ -109,7 +105,7 @@ function differencesIn(rows: readonly StepPair[]): Difference[] {
   const differences: Difference[] = [];
   const standsFor = new Map<StepNode | undefined, Difference>();
   for (const { a, b } of rows) {
-    if (a?.given === b?.given && a?.result === b?.result) continue;
+    if (a?.label === b?.label && a?.given === b?.given && a?.result === b?.result) continue;
     const alone = a && b ? undefined : (a ?? b)?.node;
     const above = alone && standsFor.get(alone.parent);
     const difference = above ?? { a, b, descendants: [] };
@@ -124,7 +120,7 @@ function differencesIn(rows: readonly StepPair[]): Difference[] {
 function firstDivergence(differences: readonly Difference[]): Difference | undefined {
   return differences.find(({ a, b }, index) => {
     const next = differences[index + 1];
-    if (!a || !b || a.given !== b.given) return true;
+    if (!a || !b || a.label !== b.label || a.given !== b.given) return true;
     return !isBeneath(next?.a?.node, a.node) && !isBeneath(next?.b?.node, b.node);
   });
 }
@@ -137,8 +133,11 @@ function describeDifference(
   const { name = "", kind = "" } = (a ?? b)?.node.step ?? {};
   const step = { name, kind, a_id: a?.node.step.id, b_id: b?.node.step.id };
   if (a && b) {
-    const before = comparedValues(a.node.step, inA.names);
-    return { ...step, changes: changesBetween(before, comparedValues(b.node.step, inB.names)) };
+    const changes = changesBetween(
+      { step: a.node.step, names: inA.names },
+      { step: b.node.step, names: inB.names },
+    );
+    return { ...step, b_name: a.label === b.label ? undefined : b.node.step.name, changes };
   }
   const failed = [(a ?? b)?.node, ...descendants].findLast((node) => node?.step.error);
   return { ...step, error: failed?.step.error, descendants: descendants.length, changes: [] };
@@ -220,10 +219,14 @@ export function renderDiff(diff: TraceDiff, calls: DiffCalls): Blocks {
   ];
 }
 
-function differenceTitle({ name, kind, a_id, b_id, descendants, changes }: TraceStepDiff): string {
+function differenceTitle(difference: TraceStepDiff): string {
+  const { name, b_name, kind, a_id, b_id, descendants, changes } = difference;
   const step = `${code(abbreviate(name, 80))} (${kind}`;
   if (a_id !== undefined && b_id !== undefined) {
-    const aspects = changes.map(({ aspect }) => aspect).join(", ");
+    const aspects = [
+      ...(b_name === undefined ? [] : [`to ${code(abbreviate(b_name, 80))}`]),
+      ...changes.map(({ aspect }) => aspect),
+    ].join(", ");
     return `${step}, A ${a_id}, B ${b_id}): changed ${aspects}.`;
   }
   const below = descendants ? `, with ${countOf(descendants, "step")} under it` : "";

@@ -1,6 +1,7 @@
 import type { Continuation } from "@faultline-mcp/core";
 import type { FieldNames, Step } from "../model.ts";
 import type { StepPayload } from "../payload/read.ts";
+import type { SuspiciousStep } from "../signs/sign.ts";
 import type { StepTotals } from "../tree/build.ts";
 import type { FailureOutcome } from "../tree/failures.ts";
 
@@ -44,6 +45,9 @@ export interface OutlineRow extends StepLabel {
   cost_usd?: number;
   /** Some of its tokens have no price. */
   unpriced?: true;
+  /** The start of what one call of a tool or a retriever was given, and of what it returned. */
+  arguments?: string;
+  result?: string;
   /** The steps beneath it that no row stands for. */
   hidden?: StepTotals;
 }
@@ -85,7 +89,7 @@ export interface SlowestPath {
 export interface TraceOutline {
   trace_id: string;
   /** The root's. Unknown when there is none, or when it may hide a failure beneath it. */
-  status: Step["status"] | "unknown";
+  status: Step["status"] | "paused" | "unknown";
   root?: StepLabel;
   start_time?: string;
   duration_ms?: number;
@@ -93,6 +97,14 @@ export interface TraceOutline {
   incomplete?: string;
   /** It is the cause only where its outcome is `reached_root`. */
   failure?: LeadingFailure;
+  /** Signs of trouble that did not fail the run, the most telling first. */
+  suspicious: SuspiciousStep[];
+  /** Entries beyond those listed. */
+  more_suspicious?: number;
+  /** Where the run waits for a person, and what it asked. */
+  pause?: StepLabel & { question: string };
+  /** How many framework steps have no row. */
+  wrappers_folded?: number;
   other_failures: OutlineFailure[];
   /** Errors beyond those listed. */
   more_failures: number;

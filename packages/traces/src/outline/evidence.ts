@@ -19,11 +19,13 @@ import {
 import { errorKeyLines, errorLead, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
 import type { Trace } from "../model.ts";
 import { payloadText, type StepPayload } from "../payload/read.ts";
+import type { SuspiciousStep } from "../signs/sign.ts";
 import { buildTree, pathTo, type StepNode } from "../tree/build.ts";
 import { errorHeadline } from "../tree/failures.ts";
 import type { LeadingFailure, OpenedStep, StepLabel, TraceOutline } from "./data.ts";
-import { describeTrace } from "./render-outline.ts";
+import { describeTrace, isUnresolved } from "./render-outline.ts";
 import { stepLabel } from "./rows.ts";
+import { signText } from "./wording.ts";
 
 /** An outline or an opened step, as a tool returns it. */
 export type TraceView = (TraceOutline | OpenedStep) & { timings?: TraceTimings };
@@ -44,6 +46,8 @@ export function evidenceInTrace(view: TraceView): Evidence {
 
 function inOutline(outline: TraceOutline): Finding | undefined {
   const { failure, status, trace_id: id } = outline;
+  const sign = leadingSign(outline);
+  if (sign) return inSign(outline, sign);
   if (!failure) {
     const isRecovered = status === "unknown" && outline.root !== undefined;
     if (status === "running" || (status === "unknown" && !isRecovered)) return undefined;
@@ -54,6 +58,30 @@ function inOutline(outline: TraceOutline): Finding | undefined {
     summary: `Trace ${id} ${verdictOn(failure)}.`,
     guess: failure.outcome === "reached_root" ? undefined : UNDECIDED,
     ...showFailure(outline, failure.error, failure.input),
+  };
+}
+
+/** The sign to take for the cause, where no error is. */
+function leadingSign({ failure, status, suspicious }: TraceOutline): SuspiciousStep | undefined {
+  return failure || status === "error" ? undefined : suspicious.find(isUnresolved);
+}
+
+function isError({ sign }: SuspiciousStep): boolean {
+  return sign === "tool_error" || sign === "swallowed_error";
+}
+
+function inSign(outline: TraceOutline, step: SuspiciousStep): Finding {
+  const others = outline.suspicious.filter((other) => other !== step).slice(0, 2);
+  const shown = isError(step) ? showFailure(outline, step.quote, undefined) : undefined;
+  return {
+    role: "failure",
+    ...shown,
+    summary: `Trace ${outline.trace_id} is suspicious at ${stepName(step)}: ${signText(step)}.`,
+    guess: "the run did not fail, so this is only a sign of what went wrong",
+    lines: keyLines([
+      step.quote,
+      ...others.map((other) => `Also ${other.name}: ${signText(other)}`),
+    ]),
   };
 }
 
@@ -129,6 +157,8 @@ export function outlineClues(data: TraceView): Clue[] {
 function errorsOf(data: TraceView): (string | undefined)[] {
   if ("step" in data) return [data.error];
   const fatal = data.other_failures.filter(({ outcome }) => outcome === "reached_root");
+  const sign = leadingSign(data);
+  if (sign && isError(sign)) return [sign.quote];
   return [data.failure?.error, data.failure?.surfaced_as, ...fatal.map(({ headline }) => headline)];
 }
 
@@ -145,7 +175,8 @@ export interface TraceTimings {
 /** The failing path is kept first, then the steps nearest the top, so that each has its parent. */
 export function stepTimings(trace: Trace, view: TraceView): TraceTimings {
   const { nodes, byId } = buildTree(trace);
-  const id = "step" in view ? (view.error_from ?? view.step).id : view.failure?.id;
+  const id =
+    "step" in view ? (view.error_from ?? view.step).id : (view.failure ?? leadingSign(view))?.id;
   const failing = byId.get(id ?? "");
   const path = failing ? pathTo(failing) : [];
   const kept = new Set(path.toSpliced(1, Math.max(path.length - MAX_TIMED_STEPS, 0)));

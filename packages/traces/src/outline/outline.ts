@@ -3,10 +3,19 @@ import { groupBy, maskByShape } from "@faultline-mcp/core/internal";
 import { maxBy, minBy, sumBy } from "es-toolkit";
 import type { MaskOptions, Trace } from "../model.ts";
 import { readPayload } from "../payload/read.ts";
+import { excerpt } from "../payload/tool.ts";
+import { describeSighting, findSigns, mergeAlike } from "../signs/find.ts";
+import { findLoops, type Loop } from "../signs/loops.ts";
 import { buildTree, type StepNode, sumTotals, type TraceTree } from "../tree/build.ts";
 import { errorHeadline, findFailures, type StepFailure } from "../tree/failures.ts";
-import type { LeadingFailure, OutlineFailure, SlowestPath, TraceOutline } from "./data.ts";
-import { findLoops } from "./loops.ts";
+import { findPause } from "../tree/pauses.ts";
+import type {
+  LeadingFailure,
+  OutlineFailure,
+  OutlineLoop,
+  SlowestPath,
+  TraceOutline,
+} from "./data.ts";
 import {
   errorText,
   foldTree,
@@ -16,10 +25,15 @@ import {
   startTime,
   stepLabel,
   stepPath,
+  withCalls,
   withMaskedLabels,
 } from "./rows.ts";
+import { findWrappers } from "./wrappers.ts";
 
 const MAX_OTHER_FAILURES = 4;
+const MAX_SUSPICIOUS = 8;
+const MAX_LOOPS = 3;
+const QUESTION_CHARS = 240;
 const MAX_SLOWEST_NAMES = 8;
 /** With less of the trace's time than this, a path is one of many and would mislead. */
 const LEAST_SLOWEST_SHARE = 0.05;
@@ -37,15 +51,21 @@ export function outlineTrace(
   const root = decidingRoot(trueRoots);
   const totals = sumTotals(tree.roots.map(({ totals }) => totals));
   const inDoubt = trace.errorsStayLocal === true && root?.step.status === "ok" && totals.failed > 0;
+  const status = root && !inDoubt ? root.step.status : "unknown";
+  const pause = status === "ok" ? findPause(tree.nodes) : undefined;
   return {
     trace_id: trace.id,
-    status: root && !inDoubt ? root.step.status : "unknown",
+    status: pause ? "paused" : status,
+    pause: pause && {
+      ...stepLabel(pause.node),
+      question: excerpt(pause.question, QUESTION_CHARS, mask),
+    },
     root: root && stepLabel(root),
     ...traceTimes(tree),
     totals,
     incomplete: trace.incomplete,
     offset,
-    ...(offset === 0 ? overview(tree, root, trace, mask) : page(tree, offset)),
+    ...(offset === 0 ? overview(tree, root, trace, mask) : page(tree, offset, mask)),
   };
 }
 
@@ -78,13 +98,21 @@ function overview(tree: TraceTree, root: StepNode | undefined, trace: Trace, mas
     : first?.outcome === "unknown" && root?.step.status !== "ok";
   const leading = first?.outcome === "reached_root" || mayBeCause ? first : undefined;
   const others = groupFailures(failures.filter((failure) => failure !== leading));
-  const rows = foldTree(tree, first?.node);
+  const loops = findLoops(tree);
+  const signs = mergeAlike(findSigns(tree, !trace.incomplete, loops));
+  const wrappers = findWrappers(tree);
+  const rows = withCalls(foldTree(tree, first?.node ?? signs[0]?.first.node, wrappers), tree, mask);
   const content = leading && root?.step.status !== "ok" ? undefined : root?.step;
   return {
     failure: leading && describeFailure(leading, mask),
+    suspicious: signs
+      .slice(0, MAX_SUSPICIOUS)
+      .map(({ first, count }) => describeSighting(first, count, mask)),
+    more_suspicious: signs.length > MAX_SUSPICIOUS ? signs.length - MAX_SUSPICIOUS : undefined,
+    wrappers_folded: wrappers.size || undefined,
     other_failures: others.slice(0, MAX_OTHER_FAILURES),
     more_failures: sumBy(others.slice(MAX_OTHER_FAILURES), ({ count }) => count),
-    loops: findLoops(tree, mask),
+    loops: loops.slice(0, MAX_LOOPS).map((loop) => describeLoop(loop, mask)),
     slowest: slowestPath(tree),
     input: readPayload(content?.input, "brief", { mask }),
     output: readPayload(content?.output, "brief", { mask }),
@@ -93,13 +121,19 @@ function overview(tree: TraceTree, root: StepNode | undefined, trace: Trace, mas
   };
 }
 
-function page({ nodes }: TraceTree, offset: number): Body {
+function page(tree: TraceTree, offset: number, mask: Mask): Body {
+  const { nodes } = tree;
   const next = offset + PAGE_ROWS;
   return {
+    suspicious: [],
     other_failures: [],
     more_failures: 0,
     loops: [],
-    rows: nodes.slice(offset - 1, next - 1).map((node) => outlineRow([node])),
+    rows: withCalls(
+      nodes.slice(offset - 1, next - 1).map((node) => outlineRow([node])),
+      tree,
+      mask,
+    ),
     next_offset: next <= nodes.length ? next : null,
   };
 }
@@ -119,6 +153,12 @@ function describeFailure(
     path: stepPath(node),
     input: readPayload(node.step.input, "brief", { mask }),
   };
+}
+
+function describeLoop({ calls, failed, sameOutput }: Loop, mask: Mask): OutlineLoop {
+  const [first] = calls;
+  const input = readPayload(first.step.input, "brief", { mask });
+  return { ...stepLabel(first), count: calls.length, failed, same_output: sameOutput, input };
 }
 
 function groupFailures(failures: readonly StepFailure[]): OutlineFailure[] {

@@ -15,6 +15,7 @@ import {
   section,
 } from "@faultline-mcp/core";
 import { payloadText } from "../payload/read.ts";
+import type { Sign, SuspiciousStep } from "../signs/sign.ts";
 import type { FailureOutcome } from "../tree/failures.ts";
 import type {
   LeadingFailure,
@@ -33,6 +34,7 @@ import {
   payloadSection,
   renderedChars,
   rowText,
+  signText,
   totalsText,
 } from "./wording.ts";
 
@@ -45,6 +47,7 @@ const VERDICTS = {
   ok: "succeeded",
   error: "failed",
   running: "has not finished",
+  paused: "is paused, waiting for input",
   unknown: "has no root step, so its outcome is unknown",
 };
 
@@ -72,10 +75,19 @@ export function renderOutline(outline: TraceOutline, links: TraceLinks): Blocks 
 }
 
 function findingBlocks(outline: TraceOutline, links: TraceLinks): Blocks {
-  const { failure, root, incomplete, other_failures, more_failures } = outline;
+  const { failure, root, incomplete, pause, more_failures } = outline;
+  const { signs, other_failures, loops } = eachOnce(outline);
+  const more = outline.more_suspicious;
+  const suspicious = signs.length > 0 && [
+    paragraph(failure ? "**Also suspicious:**" : "**Suspicious**, most telling first:"),
+    bullets(signs, { noun: "signs", line: signLine }),
+    more && !failure && paragraph(`And ${countOf(more, "more sign")}.`),
+  ];
   return [
     failure && failureBlocks(failure, links),
+    suspicious,
     paragraph(describeTrace(outline)),
+    pause && paragraph(`It waits at ${describeStep(pause)}, which asked: ${code(pause.question)}`),
     incomplete && partial(incomplete),
     failure &&
       payloadSection(
@@ -88,12 +100,36 @@ function findingBlocks(outline: TraceOutline, links: TraceLinks): Blocks {
       bullets(other_failures, { noun: "errors", line: failureLine }),
       more_failures && paragraph(`And ${countOf(more_failures, "more error")}, among the steps.`),
     ]),
-    section("Repeated calls", bullets(outline.loops, { noun: "loops", line: loopLine })),
+    section("Repeated calls", bullets(loops, { noun: "loops", line: loopLine })),
     root && [
       payloadSection("Input", outline.input, links.field(root.id, links.fields.input)),
       payloadSection("Output", outline.output, links.field(root.id, links.fields.output)),
     ],
   ];
+}
+
+/** A thing is told once. Thrown errors stay in their own list if a failure leads or a retry worked. */
+function eachOnce({
+  failure,
+  suspicious,
+  other_failures,
+  loops,
+}: TraceOutline): Pick<TraceOutline, "other_failures" | "loops"> & { signs: SuspiciousStep[] } {
+  const retried = other_failures.filter(({ outcome }) => outcome === "retried").map(({ id }) => id);
+  const signs = suspicious.filter(
+    (step) =>
+      step.sign !== "swallowed_error" ||
+      !(failure || (retried.includes(step.id) && !isUnresolved(step))),
+  );
+  const isTold = (id: string, ...as: Sign[]): boolean =>
+    signs.some((step) => step.id === id && as.includes(step.sign));
+  return {
+    signs,
+    other_failures: other_failures.filter(
+      ({ id }) => !isTold(id, "swallowed_error", "invalid_arguments"),
+    ),
+    loops: loops.filter(({ id }) => !isTold(id, "loop")),
+  };
 }
 
 export function describeTrace(outline: TraceOutline): string {
@@ -103,8 +139,17 @@ export function describeTrace(outline: TraceOutline): string {
     duration_ms !== undefined && `took ${formatDuration(duration_ms)}`,
     totalsText(totals),
   );
-  const verdict = status === "unknown" && root ? ROOT_UNMARKED : VERDICTS[status];
+  let verdict = status === "unknown" && root ? ROOT_UNMARKED : VERDICTS[status];
+  if (status === "ok" && outline.suspicious.some(isUnresolved)) verdict = "ended without an error";
   return `Trace ${trace_id} ${verdict}: ${figures}.`;
+}
+
+export function isUnresolved({ later_try }: SuspiciousStep): boolean {
+  return later_try !== "succeeded";
+}
+
+function signLine(step: SuspiciousStep): string {
+  return `${describeStep(step)}: ${signText(step)}: ${code(step.quote)}`;
 }
 
 function failureBlocks(failure: LeadingFailure, links: TraceLinks): Blocks {
@@ -168,8 +213,9 @@ function rowBlocks(outline: TraceOutline, links: TraceLinks, room: number): Bloc
   ];
 }
 
-function legend({ rows, totals }: TraceOutline, unfolded: Continuation): string {
+function legend({ rows, totals, wrappers_folded }: TraceOutline, unfolded: Continuation): string {
   return [
+    wrappers_folded && `Left out: ${countOf(wrappers_folded, "framework wrapper")}.`,
     rows.some(({ count }) => count > 1) && "×N sums N like steps and has the first one's id.",
     rows.some(({ hidden }) => hidden) && "(+…) sums the steps beneath that have no row.",
     `All ${countOf(totals.steps, "step")}, unfolded: ${callText(unfolded)}`,

@@ -2,6 +2,7 @@ import { formatTime, type Mask } from "@faultline-mcp/core";
 import { type Group, groupBy } from "@faultline-mcp/core/internal";
 import type { Trace } from "../model.ts";
 import { clip, clipMiddle } from "../payload/shrink.ts";
+import { excerpt, readToolResult, toolArguments } from "../payload/tool.ts";
 import {
   ownTotals,
   pathTo,
@@ -10,7 +11,9 @@ import {
   sumTotals,
   type TraceTree,
 } from "../tree/build.ts";
+import { errorHeadline } from "../tree/failures.ts";
 import type { OutlineRow, StepLabel, StepPath } from "./data.ts";
+import { childrenWithout } from "./wrappers.ts";
 
 const MAX_NAME = 300;
 const MAX_ERROR = 12_000;
@@ -72,6 +75,20 @@ export function outlineRow(nodes: Group<StepNode>, hidden: readonly StepTotals[]
   };
 }
 
+const CALL_CHARS = 80;
+
+/** Adds the arguments and the result to each row that is one call of a tool or a retriever. */
+export function withCalls(rows: OutlineRow[], { nodes }: TraceTree, mask: Mask): OutlineRow[] {
+  const brief = (value: unknown): string | undefined =>
+    value === undefined ? undefined : excerpt(value, CALL_CHARS, mask);
+  return rows.map((row) => {
+    const step = nodes[row.offset - 1]?.step;
+    if (!step || row.count > 1 || (step.kind !== "tool" && step.kind !== "retriever")) return row;
+    const result = errorHeadline(step.error) || readToolResult(step.output)?.value;
+    return { ...row, arguments: brief(toolArguments(step.input)), result: brief(result) };
+  });
+}
+
 function sumOfKnown(values: readonly (number | undefined)[]): number | undefined {
   const known = values.filter((value) => value !== undefined);
   return known.length > 0 ? known.reduce((sum, value) => sum + value) : undefined;
@@ -84,6 +101,8 @@ const MAX_PATH_ROWS = 26;
 const FEWEST_FOLDED = 4;
 /** A trace of up to this many steps is shown without folding. */
 const MOST_UNFOLDED = 16;
+/** Up to this many tool calls each keep a row, which shows their arguments and result. */
+const MOST_TOOL_ROWS = 24;
 
 /** Steps that share a row. Their children are merged in turn, as in a flame graph. */
 interface Fold {
@@ -92,17 +111,27 @@ interface Fold {
   children?: Fold[];
 }
 
-/** The rows of an overview: first the path to `focus`, then the tree level by level. */
-export function foldTree(tree: TraceTree, focus: StepNode | undefined): OutlineRow[] {
-  if (tree.nodes.length <= MOST_UNFOLDED) return tree.nodes.map((node) => outlineRow([node]));
-  const path = focus ? pathTo(focus).slice(0, MAX_PATH_ROWS) : [];
-  const pinned = new Set(path);
+/** The rows of an overview, without `wrappers`: first the path to `focus`, then level by level. */
+export function foldTree(
+  tree: TraceTree,
+  focus: StepNode | undefined,
+  wrappers: Set<StepNode>,
+): OutlineRow[] {
+  const childrenOf = childrenWithout(wrappers, tree);
+  const isSmall = tree.nodes.length - wrappers.size <= MOST_UNFOLDED;
+  const path = (focus ? pathTo(focus) : [])
+    .filter((node) => !wrappers.has(node))
+    .slice(0, MAX_PATH_ROWS);
+  const tools = tree.nodes.filter(({ step }) => step.kind === "tool" && step.input !== undefined);
+  const pinned = new Set(
+    isSmall ? tree.nodes : [...path, ...(tools.length <= MOST_TOOL_ROWS ? tools : [])],
+  );
   const tops = foldSiblings(tree.roots, pinned, FEWEST_FOLDED);
   let shown = 0;
   const show = (fold: Fold): Fold[] => {
     if (!fold.children && shown < MAX_ROWS) {
       shown += 1;
-      const children = fold.nodes.flatMap((node) => node.children);
+      const children = fold.nodes.flatMap((node) => childrenOf.get(node) ?? []);
       fold.children = foldSiblings(children, pinned, fold.nodes.length > 1 ? 1 : FEWEST_FOLDED);
     }
     return fold.children ?? [];
@@ -111,7 +140,7 @@ export function foldTree(tree: TraceTree, focus: StepNode | undefined): OutlineR
   let level = tops;
   for (const node of path) level = level.filter(({ nodes }) => nodes[0] === node).flatMap(show);
   for (level = tops; level.length > 0; ) level = failingFirst(level).flatMap(show);
-  return tops.flatMap(foldRows);
+  return tops.flatMap((top) => foldRows(top, 0));
 }
 
 function foldSiblings(siblings: StepNode[], pinned: Set<StepNode>, fewest: number): Fold[] {
@@ -132,10 +161,13 @@ function failingFirst(folds: readonly Fold[]): Fold[] {
 }
 
 /** It recurses no deeper than there are rows. */
-function foldRows({ nodes, children }: Fold): OutlineRow[] {
+function foldRows({ nodes, children }: Fold, depth: number): OutlineRow[] {
   if (!children) return [];
   const hidden = children
     .filter((child) => !child.children)
     .map((child) => sumTotals(child.nodes.map(({ totals }) => totals)));
-  return [outlineRow(nodes, hidden), ...children.flatMap(foldRows)];
+  return [
+    { ...outlineRow(nodes, hidden), depth },
+    ...children.flatMap((child) => foldRows(child, depth + 1)),
+  ];
 }

@@ -12,11 +12,13 @@ import {
 } from "@faultline-mcp/core";
 import { sumBy } from "es-toolkit";
 import { payloadText, type StepPayload } from "../payload/read.ts";
+import { type LaterTry, SIGNS, type SuspiciousStep } from "../signs/sign.ts";
 import { formatCost, type StepTotals } from "../tree/build.ts";
 import type { OutlineRow, StepLabel, StepPath, TraceLinks } from "./data.ts";
 
 const MAX_NAME = 60;
 const MAX_NAME_IN_PATH = 30;
+const MAX_CALL_TEXT = 90;
 /** Deeper rows give their depth as a number. */
 const MAX_INDENT = 8;
 
@@ -31,6 +33,20 @@ export function commas(...parts: Part[]): string {
 
 export function describeStep({ name, kind, id }: StepLabel): string {
   return `${code(abbreviate(name, MAX_NAME))} (${abbreviate(kind, MAX_NAME)}, id ${id})`;
+}
+
+const LATER_TRIES: Record<LaterTry, string> = {
+  succeeded: "a later try succeeded",
+  succeeded_with_other_arguments: "a later try with other arguments succeeded",
+  failed: "later tries failed too",
+  none: "it was not tried again",
+};
+
+/** What a sign is, without its step or its quote. */
+export function signText({ sign, name, tool, detail, later_try, count }: SuspiciousStep): string {
+  const called = tool && tool !== name ? ` (${code(abbreviate(tool, MAX_NAME))})` : "";
+  const what = commas(SIGNS[sign] + called, detail, count > 1 && countOf(count, "time"));
+  return later_try ? `${what}; ${LATER_TRIES[later_try]}` : what;
 }
 
 export function pathText({ names, skipped }: StepPath): string {
@@ -74,6 +90,9 @@ export function rowText(row: OutlineRow, depth = row.depth): string {
   const parts = [
     name,
     `[${abbreviate(row.kind, MAX_NAME)}]`,
+    row.arguments && abbreviate(row.arguments, MAX_CALL_TEXT),
+    row.result && `→ ${abbreviate(row.result, MAX_CALL_TEXT)}`,
+    (row.arguments || row.result) && figuresText(row) && "|",
     figuresText(row),
     hidden,
     `#${row.id}`,

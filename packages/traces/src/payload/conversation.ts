@@ -70,6 +70,7 @@ function pickFields(
 }
 
 export interface ChatToolCall {
+  id?: string;
   name: string;
   arguments: unknown;
 }
@@ -82,6 +83,9 @@ export interface ChatMessage {
   /** Texts, and as they are the parts that are not text. */
   content: unknown[];
   tool_calls: ChatToolCall[];
+  /** For a tool's result: the call that it answers, and whether it is marked as an error. */
+  call_id?: string;
+  is_error?: boolean;
 }
 
 type Fields = Record<string, unknown>;
@@ -143,6 +147,8 @@ function spokenBy(role: string, fields: Fields, names: CallNames): ChatMessage[]
       parts.filter((part) => !hasType(part, CALLS) && !hasType(part, RESULTS)),
     ),
     tool_calls: calls.map((call) => toCall(call, names)),
+    call_id: nonEmptyText(fields.tool_call_id),
+    is_error: fields.status === "error" || undefined,
   };
   const saysNothing = message.content.length + message.tool_calls.length === 0;
   return saysNothing && results.length > 0 ? results : [...results, message];
@@ -160,14 +166,17 @@ function toCall(call: Fields, names: CallNames): ChatToolCall {
   const name = nonEmptyText(fields.name) ?? nonEmptyText(call.type) ?? "unnamed";
   const id = nonEmptyText(call.call_id ?? call.id);
   if (id) names.set(id, name);
-  return { name, arguments: fields.arguments ?? fields.args ?? fields.input ?? {} };
+  return { id, name, arguments: fields.arguments ?? fields.args ?? fields.input ?? {} };
 }
 
 function toResult(part: Fields, names: CallNames): ChatMessage {
   const content = partsAsContent(asList(part.content ?? part.output ?? part.response));
+  const id = nonEmptyText(part.tool_use_id ?? part.call_id ?? part.id);
   return {
     role: "tool",
-    name: names.get(part.tool_use_id ?? part.call_id ?? part.id),
+    name: names.get(id),
+    call_id: id,
+    is_error: part.is_error === true || undefined,
     content: part.is_error === true ? ["[error]", ...content] : content,
     tool_calls: [],
   };

@@ -33,3 +33,14 @@ export function withSortedKeys(_key: string, value: unknown): unknown {
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
+
+const MAX_DEPTH = 20;
+
+/** Each text and number in a value, with the key that holds it or its list. */
+export function leavesOf(value: unknown, key = "", depth = 0): { key: string; text: string }[] {
+  if (typeof value === "string" || typeof value === "number") return [{ key, text: String(value) }];
+  if (depth > MAX_DEPTH) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => leavesOf(item, key, depth + 1));
+  if (!isRecord(value)) return [];
+  return Object.entries(value).flatMap(([name, inner]) => leavesOf(inner, name, depth + 1));
+}

@@ -1,5 +1,6 @@
 import { sumBy } from "es-toolkit";
 import type { Step, Trace } from "../model.ts";
+import { withoutControlFlow } from "./pauses.ts";
 
 export interface StepNode {
   step: Step;
@@ -28,7 +29,7 @@ export interface TraceTree {
 
 /** Nothing here recurses, since a trace may be deeper than the stack. */
 export function buildTree({ steps }: Pick<Trace, "steps">): TraceTree {
-  const all = steps.toSorted(byStart).map(toNode);
+  const all = steps.toSorted(byStart).map(withoutControlFlow).map(toNode);
   const byId = new Map(all.map((node) => [node.step.id, node]));
   for (const node of all) {
     if (!node.step.parentId) continue;
