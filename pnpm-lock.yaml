@@ -345,6 +345,9 @@ importers:
       '@faultline-mcp/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@faultline-mcp/traces':
+        specifier: workspace:^
+        version: link:../packages/traces
       '@hyorimitsu/amazon-cloudwatch-logs-mcp-server':
         specifier: 0.2.0
         version: 0.2.0

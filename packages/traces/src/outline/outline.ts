@@ -91,15 +91,19 @@ function traceTimes({ roots }: TraceTree): Pick<TraceOutline, "start_time" | "du
 
 function overview(tree: TraceTree, root: StepNode | undefined, trace: Trace, mask: Mask): Body {
   const failures = findFailures(tree);
+  const loops = findLoops(tree);
+  const sightings = findSigns(tree, !trace.incomplete, loops);
+  const signs = mergeAlike(sightings);
+  const madeGood = new Set(
+    sightings.flatMap(({ node, laterTry }) => (laterTry === "succeeded" ? node : [])),
+  );
   // An error that the run recovered from, such as a retried 429, is not shown as the cause.
-  const [first] = failures;
+  const first = failures.find(({ node }) => !madeGood.has(node)) ?? failures[0];
   const mayBeCause = trace.errorsStayLocal
-    ? first?.outcome !== "retried"
+    ? first && first.outcome !== "retried" && !madeGood.has(first.node)
     : first?.outcome === "unknown" && root?.step.status !== "ok";
   const leading = first?.outcome === "reached_root" || mayBeCause ? first : undefined;
   const others = groupFailures(failures.filter((failure) => failure !== leading));
-  const loops = findLoops(tree);
-  const signs = mergeAlike(findSigns(tree, !trace.incomplete, loops));
   const wrappers = findWrappers(tree);
   const rows = withCalls(foldTree(tree, first?.node ?? signs[0]?.first.node, wrappers), tree, mask);
   const content = leading && root?.step.status !== "ok" ? undefined : root?.step;

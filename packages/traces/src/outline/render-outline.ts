@@ -29,6 +29,7 @@ import {
   callText,
   commas,
   describeStep,
+  LATER_TRIES,
   openingHint,
   pathText,
   payloadSection,
@@ -84,7 +85,7 @@ function findingBlocks(outline: TraceOutline, links: TraceLinks): Blocks {
     more && !failure && paragraph(`And ${countOf(more, "more sign")}.`),
   ];
   return [
-    failure && failureBlocks(failure, links),
+    failure && failureBlocks(failure, links, outline.suspicious),
     suspicious,
     paragraph(describeTrace(outline)),
     pause && paragraph(`It waits at ${describeStep(pause)}, which asked: ${code(pause.question)}`),
@@ -152,14 +153,20 @@ function signLine(step: SuspiciousStep): string {
   return `${describeStep(step)}: ${signText(step)}: ${code(step.quote)}`;
 }
 
-function failureBlocks(failure: LeadingFailure, links: TraceLinks): Blocks {
+function failureBlocks(
+  failure: LeadingFailure,
+  links: TraceLinks,
+  signs: SuspiciousStep[],
+): Blocks {
   const { id, error, path, surfaced_as } = failure;
+  const laterTry = signs.find((step) => step.id === id)?.later_try;
   return [
     paragraph(finding(failure) + (error ? "" : " It recorded no error text.")),
     quote(error, { maxChars: MAX_CHARS.error, whole: links.field(id, links.fields.error) }),
     fields({
       Path: path.names.length > 1 ? pathText(path) : undefined,
       "Surfaced as": surfaced_as && code(surfaced_as),
+      Afterwards: laterTry && LATER_TRIES[laterTry],
     }),
   ];
 }

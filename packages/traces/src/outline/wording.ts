@@ -35,7 +35,7 @@ export function describeStep({ name, kind, id }: StepLabel): string {
   return `${code(abbreviate(name, MAX_NAME))} (${abbreviate(kind, MAX_NAME)}, id ${id})`;
 }
 
-const LATER_TRIES: Record<LaterTry, string> = {
+export const LATER_TRIES: Record<LaterTry, string> = {
   succeeded: "a later try succeeded",
   succeeded_with_other_arguments: "a later try with other arguments succeeded",
   failed: "later tries failed too",

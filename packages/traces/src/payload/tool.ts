@@ -15,6 +15,8 @@ export interface ToolResult {
 
 const ENVELOPES = new Set(["output", "outputs", "result", "response", "content"]);
 const MAX_ENVELOPES = 6;
+/** On one line, the size of what is left out takes more room than it is worth. */
+const CUT_NOTE = /\[… [\d,]+ more characters\]$/;
 
 export function toolArguments(input: unknown): unknown {
   const value = decodePayload(input);
@@ -65,6 +67,7 @@ export function fingerprint(value: unknown): string {
 /** The start of a value, masked and on one line. */
 export function excerpt(value: unknown, maxChars: number, mask: Mask): string {
   const small = new Shrinker(mask).copy(value, maxChars);
-  if (typeof small === "string") return oneLine(small) || '""';
-  return clip(JSON.stringify(small ?? null), maxChars);
+  const text =
+    typeof small === "string" ? oneLine(small) : clip(JSON.stringify(small ?? null), maxChars);
+  return text.replace(CUT_NOTE, "…") || '""';
 }

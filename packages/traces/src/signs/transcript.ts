@@ -71,7 +71,7 @@ export function readTranscript({ nodes, roots }: TraceTree): Transcript {
         if (call.id) byCallId.set(call.id, use);
       }
       waiting = waiting.slice(-Math.max(MOST_WAITING, calls.length));
-    } else if (isToolCall(node)) {
+    } else if (isToolCall(node) || isAskedFor(node, waiting)) {
       const { name, input, output } = node.step;
       const given = toolArguments(input);
       const ran = { node, hasStep: true, result: readToolResult(output) };
@@ -107,6 +107,12 @@ function isModelCall({ step, children }: StepNode): boolean {
 
 function isToolCall({ step, parent }: StepNode): boolean {
   return step.kind === "tool" && !(parent?.step.kind === "tool" && parent.step.name === step.name);
+}
+
+/** Older SDKs record a tool as a plain span, which has the name that the model called. */
+function isAskedFor({ step, children }: StepNode, waiting: readonly ToolUse[]): boolean {
+  if (step.kind === "tool" || children.some((child) => child.step.kind === "tool")) return false;
+  return waiting.slice(0, MOST_WAITING).some(({ name, result }) => name === step.name && !result);
 }
 
 export function isAssistant({ role }: ChatMessage): boolean {

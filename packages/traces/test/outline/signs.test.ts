@@ -134,6 +134,22 @@ it("finds a step limit in an error, in a notice, and in a call left unmade", () 
   expect(signsOf(run(model("Hi", {}), tool({}, "fine"), model("Hi", {})))).toEqual(["step_limit"]);
 });
 
+it("knows a tool that is traced as a plain span by the model's call", () => {
+  const steps = run(model("Hi", {}), { ...tool({}, "Error: no"), kind: "span" });
+  expect(outline(steps).suspicious).toMatchObject([{ sign: "tool_error", name: "lookup" }]);
+});
+
+it("does not lead with an error that a try under another parent made good", () => {
+  const steps = [
+    ...run({ name: "first" }, { name: "second" }),
+    step("a", "s0", [0, 1], { ...tool({}, undefined), error: "Error: busy" }),
+    step("b", "s1", [1, 2], tool({}, "fine")),
+  ];
+  const { failure, suspicious } = outlineTrace({ id: "t1", steps, errorsStayLocal: true });
+  expect(failure).toBeUndefined();
+  expect(suspicious).toMatchObject([{ id: "a", later_try: "succeeded" }]);
+});
+
 it("pairs two models of different names", () => {
   const withModel = (name: string) => run({ ...model("Hi"), name, model: name });
   expect(diff(withModel("ChatOpenAI"), withModel("ChatAnthropic")).differences).toMatchObject([
