@@ -13,7 +13,7 @@ it("gives an error that a tool threw in a green run as a possible cause", async 
   const env = { ...api.env, LANGSMITH_PROJECT: "shop" };
   const client = forTest(await connect(faultlineServer, { env, args: ["--output", "json"] }));
   const { cause, chain } = JSON.parse(
-    await client.text("investigate", { query: `langsmith run ${id}` }),
+    await client.text("investigate", { clue: `langsmith run ${id}` }),
   );
   expect(JSON.stringify(cause)).toContain(error);
   expect(chain).toMatchObject([{ role: "failure", certainty: "guess" }]);
