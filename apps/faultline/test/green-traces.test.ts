@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { faultlineServer } from "../src/server.ts";
 
 it("gives an error that a tool threw in a green run as a possible cause", async () => {
-  const api = forTest(await startLangSmithStandIn());
+  const api = forTest(await startLangSmithStandIn({ generation: "v2" }));
   const error = "orders-db: connection refused";
   const { id } = api.store.addTrace("shop", {
     name: "agent",
