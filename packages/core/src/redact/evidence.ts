@@ -27,9 +27,9 @@ const UNEXPANDED_VARIABLE = /^(?:\$[A-Z_][A-Z\d_]*|%[A-Z_]+%)$/;
 
 /** Words for what is wrong with a value, or for its type. */
 const STATE = wordsOf(`
-  absent bad blank changed denied disabled empty enabled error exception expired failed failure
+  absent added bad blank changed denied disabled empty enabled error exception expired failed failure
   forbidden incorrect invalid malformed mismatch missing no not ok optional present provided refused
-  rejected required reset revoked rotated set signature timeout unauthorized unavailable unchanged
+  rejected removed required reset revoked rotated set signature timeout unauthorized unavailable unchanged
   undefined unknown unset updated valid wrong yes any bool boolean bytes int number object str
   string secretstr text varchar await new lambda bearer basic`);
 
