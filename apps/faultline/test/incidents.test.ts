@@ -20,7 +20,7 @@ const BUDGET = 6000;
 const TIMEOUT_MS = 90_000;
 /** StartQuery, which is billed, is not among them. Searches are POSTs that only read. */
 const READS =
-  /^(?:GET |POST \S+\.(?:Describe|Get|List|Filter|Lookup)\w+$|POST DescribeStack\w+$|POST \/(?:(?:TimeSeries)?Service(?:Graph|Statistics)|Traces|TraceSummaries)$|POST \S+\/(?:query|api\/2\/search|search\/jql|search\/approximate-count)$)/;
+  /^(?:GET |POST \S+\.(?:Describe|Get|List|Filter|Lookup)\w+$|POST (?:DescribeStack\w+|GetCallerIdentity)$|POST \/(?:(?:TimeSeries)?Service(?:Graph|Statistics)|Traces|TraceSummaries)$|POST \S+\/(?:query|api\/2\/search|search\/jql|search\/approximate-count)$)/;
 
 afterEach(() => vi.unstubAllEnvs());
 

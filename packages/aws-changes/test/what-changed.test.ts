@@ -102,6 +102,14 @@ it("dates a function's last edit when only its configuration may be read", async
   expect(text).toContain("Allow the IAM action lambda:ListVersionsByFunction");
 });
 
+it("says that a secret variable was added or removed, with masking on", async () => {
+  const { aws, lambda, ago } = forTest(await openAccount());
+  lambda.publish("checkout", ago(5000), { Environment: { Variables: { OLD_PASS: NEW_VALUE } } });
+  lambda.publish("checkout", ago(30), { Environment: { Variables: { DB_PASS: NEW_VALUE } } });
+  const client = await connectToAws(awsChangesServer, aws.url);
+  expect(await client.text("what_changed", CHECKOUT)).toMatch(/DB_PASS: added.*OLD_PASS: removed/s);
+});
+
 it("includes a state machine's role", async () => {
   const { aws, trail, ago, ask } = await setUp();
   const resource = aws.sfn.store.addMachine("orders");

@@ -139,7 +139,7 @@ export function confineToAccount<Operation extends string>(
     async send(call, operation, input, schema) {
       const sent = JSON.stringify(input);
       const inArn = accounts.find((account) =>
-        new RegExp(`:${service.iamPrefix}:[\\w-]*:${account}:`).test(sent),
+        new RegExp(`:${service.iamPrefix}:[^:]*:${account}:`).test(sent),
       );
       // A service checks the account of its own ARNs. A name would be looked up in the caller's.
       if (required && !inArn) {

@@ -22,8 +22,8 @@ const ignore = (): void => undefined;
 /** Without a logger of ours, the SDK warns on stderr about a profile that the caller chose. */
 const SILENT = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
-/** The account of each access key at an endpoint. It never changes, so every client shares it. */
-const accountsByKey = new Map<string, string>();
+/** The account of each access key. It never changes, so the servers of one host share it. */
+const knownAccounts = new WeakMap<AwsHost, Map<string, string>>();
 
 /** What reads AWS. `Aws` gives a `SignedClient`, or one confined to the account that a call names. */
 export type AwsClient<Operation extends string = string> = Omit<
@@ -42,8 +42,9 @@ export class SignedClient<Operation extends string = string> {
   #sdkClient: SdkClient | undefined;
   /** The account of the credentials, once a reply has shown it. */
   #account: string | undefined;
-  /** Their key in `accountsByKey`, once they are resolved. */
+  /** Their access key's id, once they are resolved. */
   #key = "";
+  readonly #accountsByKey: Map<string, string>;
   readonly #credentials: SdkCredentials | undefined;
 
   constructor(
@@ -56,6 +57,8 @@ export class SignedClient<Operation extends string = string> {
     this.#target = target;
     this.service = service;
     this.#host = host;
+    this.#accountsByKey = knownAccounts.get(host) ?? new Map();
+    knownAccounts.set(host, this.#accountsByKey);
     const operations = Object.entries<QuotaLimits>({
       ...service.operations,
       ...service.quotasIn?.(target.region),
@@ -64,7 +67,7 @@ export class SignedClient<Operation extends string = string> {
   }
 
   get target(): AwsTarget {
-    const account = this.#account ?? accountsByKey.get(this.#key);
+    const account = this.#account ?? this.#accountsByKey.get(this.#key);
     return { ...this.#target, ...(account && { account }) };
   }
 
@@ -111,7 +114,7 @@ export class SignedClient<Operation extends string = string> {
   #learn(account: string | undefined): void {
     if (account === undefined) return;
     this.#account = account;
-    if (this.#key) accountsByKey.set(this.#key, account);
+    if (this.#key) this.#accountsByKey.set(this.#key, account);
   }
 
   /** The user may have logged in again since the credentials were read. */
@@ -177,7 +180,7 @@ export class SignedClient<Operation extends string = string> {
         secretAccessKey,
         sessionToken = "",
       } = await untilAborted(client.config.credentials(), signal);
-      this.#key = `${process.env.AWS_ENDPOINT_URL} ${accessKeyId}`;
+      this.#key = accessKeyId;
       for (const secret of [secretAccessKey, sessionToken]) {
         if (isRealSecret(secret)) this.#host.addSecret(secret);
       }
