@@ -29,7 +29,11 @@ export function createFile(path: string, text: string): Promise<boolean> {
  * Writes a file, and leaves an older one whole if that fails. A symbolic link stays a link, and the
  * file keeps its owner and, unless one is given, its mode.
  */
-export async function replaceFile(path: string, text: string, mode?: number): Promise<void> {
+export async function replaceFile(
+  path: string,
+  text: string | Uint8Array,
+  mode?: number,
+): Promise<void> {
   const older = await statIfPresent(path);
   // A pipe or a device cannot be replaced, only written to.
   if (older && !older.isFile()) return fs.writeFile(path, text);
@@ -47,7 +51,7 @@ export async function replaceFile(path: string, text: string, mode?: number): Pr
 
 async function withDraft<Result>(
   path: string,
-  text: string,
+  text: string | Uint8Array,
   mode: number | undefined,
   publish: (draft: string) => Promise<Result>,
 ): Promise<Result> {

@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
-import type { JiraKind, TicketSpec } from "@faultline-mcp/testkit";
+import { connect, FULL, forTest, type JiraKind, type TicketSpec } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
+import { jiraServer } from "../src/index.ts";
 import { KINDS, setUp } from "./support.ts";
 
 const TOOL = "read_jira_attachment";
@@ -43,6 +44,17 @@ describe.each(KINDS)("on %s", (kind) => {
     const { api, refusal } = await withFile("text", {}, kind);
     api.inject(api.faults.loginPage, { when: isDownload });
     expect(await refusal()).toMatch(/^Error \(authentication.*login page/);
+  });
+
+  it("does not blame the token for a download that is redirected to the login page", async () => {
+    const { api, refusal } = await withFile("text", {}, kind);
+    api.inject(
+      { status: 302, headers: { location: "/login.jsp?os_destination=x" } },
+      { when: isDownload },
+    );
+    const message = await refusal();
+    expect(message).toContain("accepts the token for the ticket");
+    expect(message).not.toContain("revoked");
   });
 
   it("never fetches a stated address on another host", async () => {
@@ -201,31 +213,71 @@ describe("text", () => {
   );
 });
 
-describe("limits", () => {
-  const huge = Buffer.alloc(21 * MB, `${"x".repeat(1023)}\n`);
-  const labelled = /Partial result.*first 20 MB.*20,480 lines read/s;
+describe("a very large log", FULL, () => {
+  const filler = (size: number) => Buffer.alloc(size, `${"x".repeat(1023)}\n`);
+  const crash = "java.lang.OutOfMemoryError: Java heap space\n";
+  const huge = () => Buffer.concat([filler(28 * MB), Buffer.from(crash)]);
 
-  it("asks for only the start of an oversized log", async () => {
-    const { api, read } = await withFile(huge);
-    expect(await read({ end_line: 2 })).toMatch(labelled);
-    expect(api.requests.find(isDownload)?.headers.range).toBe(`bytes=0-${20 * MB}`);
+  it("is searched and summarised to its end", async () => {
+    const { read } = await withFile(huge());
+    expect(await read({ search: "OutOfMemoryError" })).toMatch(
+      /in 1 of the 28,673 lines.*28673: java/s,
+    );
+    expect(await read()).toContain("28,673 lines. 1 looks like an error");
+    expect(await read({ end_line: 2 })).toMatch(/Over [\d,]+ lines/);
   });
 
-  it("stops a download that is larger than stated", async () => {
-    const { read } = await withFile(Buffer.concat([huge, huge, huge, huge]), { size: 10 });
-    expect(await read({ search: "y" })).toMatch(labelled);
+  it("is read whole when it is larger than stated", async () => {
+    const { read } = await withFile(Buffer.concat([huge(), huge(), huge()]), { size: 10 });
+    expect(await read({ search: "heap" })).toContain("in 3 of the 86,019 lines");
   });
 
-  it("stops unpacking at the limit", async () => {
-    const gigabytes = Buffer.concat(Array(4000).fill(gzipSync(huge.subarray(0, MB))));
-    expect(await (await withFile(gigabytes)).read({ end_line: 2 })).toMatch(labelled);
+  it("is unpacked up to the limit", { timeout: 600_000 }, async () => {
+    const { api } = await withFile(Buffer.concat(Array(4000).fill(gzipSync(filler(MB)))));
+    const client = forTest(await connect(jiraServer, { env: api.env, args: ["--timeout", "500"] }));
+    expect(await client.text(TOOL, { ...TICKET, search: "y" })).toMatch(
+      /Partial result.*first 1 GB.*1,048,576 lines read/s,
+    );
   });
 
-  it("stops at a million lines", async () => {
+  it("has no limit on lines", async () => {
     const { read } = await withFile(gzipSync("\n".repeat(2 * MB)));
-    expect(await read({ end_line: 2 })).toContain("Only the first 1,000,000 lines");
+    expect(await read({ end_line: 2 })).toContain("2,097,152 lines");
   });
 
+  it.each(["utf8", "utf16le"] as const)("loses no line of %s between blocks", async (encoding) => {
+    const text = Array.from(
+      { length: 50_000 },
+      (_, n) => `größe ${n + 1} ${"y".repeat(70)}\n`,
+    ).join("");
+    const { read } = await withFile(Buffer.from(text, encoding));
+    expect(await read({ search: "^größe \\d+ y{70}$", regex: true, start_line: 50_000 })).toMatch(
+      /in 50,000 of the 50,000 lines.*50000: größe 50000 /s,
+    );
+  });
+
+  it.each([false, true])("goes on from a cursor after a stall (gzip: %s)", async (gzip) => {
+    const text = Buffer.alloc(12 * MB, "a needle in the haystack number\n");
+    const stored = gzip ? gzipSync(text, { level: 0 }) : text;
+    const { api, json } = await withFile(stored);
+    const headers = { "content-length": String(stored.length) };
+    api.inject({ headers, body: stored.subarray(0, 5 * MB + 9) }, { when: isDownload, times: 1 });
+    const args = ["--timeout", "10", "--output", "json"];
+    const hasty = forTest(await connect(jiraServer, { env: api.env, args }));
+    const search = { ...TICKET, search: "needle", end_line: 1 };
+    const first = await hasty.json<Record<string, number>>(TOOL, search);
+    expect(first.partial).toContain("The reading stopped after line");
+    const second = await json.json(TOOL, { ...search, cursor: first.next_cursor });
+    const lines = text.length / 32;
+    expect(second).toMatchObject({
+      total_lines: lines,
+      matching_lines: lines - Number(first.matching_lines),
+    });
+    expect(api.requests.some((request) => request.headers.range)).toBe(!gzip);
+  });
+});
+
+describe("limits", () => {
   it("reads the start of a gzip file that is cut short", async () => {
     const { read } = await withFile(gzipSync(LOG).subarray(0, 3000));
     expect(await read({ end_line: 2 })).toMatch(/damaged or cut short.*served request 2/s);

@@ -8,11 +8,11 @@ import {
   type ToolContext,
 } from "@faultline-mcp/core";
 import { cursorArgument } from "@faultline-mcp/core/internal";
-import { offsetInput, type TraceBackend } from "@faultline-mcp/traces/internal";
+import { offsetInput, stepIdsFor, type TraceBackend } from "@faultline-mcp/traces/internal";
 import * as z from "zod";
 import { FIELD_NAMES } from "./client/run.ts";
 import { type ResolvedRun, withRunFacts } from "./runs/summary.ts";
-import type { LangSmith, LangSmithOrigin } from "./service.ts";
+import type { LangSmith, LangSmithOrigin, LoadOptions } from "./service.ts";
 import { DEFAULT_PROFILE } from "./settings.ts";
 
 export interface RunAddress extends LangSmithOrigin {
@@ -21,14 +21,20 @@ export interface RunAddress extends LangSmithOrigin {
 
 export const backend: TraceBackend<
   LangSmith,
-  { reference_id: string; environment?: string },
+  { reference_id: string; environment?: string; field_path?: string },
   LangSmithOrigin,
   RunAddress
 > = {
   vendor: "langsmith",
   fields: FIELD_NAMES,
-  async open(context, { reference_id, environment }) {
-    const run = await resolveRun(context, reference_id, { environment });
+  async open(context, { reference_id, environment, field_path }) {
+    const run = await resolveRun(context, reference_id, {
+      environment,
+      needs(trace, stepId) {
+        const ids = stepIdsFor({ trace, stepId, names: FIELD_NAMES }, field_path);
+        return { fetch: ids, covers: ids };
+      },
+    });
     const address = runAddress(run.origin, run.step.id);
     return { address, scope: run.scope, scopeForField: () => withRunFacts(run) };
   },
@@ -61,7 +67,7 @@ export function referenceTo({ environment }: LangSmithOrigin, runId: string): st
 export async function resolveRun(
   context: ToolContext<LangSmith>,
   given: string,
-  options: { environment?: string; project?: string; recheck?: boolean } = {},
+  options: LoadOptions & { environment?: string },
 ): Promise<ResolvedRun> {
   const [, label = options.environment, run = given] =
     /^(?!https?:\/\/)(.+):([^:]+)$/i.exec(given.trim()) ?? [];

@@ -9,13 +9,14 @@ import {
 import { connectEmbeddings, wasSettled } from "@faultline-mcp/traces/internal";
 import { LangSmithApi } from "./client/api.ts";
 import { DEFAULT_PROJECT, type Project } from "./client/projects.ts";
-import { parseRunReference } from "./client/references.ts";
+import { parseRunReference, type RunReference } from "./client/references.ts";
+import { markUnread, type PartlyRead, withPayloads } from "./runs/payloads.ts";
 import { type LangSmithSettings, type Profile, Profiles } from "./settings.ts";
 
 /** What the tools share: a client for each profile, and one cache. */
 export class LangSmith {
   readonly profiles: Profiles;
-  readonly embeddings: Embeddings | undefined;
+  readonly embeddings: Embeddings;
   readonly #cache = new TraceCache<LoadedTrace>();
   readonly #apis = new Map<Profile, LangSmithApi>();
 
@@ -39,12 +40,21 @@ export interface LangSmithOrigin {
   environment_note?: string;
 }
 
-interface LoadedTrace extends CachedTrace {
+interface LoadedTrace extends CachedTrace, PartlyRead {
   project: Project;
 }
 
-export interface LoadedRun extends LoadedTrace {
+export interface LoadedRun extends CachedTrace {
+  project: Project;
   step: Step;
+}
+
+export interface LoadOptions {
+  project?: string;
+  /** Looks again for steps that came late. */
+  recheck?: boolean;
+  /** In a very large trace: the steps whose payloads to fetch, and those that the result covers. */
+  needs(trace: Trace, runId: string): { fetch: string[]; covers: string[] };
 }
 
 /** One profile, under the label that a call gave. */
@@ -76,26 +86,41 @@ class Environment {
     return this.api.projects.find(call, reference ?? this.defaultProject);
   }
 
-  /** A run, by id or link, in its whole trace. `recheck` looks again for steps that came late. */
-  async load(
-    call: Call,
-    run: string,
-    { project, recheck = false }: { project?: string; recheck?: boolean } = {},
-  ): Promise<LoadedRun> {
+  /** A run, by id or link, in its whole trace. */
+  async load(call: Call, run: string, options: LoadOptions): Promise<LoadedRun> {
     const reference = parseRunReference(run);
+    const loaded = await this.#traceWith(call, reference, options);
+    const found = withStep(loaded, reference.runId);
+    if (loaded.unread.length === 0) return found;
+    const { fetch, covers } = options.needs(loaded.trace, reference.runId);
+    const read = await withPayloads(call, this.api, loaded.project.id, loaded, fetch);
+    if (read.trace !== loaded.trace)
+      this.#keep({ ...loaded, trace: read.trace, unread: read.unread });
+    return withStep({ ...loaded, trace: markUnread(read, covers) }, reference.runId);
+  }
+
+  async #traceWith(
+    call: Call,
+    reference: RunReference,
+    { project, recheck }: LoadOptions,
+  ): Promise<LoadedTrace> {
     const cached = this.#cache.withStep(reference.runId, this.#profile.name);
-    if (cached && (!recheck || wasSettled(cached))) return withStep(cached, reference.runId);
+    if (cached && (!recheck || wasSettled(cached))) return cached;
     const found = cached
       ? { traceId: cached.trace.id, projectId: cached.project.id }
       : await this.api.findRun(call, reference, project ?? this.defaultProject);
     const loaded = {
       loadedAt: call.startedAt,
       project: await this.project(call, found.projectId),
-      trace: await this.api.traceOf(call, found),
+      ...(await this.api.traceOf(call, found)),
     };
+    this.#keep(loaded);
+    return loaded;
+  }
+
+  #keep(loaded: LoadedTrace): void {
     const lifetimeMs = isFinished(loaded.trace) ? Number.POSITIVE_INFINITY : 0;
     this.#cache.put(loaded, lifetimeMs, this.#profile.name);
-    return withStep(loaded, reference.runId);
   }
 }
 

@@ -14,7 +14,10 @@ it.each([
   const run = store.addTrace("shop", agentRun());
   expect(await text.text("get_langsmith_run_details", { run_id: run.id })).toContain("check_stock");
   const sent = new Set(api.requests.flatMap((request) => Object.keys(request.headers)));
-  expect([...sent].filter((name) => /^(?:x-|user-agent)/.test(name))).toEqual(["x-api-key"]);
+  expect([...sent].filter((name) => /^x-/.test(name))).toEqual(["x-api-key"]);
+  expect(new Set(api.requests.map(({ headers }) => headers["user-agent"]))).toEqual(
+    new Set(["faultline-mcp"]),
+  );
 });
 
 it.each([

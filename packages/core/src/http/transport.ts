@@ -11,7 +11,7 @@ export interface HttpRequest {
   url: URL;
   headers: Record<string, string>;
   body?: string | Uint8Array;
-  /** Stops the download there, and gives the start of the body as if it were all. */
+  /** Answers once this much of the body has come, and leaves what follows in `rest`. */
   firstBytes?: number;
 }
 
@@ -19,8 +19,10 @@ export interface HttpResponse {
   status: number;
   /** Names are in lower case. */
   headers: Record<string, string>;
-  /** Whole and decompressed. */
+  /** Decompressed, and whole unless there is a `rest`. */
   body: Buffer;
+  /** What follows `firstBytes`, with no limit. The request's signal closes it. */
+  rest?: AsyncIterable<Buffer>;
 }
 
 export function isLoopback({ hostname }: URL): boolean {
@@ -59,6 +61,9 @@ function logRequest({ method, url }: HttpRequest, startedAt: number, outcome: ob
 
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
 
+/** Some firewalls refuse a request without one. It says nothing about the machine. */
+const USER_AGENT = "faultline-mcp";
+
 const BROKEN_CONNECTION = /^(?:ECONN(?:RESET|REFUSED|ABORTED)|EPIPE|ETIMEDOUT|EAI_AGAIN)$/;
 
 async function exchange(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
@@ -75,10 +80,11 @@ async function exchange(request: HttpRequest, signal: AbortSignal): Promise<Http
     }
     const isCompressed = /^(?:gzip|deflate)$/i.test(encoding);
     const body = isCompressed ? pipeline(reply, createUnzip(), () => undefined) : reply;
+    const chunks = chunksOf(body, route, signal);
     return {
       status: reply.statusCode ?? 0,
       headers,
-      body: await readBody(body, route, request.firstBytes),
+      ...(await readBody(chunks, route, request.firstBytes)),
     };
   } catch (error) {
     throw explain(signal.aborted ? signal.reason : error, route, signal);
@@ -94,7 +100,7 @@ function open(
   return new Promise((resolve, reject) => {
     // A request that still waits for its proxy has no socket, and reports no abort by itself.
     const onAbort = (): void => reject(signal.reason);
-    send(url, { method, headers, agent, signal }, resolve)
+    send(url, { method, headers: { "user-agent": USER_AGENT, ...headers }, agent, signal }, resolve)
       .on("error", reject)
       .on("close", () => signal.removeEventListener("abort", onAbort))
       .end(body);
@@ -108,20 +114,41 @@ function joinedHeaders({ headersDistinct }: IncomingMessage): Record<string, str
   );
 }
 
-async function readBody(stream: Readable, route: Route, firstBytes = Infinity): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw tooLarge(route);
-    chunks.push(chunk);
-    if (size > firstBytes) break;
+async function* chunksOf(
+  stream: Readable,
+  route: Route,
+  signal: AbortSignal,
+): AsyncGenerator<Buffer, void> {
+  try {
+    yield* stream;
+  } catch (error) {
+    throw explain(signal.aborted ? signal.reason : error, route, signal);
   }
-  return Buffer.concat(chunks, Math.min(size, firstBytes));
 }
 
+async function readBody(
+  rest: AsyncGenerator<Buffer, void>,
+  route: Route,
+  firstBytes = Infinity,
+): Promise<Pick<HttpResponse, "body" | "rest">> {
+  const chunks: Buffer[] = [];
+  for (let size = 0; size < firstBytes; ) {
+    const next = await rest.next();
+    if (next.done) return { body: Buffer.concat(chunks) };
+    size += next.value.length;
+    if (size > MAX_BODY_BYTES) {
+      await rest.return();
+      throw tooLarge(route);
+    }
+    chunks.push(next.value);
+  }
+  return { body: Buffer.concat(chunks), rest };
+}
+
+export class ReplyTooLarge extends FaultlineError {}
+
 function tooLarge({ description }: Route): FaultlineError {
-  return new FaultlineError(
+  return new ReplyTooLarge(
     "upstream",
     `The reply from ${description} is over the limit of 64 MB. Ask for less.`,
   );

@@ -36,16 +36,29 @@ const TITLE_CHARACTERS = 400;
 const MAX_GROUPED = 10_000;
 const MAX_KINDS = 16;
 
-export function summarizeErrors(lines: AttachmentLine[]): ErrorSummary {
-  const all = errorsIn(lines);
-  const titleOf = ({ title }: Titled): string => title.slice(0, TITLE_CHARACTERS);
-  const errors = groupByPattern(firstAndLast(all, MAX_GROUPED), titleOf).map(({ members }) => ({
-    ...members[0].occurrence,
-    count: members.length,
-    last_line: members.at(-1)?.occurrence.line ?? 0,
-  }));
-  errors.sort((a, b) => a.line - b.line);
-  return { error_lines: all.length, errors: firstAndLast(errors, MAX_KINDS) };
+/** Counts all errors of a log that comes in blocks, and keeps the first and the last to group. */
+export class ErrorTally {
+  #count = 0;
+  #kept: Titled[] = [];
+
+  add(lines: AttachmentLine[]): void {
+    const found = errorsIn(lines);
+    this.#count += found.length;
+    // A copy, since a slice of a string keeps the whole block in memory.
+    const copies = structuredClone(firstAndLast(found, MAX_GROUPED));
+    this.#kept = firstAndLast([...this.#kept, ...copies], MAX_GROUPED);
+  }
+
+  summary(): ErrorSummary {
+    const titleOf = ({ title }: Titled): string => title.slice(0, TITLE_CHARACTERS);
+    const errors = groupByPattern(this.#kept, titleOf).map(({ members }) => ({
+      ...members[0].occurrence,
+      count: members.length,
+      last_line: members.at(-1)?.occurrence.line ?? 0,
+    }));
+    errors.sort((a, b) => a.line - b.line);
+    return { error_lines: this.#count, errors: firstAndLast(errors, MAX_KINDS) };
+  }
 }
 
 /** The lines are read as a log's records. What lies between those is read as pasted text. */
@@ -61,7 +74,7 @@ function errorsIn(lines: AttachmentLine[]): Titled[] {
   for (const record of joinRecords(events)) {
     const failure = failureIn(record);
     if (!failure && !hasLevel(record)) {
-      unread.push(...record.events.map(({ source }) => source));
+      for (const { source } of record.events) unread.push(source);
       continue;
     }
     found.push(errorsInPasted(unread.splice(0)));

@@ -23,19 +23,19 @@ const PAGE_LINES = 1000;
 const PAGE_CHARACTERS = 100_000;
 
 /** Escapes go first, since a colour code in the middle of a phrase would hide it from a search. */
-export function linesOf(text: string): AttachmentLine[] {
+export function linesOf(text: string, linesBefore: number): AttachmentLine[] {
   const texts = stripEscapes(text).split(text.includes("\n") ? /(?<!\r)\r*\n/ : "\r");
   if (texts.at(-1) === "") texts.pop();
   const lines: AttachmentLine[] = [];
   for (let index = 0; index < texts.length; index++) {
-    const line = index + 1;
+    const line = linesBefore + index + 1;
     const first = texts[index] ?? "";
     const rest = KEY_START.test(first)
-      ? restOfKey(texts.slice(line, line + LONGEST_KEY_LINES))
+      ? restOfKey(texts.slice(index + 1, index + 1 + LONGEST_KEY_LINES))
       : [];
     index += rest.length;
     if (rest.length === 0) lines.push({ line, text: first });
-    else lines.push({ line, end_line: index + 1, text: [first, ...rest].join("\n") });
+    else lines.push({ line, end_line: line + rest.length, text: [first, ...rest].join("\n") });
   }
   return lines;
 }
@@ -47,9 +47,9 @@ function restOfKey(following: string[]): string[] {
   return end === -1 ? following : following.slice(0, end);
 }
 
-export function lastLineOf(lines: AttachmentLine[]): number {
+export function lastLineOf(lines: AttachmentLine[]): number | undefined {
   const last = lines.at(-1);
-  return last?.end_line ?? last?.line ?? 0;
+  return last?.end_line ?? last?.line;
 }
 
 export function linesInRange(lines: AttachmentLine[], range: LineRange): AttachmentLine[] {
@@ -58,18 +58,30 @@ export function linesInRange(lines: AttachmentLine[], range: LineRange): Attachm
 }
 
 /** More than a result can show, but little enough to mask quickly. */
-export function firstPage(all: AttachmentLine[]): {
-  lines: AttachmentLine[];
-  next_start_line: number | null;
-} {
-  const lines: AttachmentLine[] = [];
-  let size = 0;
-  for (const line of all) {
-    if (lines.length === PAGE_LINES || size > PAGE_CHARACTERS) break;
-    lines.push(line);
-    size += line.text.length;
+export class Page {
+  characters = 0;
+  readonly #lines: AttachmentLine[] = [];
+  #next: number | null = null;
+
+  get isFull(): boolean {
+    return this.#next !== null;
   }
-  return { lines, next_start_line: all[lines.length]?.line ?? null };
+
+  add(lines: AttachmentLine[]): void {
+    for (const line of lines) {
+      if (this.#lines.length === PAGE_LINES || this.characters > PAGE_CHARACTERS) {
+        this.#next ??= line.line;
+        return;
+      }
+      // A copy, since a slice of a string keeps the whole block in memory.
+      this.#lines.push(structuredClone(line));
+      this.characters += line.text.length + 1;
+    }
+  }
+
+  result(): { lines: AttachmentLine[]; next_start_line: number | null } {
+    return { lines: this.#lines, next_start_line: this.#next };
+  }
 }
 
 export function searchPattern(search: string, isRegex: boolean): SafeRegex {

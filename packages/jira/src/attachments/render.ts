@@ -31,14 +31,28 @@ const LONGEST_OVERVIEW_LINE = 500;
 const CHARACTERS_BEFORE_MATCH = 500;
 
 export function renderText(text: AttachmentText, asked: Asked, read: ReadCall): Blocks {
-  return [text.partial && partial(text.partial), renderLines(text, asked, read)];
+  const { partial: reason, next_cursor: cursor } = text;
+  const readOn = cursor && ` To read on, repeat the call with ${code(JSON.stringify({ cursor }))}.`;
+  return [reason && partial(reason + (readOn ?? "")), renderLines(text, asked, read)];
+}
+
+function describeScope({
+  total_lines,
+  first_line = 1,
+  partial,
+  more_lines,
+}: AttachmentText): string {
+  const count = countOf(total_lines - first_line + 1, "line");
+  if (first_line > 1) return `${count} read from line ${formatNumber(first_line)} on`;
+  if (more_lines) return `Over ${count}`;
+  return partial ? `${count} read` : count;
 }
 
 function renderLines(text: AttachmentText, asked: Asked, read: ReadCall): Blocks {
   const { lines, errors, total_lines } = text;
   const [first] = lines;
-  const scope = countOf(total_lines, "line") + (text.partial ? " read" : "");
-  if (total_lines === 0) return paragraph("The file is empty.");
+  const scope = describeScope(text);
+  if (total_lines === 0 && !text.partial) return paragraph("The file is empty.");
   if (asked.search !== undefined) {
     return [paragraph(describeSearch(text, asked, scope)), listOf(text, read, LONGEST_LINE)];
   }

@@ -3,7 +3,7 @@ import { isErrorOfKind, Once } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { Connection } from "./connection.ts";
 import { detect, readMyself } from "./detect.ts";
-import { download } from "./download.ts";
+import { type Download, download, type FilePart } from "./download.ts";
 import type { Endpoint, Request } from "./jira-js.ts";
 import type { Access, Deployment } from "./site.ts";
 import {
@@ -137,9 +137,8 @@ export class JiraApi {
     return this.#json(call, request, z.array(userSchema));
   }
 
-  /** An attachment's bytes. The download stops after `firstBytes`, whatever size was stated. */
-  async attachment(call: Call, file: Attachment, firstBytes: number): Promise<Buffer> {
-    return download(call, await this.#connection.get(call), file, firstBytes);
+  async attachment(call: Call, file: Attachment, part: FilePart): Promise<Download> {
+    return download(call, await this.#connection.get(call), file, part);
   }
 
   async #isCloud(call: Call): Promise<boolean> {

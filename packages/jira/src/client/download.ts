@@ -1,31 +1,63 @@
-import type { Call } from "@faultline-mcp/core";
+import { type Call, FaultlineError, type HttpResponse } from "@faultline-mcp/core";
 import { isErrorOfKind } from "@faultline-mcp/core/internal";
-import * as z from "zod";
 import type { Connection } from "./connection.ts";
 import { callEndpoint, type Request } from "./jira-js.ts";
 import { isWebPage, loginPage } from "./refusals.ts";
 import type { Attachment } from "./wire.ts";
 
-/** An attachment's bytes, up to `firstBytes`. */
+export interface FilePart {
+  /** The byte to start at. */
+  from: number;
+  /** How much must be in `head`, if the file has it. */
+  firstBytes: number;
+}
+
+export interface Download {
+  /** Where `head` starts in the file: 0 if the server ignored the range. */
+  start: number;
+  head: Buffer;
+  rest?: AsyncIterable<Buffer>;
+}
+
+/** For an attachment of a ticket that was just read, which shows that the credentials are good. */
 export async function download(
   call: Call,
   connection: Connection,
   file: Attachment,
-  firstBytes: number,
-): Promise<Buffer> {
-  const { id, filename, size } = file;
-  const range = size > firstBytes && `bytes=0-${firstBytes - 1}`;
-  const headers = { accept: "*/*", "accept-encoding": "identity", ...(range && { range }) };
+  { from, firstBytes }: FilePart,
+): Promise<Download> {
+  const { id, filename } = file;
+  const range = from > 0 && { range: `bytes=${from}-` };
+  const headers = { accept: "*/*", "accept-encoding": "identity", ...range };
   const options = { path: { id, filename }, headers, firstBytes, mayLeaveOrigin: true };
-  const send = (request: Request): Promise<Buffer> =>
-    readFile(call, connection, file, { ...request, ...options });
+  const request = connection.isCloud
+    ? await cloudRequest()
+    : { operation: "GET /secure/attachment/:id/:filename" };
+  try {
+    const { status, body, rest } = await readFile(call, connection, file, {
+      ...request,
+      ...options,
+    });
+    return { start: status === 206 ? from : 0, head: body, rest };
+  } catch (error) {
+    if (!isErrorOfKind(error, "authentication") || error.status !== undefined) throw error;
+    throw new FaultlineError(
+      "authentication",
+      `${connection.source} accepts the token for the ticket, but sent the download to a login page. ` +
+        "A new token will not help: single sign-on or a proxy guards attachments. " +
+        "Open the file in a browser, or ask an administrator to let tokens download.",
+    );
+  }
+}
 
-  if (!connection.isCloud) return send({ operation: "GET /secure/attachment/:id/:filename" });
-  const bytes = await callEndpoint(
-    (jira, client) => jira.getAttachmentContent(client, { id: ":id", redirect: false }),
-    send,
-  );
-  return z.instanceof(Buffer).parse(bytes);
+/** The request as jira.js would send it. */
+function cloudRequest(): Promise<Request> {
+  return new Promise((resolve, reject) => {
+    callEndpoint(
+      (jira, client) => jira.getAttachmentContent(client, { id: ":id", redirect: false }),
+      async (request) => resolve(request),
+    ).catch(reject);
+  });
 }
 
 /** From the usual address, or else from the one in the ticket, if that is on Jira's own origin. */
@@ -34,7 +66,7 @@ async function readFile(
   connection: Connection,
   file: Attachment,
   request: Request,
-): Promise<Buffer> {
+): Promise<HttpResponse> {
   const reply = await connection.send(call, request).catch((error: unknown) => {
     if (!file.content || !isErrorOfKind(error, "not_found")) throw error;
     return connection.send(call, { ...request, statedUrl: file.content });
@@ -42,5 +74,5 @@ async function readFile(
   const isOfferedAsFile = "content-disposition" in reply.headers || file.mimeType?.includes("html");
   const isPage = reply.headers["content-type"]?.includes("html") && isWebPage(reply);
   if (isPage && !isOfferedAsFile) throw loginPage(connection.source);
-  return reply.body;
+  return reply;
 }

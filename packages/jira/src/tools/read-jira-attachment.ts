@@ -8,14 +8,14 @@ import {
   parseReply,
   type ToolContext,
 } from "@faultline-mcp/core";
-import { formatBytes } from "@faultline-mcp/core/internal";
+import { cursorArgument, formatBytes } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { chooseAttachment } from "../attachments/choose.ts";
 import { readContent } from "../attachments/content.ts";
 import type { AttachmentImage } from "../attachments/image.ts";
 import { searchPattern } from "../attachments/lines.ts";
 import { type ReadCall, renderText } from "../attachments/render.ts";
-import { type AttachmentText, selectView } from "../attachments/view.ts";
+import { type AttachmentText, attachmentCursor, readView } from "../attachments/view.ts";
 import { attachmentSchema } from "../client/wire.ts";
 import { issueKeyInput, type Jira } from "../service.ts";
 
@@ -36,7 +36,7 @@ const CLUE_CHARACTERS = 16_000;
 const LINES_BEFORE_ERROR = 10;
 const LINES_AFTER_ERROR = 60;
 
-const lineNumber = z.int().min(1).max(100_000_000).optional();
+const lineNumber = z.int().min(1).max(2_000_000_000).optional();
 
 export const readJiraAttachment = defineTool({
   name: NAME,
@@ -45,13 +45,14 @@ export const readJiraAttachment = defineTool({
   effect: "read",
   input: {
     issue_key: issueKeyInput,
-    attachment: freeNameInput.optional().describe("File name, id or link. Optional if only one."),
+    attachment: freeNameInput.optional().describe("Name, id or link. Optional if only one."),
     search: z.string().max(1000).optional().describe("Text to find, in any case."),
     regex: z.boolean().default(false).describe("search is a regex."),
     context: z.int().min(0).max(100).default(2).describe("Lines around a match."),
     start_line: lineNumber,
     end_line: lineNumber,
-    offset: z.int().min(0).max(100_000_000).optional().describe("Within one long line."),
+    offset: z.int().min(0).max(100_000_000).optional().describe("In one long line."),
+    cursor: cursorArgument,
   },
   async run(args, context: ToolContext<Jira>): Promise<JiraAttachment> {
     const { service: jira } = context;
@@ -63,16 +64,17 @@ export const readJiraAttachment = defineTool({
       throw new FaultlineError("invalid_input", "offset reads one line, so leave out search.");
     }
     const pattern = search === undefined ? undefined : searchPattern(search, args.regex);
+    const from = args.cursor ? attachmentCursor.decode(args.cursor) : undefined;
     const asked = jira.keyOf(args.issue_key);
     const { key, fields } = await jira.api.issue(context, asked, { fields: ["attachment"] });
     const files = parseReply("Jira", fields.attachment ?? [], z.array(attachmentSchema));
     const { file, olderIds } = chooseAttachment(key, files, args.attachment);
     const { id, filename, size } = file;
     const facts = { issue_key: key, id, filename, size, older_ids: olderIds };
-    const content = await readContent(context, jira, file, jira.linkTo(key));
+    const content = await readContent(context, jira, file, { link: jira.linkTo(key), from });
     return "bytes" in content
       ? { ...facts, image: content }
-      : { ...facts, ...selectView(content, { ...args, pattern }) };
+      : { ...facts, ...(await readView(context, content, { ...args, pattern, from })) };
   },
   render: (data, args) => [
     paragraph(describeFile(data)),

@@ -1,10 +1,10 @@
 import { attempt, type Call, FaultlineError, type HttpClient } from "@faultline-mcp/core";
-import { isErrorOfKind, toError } from "@faultline-mcp/core/internal";
+import { isErrorOfKind, ReplyTooLarge } from "@faultline-mcp/core/internal";
 import type { Trace, Usage } from "@faultline-mcp/traces";
 import { chunk } from "es-toolkit";
 import { baseUrlOf, type Connection, httpClientFor } from "./connection.ts";
 import { DEFAULT_PROJECT, type Project, Projects } from "./projects.ts";
-import { inTraces } from "./query.ts";
+import { type Content, inTraces } from "./query.ts";
 import { type RunReference, uiUrlOf } from "./references.ts";
 import { type Run, toStep } from "./run.ts";
 import { Runs } from "./runs.ts";
@@ -17,6 +17,8 @@ const MOST_RUNS_SUMMED = 10_000;
 interface TraceRuns {
   runs: Run[];
   incomplete?: string;
+  /** The runs have placeholders for their inputs and outputs. */
+  lacksPayloads?: boolean;
 }
 
 /** One workspace, with the same answers from both generations of the API. */
@@ -73,10 +75,16 @@ export class LangSmithApi {
     );
   }
 
-  /** The whole trace of a run that a query returned. Its first step is its earliest. */
-  async traceOf(call: Call, run: Pick<Run, "traceId" | "projectId">): Promise<Trace> {
+  /**
+   * The whole trace of a run that a query returned. Its first step is its earliest.
+   * Where its payloads are too large to read at once, `unread` lists its steps.
+   */
+  async traceOf(
+    call: Call,
+    run: Pick<Run, "traceId" | "projectId">,
+  ): Promise<{ trace: Trace; unread: string[] }> {
     const isV2 = this.runs.generation === "v2";
-    const { runs, incomplete } = isV2
+    const { runs, incomplete, lacksPayloads } = isV2
       ? await this.#atOnce(call, run)
       : await this.#inPages(call, run);
     const own = this.runs.generation === "v1" ? ownUsage(runs) : undefined;
@@ -86,7 +94,8 @@ export class LangSmithApi {
           (a.start ?? 0) - (b.start ?? 0) || Number(a.order > b.order) - Number(a.order < b.order),
       )
       .map((each) => toStep(each, own?.get(each.id) ?? each.reportedUsage));
-    return { id: run.traceId, steps, incomplete };
+    const unread = lacksPayloads ? steps.map(({ id }) => id) : [];
+    return { trace: { id: run.traceId, steps, incomplete }, unread };
   }
 
   /** By run id, each run's usage with its descendants'. A run that is absent has none known. */
@@ -124,7 +133,7 @@ export class LangSmithApi {
       return { runs: await traceRunsV2(this.#http, call, run) };
     } catch (error) {
       if (!isErrorOfKind(error, "upstream")) throw error;
-      // The reply may be over the size limit, which pages are not.
+      // The reply may be over the size limit, which pages may not be.
       return this.#inPages(call, run);
     }
   }
@@ -132,22 +141,34 @@ export class LangSmithApi {
   async #inPages(
     call: Call,
     { traceId, projectId }: Pick<Run, "traceId" | "projectId">,
+    content: Content = true,
   ): Promise<TraceRuns> {
-    const query = { projectIds: [projectId], traceId, content: true, pageSize: 100 };
+    const query = { projectIds: [projectId], traceId, content, pageSize: 100 };
     const runs: Run[] = [];
-    const read = await attempt(async () => {
+    try {
       for await (const page of this.runs.pages(call, query)) {
         runs.push(...page.runs);
         if (page.next) call.progress(`Read ${runs.length} steps`);
       }
-    });
-    if (read.ok) return { runs };
-    if (runs.length === 0) throw toError(read.failure);
-    return {
-      runs,
-      incomplete: `Only the latest ${runs.length} steps were read. ${read.failure.message}`,
-    };
+      return { runs };
+    } catch (error) {
+      if (error instanceof ReplyTooLarge && content === true) {
+        const outline = await this.#inPages(call, { traceId, projectId }, "metadata");
+        return { ...outline, runs: outline.runs.map(withPlaceholders), lacksPayloads: true };
+      }
+      if (runs.length === 0 || !(error instanceof FaultlineError)) throw error;
+      return {
+        runs,
+        incomplete: `Only the latest ${runs.length} steps were read. ${error.message}`,
+      };
+    }
   }
+}
+
+/** Each is different, so that unread steps pass neither for empty nor for repeats. */
+function withPlaceholders(run: Run): Run {
+  const placeholder = `[not read: ${run.id}]`;
+  return { ...run, inputs: placeholder, outputs: placeholder };
 }
 
 const MEASURES = ["inputTokens", "outputTokens", "totalTokens", "costUsd"] as const;

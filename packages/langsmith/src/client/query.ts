@@ -13,6 +13,9 @@ export const RUN_TYPES = [
   "parser",
 ] as const;
 
+/** `true` also fetches inputs, outputs and metadata, and `metadata` only the last. */
+export type Content = boolean | "metadata";
+
 export interface RunQuery {
   /** Projects that are known to exist, as a 404 would otherwise pass for a missing API. */
   projectIds: string[];
@@ -26,8 +29,7 @@ export interface RunQuery {
   /** Built with the functions of filters.ts. `treeFilter` tests any run of the same trace. */
   filter?: string;
   treeFilter?: string;
-  /** Also fetch inputs, outputs and metadata. */
-  content?: boolean;
+  content?: Content;
   /** Cut to what the API allows: 1,000 in v2 and 100 in v1. */
   pageSize?: number;
 }
@@ -57,13 +59,14 @@ const SUMMARY = [
   "total_cost",
 ] as const;
 
-const CONTENT = ["dotted_order", "inputs", "outputs", "extra", "events", "feedback_stats"] as const;
+const METADATA = ["dotted_order", "extra", "feedback_stats"] as const;
+const PAYLOADS = ["inputs", "outputs", "events"] as const;
 
-type Field = (typeof SUMMARY | typeof CONTENT)[number];
+type Field = (typeof SUMMARY | typeof METADATA | typeof PAYLOADS)[number];
 
 /** The fields that both generations name alike. Share links and attachments are never asked for. */
-export function commonFields(content: boolean | undefined): readonly Field[] {
-  return content ? [...SUMMARY, ...CONTENT] : SUMMARY;
+export function commonFields(content: Content | undefined): readonly Field[] {
+  return [...SUMMARY, ...(content ? METADATA : []), ...(content === true ? PAYLOADS : [])];
 }
 
 export function equals(field: string, value: string): string {

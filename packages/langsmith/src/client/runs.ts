@@ -80,7 +80,7 @@ async function queryRunsV1(
       ...commonFields(content),
       "session_id",
       "parent_run_id",
-      ...(content ? ["serialized"] : []),
+      ...(content === true ? ["serialized"] : []),
     ],
     limit: Math.min(pageSize, MAX_V1_PAGE),
     cursor: token,

@@ -6,7 +6,7 @@ import type { Usage } from "@faultline-mcp/traces";
 import type { RunQueryV2Params, RunSelectField, TraceQueryParams } from "langsmith/resources";
 import * as z from "zod";
 import { readThroughSdk } from "./connection.ts";
-import { commonFields, type RunPage, type RunQuery } from "./query.ts";
+import { type Content, commonFields, type RunPage, type RunQuery } from "./query.ts";
 import { type Run, runReply, usageFields } from "./run.ts";
 
 const MAX_PAGE = 1000;
@@ -26,11 +26,12 @@ const aggregatesReply = z.object({
   ),
 });
 
-function selects(content: boolean | undefined): RunSelectField[] {
+function selects(content: Content | undefined): RunSelectField[] {
   const fields = [
     ...commonFields(content),
     "project_id",
-    ...(content ? (["metadata", "manifest"] as const) : []),
+    ...(content ? (["metadata"] as const) : []),
+    ...(content === true ? (["manifest"] as const) : []),
   ] as const;
   return fields.map((field) => upperCase(field));
 }

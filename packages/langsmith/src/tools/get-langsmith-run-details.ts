@@ -35,6 +35,7 @@ export type LangSmithRunDetails = LangSmithOrigin & {
 } & TraceView;
 
 const HINT = "search_run_content and get_run_field take the reference_id.";
+const FAILURES_FETCHED = 3;
 const NO_CHILDREN = { children: [], next_offset: null };
 
 const input = {
@@ -75,12 +76,24 @@ async function readDetails(
   context: ToolContext<LangSmith>,
 ): Promise<{ trace: Trace; details: LangSmithRunDetails }> {
   const { environment, include_children, full_content: full, offset } = args;
-  const options = { environment, project: args.project_name, recheck: offset === 0 };
-  const resolved = await resolveRun(context, args.run_id, options);
+  const showsOutline = (trace: Trace, id: string): boolean =>
+    id === trace.id && include_children && !full;
+  const resolved = await resolveRun(context, args.run_id, {
+    environment,
+    project: args.project_name,
+    recheck: offset === 0,
+    needs(trace, id) {
+      if (showsOutline(trace, id)) return neededForOutline(trace);
+      const children = include_children
+        ? trace.steps.filter(({ parentId }) => parentId === id)
+        : [];
+      const covers = [id, ...children.slice(offset).map((child) => child.id)];
+      return { fetch: full ? covers : [id], covers };
+    },
+  });
   const { origin, trace, step } = resolved;
   const { mask } = context;
-  const isOutline = step.id === trace.id && include_children && !full;
-  const view = isOutline
+  const view = showsOutline(trace, step.id)
     ? outlineTrace(trace, { offset, mask })
     : { ...openStep(trace, step.id, { offset, mask }), ...(!include_children && NO_CHILDREN) };
   const childIds = "step" in view ? view.children.map(({ id }) => id) : [];
@@ -92,6 +105,14 @@ async function readDetails(
     ...view,
   };
   return { trace, details };
+}
+
+/** The root, and the first failures that arose in a step itself. */
+function neededForOutline({ id, steps }: Trace): { fetch: string[]; covers: string[] } {
+  const failed = steps.filter(({ status }) => status === "error");
+  const parents = new Set(failed.map(({ parentId }) => parentId));
+  const origins = failed.filter((step) => !parents.has(step.id)).slice(0, FAILURES_FETCHED);
+  return { fetch: [id, ...origins.map((step) => step.id)], covers: steps.map((step) => step.id) };
 }
 
 function renderChildren(details: LangSmithRunDetails): Blocks {

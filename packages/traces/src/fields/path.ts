@@ -87,6 +87,18 @@ export function resolvePath(scope: TraceScope, path: string): PathMatch {
   throw new FaultlineError("invalid_input", `The path is ambiguous. Use ${choices.join(" or ")}.`);
 }
 
+/** The steps whose content is needed: the one that a path leads into, or else all in the scope. */
+export function stepIdsFor(scope: TraceScope, path?: string): string[] {
+  if (path === undefined) return openScope(scope).nodes.map(({ step }) => step.id);
+  const segments = parsePath(path);
+  const { value, used } = pathStart(scope, segments);
+  let node = value instanceof StepLink ? value.node : undefined;
+  for (let at = used; segments[at]?.key === "children" && at + 1 < segments.length; at += 2) {
+    node = (node?.children ?? openScope(scope).tree.roots).at(Number(segments[at + 1]?.key));
+  }
+  return node ? [node.step.id] : [];
+}
+
 function pathStart(scope: TraceScope, [first]: Segment[]): PathMatch {
   const { tree, start } = openScope(scope);
   if (first?.key.startsWith(STEP_MARK)) {
