@@ -26,4 +26,5 @@ catalog:
 allowBuilds:
   "@aashari/mcp-server-atlassian-jira": false
   esbuild: false
+  protobufjs: false
 updateNotifier: false

@@ -1,4 +1,7 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { writeNotices } from "./notices.mjs";
 import { keepReachable } from "./prune.mjs";
@@ -30,4 +33,13 @@ export async function bundle(outdir, names, options) {
   const chunks = keepReachable(Object.keys(metafile.outputs), entries);
   const inlined = chunks.flatMap((chunk) => Object.keys(metafile.outputs[chunk].inputs));
   writeNotices(inlined, outdir);
+  packOnnxRuntime(inlined, outdir);
+}
+
+/** The one WebAssembly file that is used of onnxruntime-web, for traces' encoder.ts to read. */
+function packOnnxRuntime(inlined, outdir) {
+  const script = inlined.find((file) => file.includes("/onnxruntime-web/dist/"));
+  if (!script) return;
+  const name = "ort-wasm-simd-threaded.wasm";
+  writeFileSync(join(outdir, `${name}.gz`), gzipSync(readFileSync(join(dirname(script), name))));
 }

@@ -7,6 +7,7 @@ import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import * as z from "zod";
 import { binPath, type Launch, sealedEnv } from "./bin.ts";
 import { continuationOf } from "./continuation.ts";
+import { NO_MODEL_ENV } from "./environment.ts";
 import { StreamTransport } from "./stream-transport.ts";
 
 /** `2025` is SDK 1.x. `2026` is SDK 2.x, pinned to the 2026 protocol. */
@@ -132,7 +133,13 @@ export function connect(
   stderr.on("data", (chunk) => {
     client.stderr += chunk;
   });
-  client.stopped = runCommandLine(testProduct(servers), { argv: args, env, stdin, stdout, stderr });
+  client.stopped = runCommandLine(testProduct(servers), {
+    argv: args,
+    env: { ...NO_MODEL_ENV, ...env },
+    stdin,
+    stdout,
+    stderr,
+  });
   const refused = client.stopped.then(() => Promise.reject(new Error(client.stderr)));
   return Promise.race([client.open(new StreamTransport(stdin, stdout)), refused]);
 }

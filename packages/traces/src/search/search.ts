@@ -121,7 +121,7 @@ async function find(
   const byText = await findText(corpus, query, type !== "keyword");
   if (type !== "similar") return byText;
   if (!embeddings) {
-    return { ...byText, note: "It matched words, not meaning, as --embeddings-url is not set." };
+    return { ...byText, note: "It matched words, not meaning, as no `embeddings` were given." };
   }
   const likely = byText.matches.map(({ entry }) => entry);
   const similar = await attempt(() => findSimilar(call, embeddings, { query, corpus, likely }));
@@ -130,7 +130,12 @@ async function find(
   }
   const { ranked, ...coverage } = similar.value;
   const matches = ranked.map((match): Match => ({ ...match, type: "similar" }));
-  return { search_method: "semantic", matches, ...coverage };
+  // Ids and other single words are not embedded, and must not be lost for that.
+  const found = new Set(ranked.map(({ entry }) => repeatKey(entry)));
+  const exact = byText.matches.filter(
+    ({ entry, type }) => type === "exact" && !found.has(repeatKey(entry)),
+  );
+  return { search_method: "semantic", matches: [...matches, ...exact], ...coverage };
 }
 
 /** Exact matches come first. Scores go from 0 to 1, and only an exact match has 1. */

@@ -1,95 +1,47 @@
 import {
+  attempt,
   type Call,
   countOf,
+  type Failure,
   FaultlineError,
   formatNumber,
-  HttpClient,
   type MaskingCall,
-  type Settings,
-  type SettingValues,
 } from "@faultline-mcp/core";
-import { chunk } from "es-toolkit";
-import * as z from "zod";
+import { toError } from "@faultline-mcp/core/internal";
+import { chunk, sortBy } from "es-toolkit";
 import { type Corpus, distinct, type Entry, type Ranked } from "./corpus.ts";
 
-/** For a server to spread into its own settings. */
-export const embeddingsSettings = {
-  embeddingsUrl: {
-    description: "OpenAI-compatible API for `similar` search. It receives trace text, masked.",
-    schema: z.url({ protocol: /^https?$/ }).optional(),
-    env: ["FAULTLINE_EMBEDDINGS_URL"],
-    placeholder: "URL",
-  },
-  embeddingsModel: {
-    description: "The model to ask the embeddings API for.",
-    schema: z.string().default("text-embedding-3-small"),
-    env: ["FAULTLINE_EMBEDDINGS_MODEL"],
-    placeholder: "NAME",
-  },
-  embeddingsKey: {
-    description: "The key of the embeddings API.",
-    schema: z.string().optional(),
-    env: ["FAULTLINE_EMBEDDINGS_KEY"],
-    placeholder: "KEY",
-    secret: true,
-  },
-} satisfies Settings;
-
 export interface Embeddings {
+  /** Where the text goes. */
   host: string;
+  /** Without them, those that suit an API. */
+  limits?: EmbeddingLimits;
   /** One vector for each text, in order. */
   embed(call: Call, texts: readonly string[]): Promise<Float32Array[]>;
 }
 
-const OPERATION = "POST /embeddings";
-
-/** The client, or nothing when no URL is set. Keep it: vectors are cached for each client. */
-export function connectEmbeddings({
-  embeddingsUrl,
-  embeddingsModel: model,
-  embeddingsKey,
-}: SettingValues<typeof embeddingsSettings>): Embeddings | undefined {
-  if (!embeddingsUrl) return undefined;
-  const baseUrl = new URL(embeddingsUrl);
-  baseUrl.pathname = baseUrl.pathname.replace(/\/embeddings\/?$/, "");
-  const http = new HttpClient({
-    service: "The embeddings API",
-    baseUrl,
-    headers: embeddingsKey ? { authorization: `Bearer ${embeddingsKey}` } : {},
-    operations: [OPERATION],
-    quota: { concurrency: 4 },
-    advice: {
-      authentication: "Check --embeddings-key.",
-      not_found: "Check --embeddings-model, and --embeddings-url, which usually ends in /v1.",
-    },
-  });
-  const reply = z.object({
-    data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
-  });
-  return {
-    host: baseUrl.host,
-    async embed(call: Call, input: readonly string[]): Promise<Float32Array[]> {
-      const { data } = await http.json(call, OPERATION, { json: { model, input } }, reply);
-      if (data.length !== input.length) {
-        throw new FaultlineError(
-          "upstream",
-          `The embeddings API (${baseUrl.host}) sent ${data.length} vectors for ${input.length} texts.`,
-        );
-      }
-      return data
-        .sort((a, b) => (a.index ?? 0) - (b.index ?? 0))
-        .map(({ embedding }) => Float32Array.from(embedding));
-    },
-  };
+interface EmbeddingLimits {
+  /** The most that one search compares. */
+  passages: number;
+  /** Texts in one call of `embed`, and such calls at once. */
+  batch: number;
+  concurrency: number;
+  /** The cosine below which two texts are unrelated. */
+  leastSimilarity: number;
 }
+
+const API_LIMITS: EmbeddingLimits = {
+  passages: 512,
+  batch: 64,
+  concurrency: 4,
+  leastSimilarity: 0.3,
+};
 
 /** Passages overlap by a tenth. */
 export const CHUNK_STRIDE = 450;
 const CHUNK_CHARS = 500;
-const MOST_CHUNKS = 512;
-const BATCH = 64;
-const MOST_VECTORS_KEPT = 4 * MOST_CHUNKS;
-const LEAST_SIMILARITY = 0.3;
+const SEARCHES_KEPT = 4;
+const PROGRESS_EVERY = 32;
 
 interface Similar {
   ranked: Ranked[];
@@ -105,37 +57,50 @@ interface Chunk {
 
 const caches = new WeakMap<Embeddings, Map<string, Float32Array>>();
 
-/** `likely` entries go first, for when there is more text than is sent. */
+/** `likely` entries go first, for when there is more text than room or time. */
 export async function findSimilar(
   call: MaskingCall,
   embeddings: Embeddings,
   { query, corpus, likely }: { query: string; corpus: Corpus; likely: readonly Entry[] },
 ): Promise<Similar> {
+  const { passages, leastSimilarity } = embeddings.limits ?? API_LIMITS;
   const entries = distinct([...likely, ...corpus.held.entries]).filter(isProse);
   // Masked whole, since a passage may end inside a secret. Later entries are only counted.
   const masked = call.maskOutgoing(
-    entries.slice(0, MOST_CHUNKS).map(({ name, text }) => ({ name, value: text })),
+    entries.slice(0, passages).map(({ name, text }) => ({ name, value: text })),
   );
+  const isMasked = new Set(entries.slice(0, passages));
   const all = entries.flatMap((entry, index) =>
     splitIntoChunks(entry, masked[index]?.value ?? entry.text),
   );
-  const chunks = all.slice(0, MOST_CHUNKS);
-  const texts = [call.maskOutgoing(query), ...chunks.map(({ text }) => text)];
-  const [wanted, ...vectors] = await embedWithCache(call, embeddings, texts);
+  // One long document must not keep the other values from their turn.
+  const isLikely = new Set(likely);
+  const chosen = sortBy(all, [({ entry }) => (isLikely.has(entry) ? 0 : 1), "chunk"])
+    .filter(({ entry }) => isMasked.has(entry))
+    .slice(0, passages);
+  const asked = call.maskOutgoing(query);
+  const { vectors, failure } = await embedWithCache(call, embeddings, [
+    asked,
+    ...chosen.map(({ text }) => text),
+  ]);
+  const chunks = chosen.filter(({ text }) => vectors.has(text));
+  if (failure && (!vectors.has(asked) || chunks.length === 0)) throw toError(failure);
   const best = new Map<Entry, Ranked>();
-  for (const [index, { entry, chunk }] of chunks.entries()) {
-    const score = cosine(wanted, vectors[index]);
-    if (score >= (best.get(entry)?.score ?? LEAST_SIMILARITY)) {
+  for (const { entry, chunk, text } of chunks) {
+    const score = cosine(vectors.get(asked), vectors.get(text));
+    if (score >= (best.get(entry)?.score ?? leastSimilarity)) {
       best.set(entry, { entry, chunk, score });
     }
   }
   const total = `${corpus.held.overflowed ? "more than " : ""}${formatNumber(all.length)}`;
+  const why = failure?.kind === "timeout" ? "Time ran out." : failure?.message;
+  const advice = failure ? ` ${why} The same search again goes on from there.` : "";
   return {
     ranked: [...best.values()].sort((a, b) => b.score - a.score),
-    note: `${countOf(chunks.length, "passage")} compared through ${embeddings.host}, without keys, numbers and one-word values.`,
+    note: `${countOf(chunks.length, "passage")} compared on ${embeddings.host}, without keys, numbers and one-word values.`,
     incomplete:
       corpus.held.overflowed || all.length > chunks.length
-        ? `Only ${chunks.length} of ${total} passages were compared, first those that share a word with the query.`
+        ? `Only ${chunks.length} of ${total} passages were compared, first those that share a word with the query.${advice}`
         : undefined,
   };
 }
@@ -152,22 +117,33 @@ function splitIntoChunks(entry: Entry, text: string): Chunk[] {
   });
 }
 
+/** After a failure, `vectors` has those that were made before it. */
 async function embedWithCache(
   call: Call,
   embeddings: Embeddings,
   texts: readonly string[],
-): Promise<(Float32Array | undefined)[]> {
-  const known = caches.get(embeddings);
-  const cache = known && known.size < MOST_VECTORS_KEPT ? known : new Map<string, Float32Array>();
-  caches.set(embeddings, cache);
-  const missing = [...new Set(texts)].filter((text) => !cache.has(text));
-  await Promise.all(
-    chunk(missing, BATCH).map(async (batch) => {
-      const vectors = await embeddings.embed(call, batch);
-      for (const [index, vector] of vectors.entries()) cache.set(batch[index] ?? "", vector);
-    }),
-  );
-  return texts.map((text) => cache.get(text));
+): Promise<{ vectors: ReadonlyMap<string, Float32Array>; failure?: Failure }> {
+  const { passages, batch: batchSize, concurrency } = embeddings.limits ?? API_LIMITS;
+  const known = caches.get(embeddings) ?? new Map<string, Float32Array>();
+  const needed = new Set(texts);
+  const isFull = known.size >= SEARCHES_KEPT * passages;
+  const vectors = isFull ? new Map([...known].filter(([text]) => needed.has(text))) : known;
+  caches.set(embeddings, vectors);
+  const missing = [...needed].filter((text) => !vectors.has(text));
+  let done = 0;
+  const embed = async (batch: string[]): Promise<void> => {
+    const made = await embeddings.embed(call, batch);
+    for (const [index, vector] of made.entries()) vectors.set(batch[index] ?? "", vector);
+    done += batch.length;
+    if (done % PROGRESS_EVERY === 0)
+      call.progress(`Embedded ${done} of ${missing.length} passages`);
+  };
+  const outcome = await attempt(async () => {
+    for (const batches of chunk(chunk(missing, batchSize), concurrency)) {
+      await Promise.all(batches.map(embed));
+    }
+  });
+  return outcome.ok ? { vectors } : { vectors, failure: outcome.failure };
 }
 
 function cosine(a: Float32Array | undefined, b: Float32Array | undefined): number {

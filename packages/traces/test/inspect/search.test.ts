@@ -36,8 +36,11 @@ it.each([
 
 it("merges repeats, skips base64, and says when it matched words only", async () => {
   const client = await serve([steps]);
-  expect(await client.text("search", { query: "money", type: "similar" })).toMatchInlineSnapshot(`
-    "1 match for \`money\` in 23 steps, by exact text, then by words (BM25). It matched words, not meaning, as --embeddings-url is not set.
+  expect(await client.text("search", { query: "money", type: "similar" })).toMatch(
+    /^1 match .* It matched words, not meaning. The model .* could not be downloaded.*127.0.0.1:1.*Offline/,
+  );
+  expect(await client.text("search", { query: "money" })).toMatchInlineSnapshot(`
+    "1 match for \`money\` in 23 steps, by exact text, then by words (BM25).
 
     \`inputs.question\` in \`root\` (exact). Also at \`children.0.inputs.question\` and 19 more.
 
