@@ -8,9 +8,9 @@ import {
 } from "@faultline-mcp/traces";
 import { connectEmbeddings, wasSettled } from "@faultline-mcp/traces/internal";
 import { LangSmithApi } from "./client/api.ts";
+import { markUnread, type PartlyRead, withPayloads } from "./client/payloads.ts";
 import { DEFAULT_PROJECT, type Project } from "./client/projects.ts";
 import { parseRunReference, type RunReference } from "./client/references.ts";
-import { markUnread, type PartlyRead, withPayloads } from "./runs/payloads.ts";
 import { type LangSmithSettings, type Profile, Profiles } from "./settings.ts";
 
 /** What the tools share: a client for each profile, and one cache. */

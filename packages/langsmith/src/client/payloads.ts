@@ -4,8 +4,8 @@ import { attempt, type Call, countOf, formatNumber } from "@faultline-mcp/core";
 import { ReplyTooLarge } from "@faultline-mcp/core/internal";
 import type { Step, Trace } from "@faultline-mcp/traces";
 import { sumBy } from "es-toolkit";
-import type { LangSmithApi } from "../client/api.ts";
-import { type Run, toStep } from "../client/run.ts";
+import type { LangSmithApi } from "./api.ts";
+import { type Run, toStep } from "./run.ts";
 
 export interface PartlyRead {
   trace: Trace;
