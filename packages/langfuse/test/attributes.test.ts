@@ -162,7 +162,7 @@ it("gives no tag $0 when a rate limit keeps the observations from being read", a
   );
   const usage = await text.text("usage_by_service", WINDOW);
   expect(usage).toMatch(/Partial result.*may be too low/);
-  expect(usage).toContain("Could not check whether every call");
+  expect(usage).toMatch(/Could not read the window's observations.*Could not read which calls/s);
   expect(usage).not.toContain("$0");
   expect(
     await text.text("get_cost_analysis", { ...WINDOW, includeDailyBreakdown: false }),

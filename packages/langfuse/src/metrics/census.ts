@@ -1,9 +1,9 @@
-import { attempt, type Call } from "@faultline-mcp/core";
+import { attempt, type Call, type Failure } from "@faultline-mcp/core";
 import { ByteCache, groupBy, withDeadline } from "@faultline-mcp/core/internal";
 import type { LangfuseApi } from "../client/api.ts";
 import { type Observation, type ObservationQuery, traceFrom } from "../client/model.ts";
 import type { Scope } from "./query.ts";
-import { CACHE_LIFE_MS } from "./source.ts";
+import { CACHE_LIFE_MS, LOOK_UP_TIME_SHARE } from "./source.ts";
 
 /** Observations of a window, each with the attributes of its trace. */
 export interface Census {
@@ -11,6 +11,7 @@ export interface Census {
   /** The first observation of each trace that began in the window. */
   beginnings: Observation[];
   isWhole: boolean;
+  failure?: Failure;
 }
 
 // A page has 1,000 observations. These keep a report within the free plan's 30 requests a minute.
@@ -25,11 +26,9 @@ const LISTS = {
 const MOST_LOOKED_UP = 150;
 
 /** `calls` is the roots and what used tokens: all that sums of cost by an attribute need. */
-type Extent = keyof typeof LISTS;
+export type Extent = keyof typeof LISTS;
 
 const CACHE_BYTES = 64 * 1024 * 1024;
-/** A report can go on without a census, so that gets only this share of the time that is left. */
-const TIME_SHARE = 0.5;
 
 /** v2 cannot join observations to their trace, so they are read and joined here. */
 export class Censuses {
@@ -60,7 +59,7 @@ export class Censuses {
     key: string,
   ): Promise<Census> {
     const read: Observation[] = [];
-    const timeoutMs = call.remainingMs() * TIME_SHARE;
+    const timeoutMs = call.remainingMs() * LOOK_UP_TIME_SHARE;
     const outcome = await attempt(() =>
       withDeadline({ timeoutMs, signal: call.signal }, async (own) => {
         const ends = await Promise.all(
@@ -84,6 +83,7 @@ export class Censuses {
       observations: traces.flat().filter(isInside),
       beginnings: traces.flatMap((trace) => trace.slice(0, 1)).filter(isInside),
       isWhole: outcome.ok && outcome.value,
+      failure: outcome.ok ? undefined : outcome.failure,
     };
     if (outcome.ok) this.#cache.set(key, census, CACHE_LIFE_MS);
     return census;

@@ -2,7 +2,7 @@ import type { Call } from "@faultline-mcp/core";
 import { DAY, hasStatus } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
 import { aggregate, canAggregate } from "./aggregate.ts";
-import { type Census, type Censuses, MOST_READ_WHOLE } from "./census.ts";
+import { type Census, type Censuses, type Extent, MOST_READ_WHOLE } from "./census.ts";
 import {
   amountIn,
   COST,
@@ -93,11 +93,20 @@ export class V2Joins {
     return sumBy(await this.#ask(usageQuery(scope, BY_MODEL)), (row) => amountIn(row, measure));
   }
 
+  async #census(scope: Scope, extent: Extent): Promise<Census> {
+    const census = await this.#censuses.take(this.#call, scope, extent);
+    this.#gaps.observations_failure ??= census.failure;
+    // Cost can escape the lists, as that of a call without tokens does.
+    const read = sumBy(census.observations, ({ cost }) => cost ?? 0);
+    const hasAllCost = (await this.#total(scope, COST)) - read < 1e-6;
+    return { ...census, isWhole: census.isWhole && hasAllCost };
+  }
+
   async #wholeWindow(query: Query): Promise<Census | undefined> {
     const scope = scopeOf(query);
     if (!canAggregate(query) || (await this.#total(scope, COUNT)) > MOST_READ_WHOLE)
       return undefined;
-    const census = await this.#censuses.take(this.#call, scope, "all");
+    const census = await this.#census(scope, "all");
     return census.isWhole ? census : undefined;
   }
 
@@ -118,14 +127,9 @@ export class V2Joins {
     const asked = await (needsOnlyCalls ? this.#askIfAllowed(query) : this.#ask(query));
     if (asked && (await this.#arePropagated(scope, attributes))) return asked;
 
-    const calls = needsOnlyCalls
-      ? await this.#censuses.take(this.#call, scope, "calls")
-      : undefined;
+    const calls = needsOnlyCalls ? await this.#census(scope, "calls") : undefined;
     const joined = aggregate(calls?.observations ?? [], query);
-    // A call may have a cost and no tokens, and is then not among those read.
-    const unread =
-      (await this.#total(scope, COST)) - sumBy(calls?.observations ?? [], ({ cost }) => cost ?? 0);
-    if (calls?.isWhole && unread < 1e-6) return joined;
+    if (calls?.isWhole) return joined;
 
     this.#gaps.incomplete =
       `Not every observation has its trace's ${attributes.join(" and ")}, and not all could be read to match them, ` +

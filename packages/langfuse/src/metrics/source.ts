@@ -1,9 +1,11 @@
-import type { Call } from "@faultline-mcp/core";
+import type { Call, Failure } from "@faultline-mcp/core";
 import { ByteCache, MINUTE, untilAborted } from "@faultline-mcp/core/internal";
 import type { LangfuseApi } from "../client/api.ts";
 import { checkRows, type Query, type Row, toRequest } from "./query.ts";
 
 export const CACHE_LIFE_MS = MINUTE;
+/** A report can go on without its look-ups, so each gets this share of the time that is left. */
+export const LOOK_UP_TIME_SHARE = 0.5;
 const CACHE_BYTES = 16 * 1024 * 1024;
 
 interface Pending {
@@ -56,6 +58,8 @@ export interface LangfuseGaps {
   counts_roots?: true;
   /** Set when not all usage could be given to its trace's name, user, session or tags. */
   incomplete?: string;
+  /** Why the observations that are matched to their traces could not all be read. */
+  observations_failure?: Failure;
 }
 
 /**

@@ -1,10 +1,10 @@
-import { attempt, type Call } from "@faultline-mcp/core";
+import type { Call } from "@faultline-mcp/core";
 import { ByteCache, groupBy, withDeadline } from "@faultline-mcp/core/internal";
 import { sumBy, uniqBy } from "es-toolkit";
 import type { LangfuseApi } from "../client/api.ts";
 import { type Observation, type ObservationQuery, observationKey } from "../client/model.ts";
 import type { Scope } from "./query.ts";
-import { CACHE_LIFE_MS } from "./source.ts";
+import { CACHE_LIFE_MS, LOOK_UP_TIME_SHARE } from "./source.ts";
 
 /** A model with tokens that have no cost, which no total of costs includes. */
 export interface LangfuseUnpricedModel {
@@ -18,8 +18,6 @@ export interface LangfuseUnpricedModel {
 
 const MOST_MODELS = 50;
 const MOST_CALLS = 1000;
-/** The report is sound without the look-up, so it does not wait out a rate limit. */
-const MAX_WAIT_MS = 8000;
 const CACHE_BYTES = 256 * 1024;
 
 /** A sum of costs hides the calls that have none, such as those from before a price was set. */
@@ -31,12 +29,8 @@ export class UnpricedCalls {
     this.#api = api;
   }
 
-  /** Among the first of some models that have a cost. Nothing where the look-up fails. */
-  async of(
-    call: Call,
-    scope: Scope,
-    priced: string[],
-  ): Promise<LangfuseUnpricedModel[] | undefined> {
+  /** Among the first of some models that have a cost. */
+  async of(call: Call, scope: Scope, priced: string[]): Promise<LangfuseUnpricedModel[]> {
     if (priced.length === 0) return [];
     const models = priced.slice(0, MOST_MODELS);
     const query = {
@@ -48,19 +42,16 @@ export class UnpricedCalls {
     const key = JSON.stringify(query);
     const cached = this.#cache.get(key);
     if (cached) return cached;
-    const timeoutMs = Math.min(MAX_WAIT_MS, call.remainingMs());
-    const read = await attempt(() =>
-      withDeadline({ timeoutMs, signal: call.signal }, (own) =>
-        // A missing cost is null or 0, depending on the server's version.
-        Promise.all([
-          this.#list(own, { ...query, lacksCost: true }),
-          this.#list(own, { ...query, maxCost: 0 }),
-        ]),
-      ),
+    const timeoutMs = call.remainingMs() * LOOK_UP_TIME_SHARE;
+    // A missing cost is null or 0, depending on the server's version.
+    const lists = await withDeadline({ timeoutMs, signal: call.signal }, (own) =>
+      Promise.all([
+        this.#list(own, { ...query, lacksCost: true }),
+        this.#list(own, { ...query, maxCost: 0 }),
+      ]),
     );
-    if (!read.ok) return undefined;
-    const at_least = read.value.some(({ length }) => length >= MOST_CALLS) || undefined;
-    const calls = uniqBy(read.value.flat(), observationKey).filter(
+    const at_least = lists.some(({ length }) => length >= MOST_CALLS) || undefined;
+    const calls = uniqBy(lists.flat(), observationKey).filter(
       ({ cost, usage }) => cost === null && usage.total > 0,
     );
     const found = groupBy(calls, ({ model }) => model).map((group) => ({

@@ -1,7 +1,10 @@
 import {
+  attempt,
   type Blocks,
   code,
   countOf,
+  type Failure,
+  failed,
   formatNumber,
   formatTime,
   paragraph,
@@ -40,7 +43,7 @@ export interface Spend {
 export interface LangfuseUnpriced {
   unpriced_models: LangfuseUnpricedModel[];
   /** Set when the models that have a cost could not be checked for calls without one. */
-  unpriced_unchecked?: true;
+  unpriced_failure?: Failure;
 }
 
 export const NO_MODEL = "(no model)";
@@ -61,18 +64,22 @@ export async function readUnpriced(
   { models }: Spend,
 ): Promise<LangfuseUnpriced> {
   const priced = models.flatMap(({ key, cost }) => (key && cost > 0 ? key : []));
-  const partly = await context.service.metrics.unpricedCalls.of(context, scope, priced);
+  const partly = await attempt(() =>
+    context.service.metrics.unpricedCalls.of(context, scope, priced),
+  );
   const wholly = models
     .filter(isUnpriced)
     .map(({ key, tokens }) => ({ model: key ?? NO_MODEL, tokens }));
   return {
-    unpriced_models: [...wholly, ...(partly ?? [])].sort((a, b) => b.tokens - a.tokens),
-    unpriced_unchecked: partly ? undefined : true,
+    unpriced_models: [...wholly, ...(partly.ok ? partly.value : [])].sort(
+      (a, b) => b.tokens - a.tokens,
+    ),
+    unpriced_failure: partly.ok ? undefined : partly.failure,
   };
 }
 
 export function renderUnpriced(unpriced: Partial<LangfuseUnpriced>): Blocks {
-  const { unpriced_models: models = [], unpriced_unchecked } = unpriced;
+  const { unpriced_models: models = [], unpriced_failure } = unpriced;
   const named = models.slice(0, NAMED_MODELS).map(({ model, tokens, partly, at_least }) => {
     const amount = `${at_least ? "at least " : ""}${countOf(tokens, "token")}`;
     return `${partly ? "some calls of " : ""}${code(model)} (${amount})`;
@@ -83,8 +90,7 @@ export function renderUnpriced(unpriced: Partial<LangfuseUnpriced>): Blocks {
       paragraph(
         `Costs leave out what is unpriced: ${named.join(", ")}${more}. Langfuse has no price above zero for that usage.`,
       ),
-    unpriced_unchecked &&
-      paragraph("Could not check whether every call of the priced models has a price."),
+    unpriced_failure && failed("which calls of the priced models lack a price", unpriced_failure),
   ];
 }
 
@@ -196,6 +202,13 @@ export async function reportWindow(
   };
 }
 
+export function renderGaps({ incomplete, observations_failure }: LangfuseGaps): Blocks {
+  return [
+    incomplete && partial(incomplete),
+    observations_failure && failed("the window's observations", observations_failure),
+  ];
+}
+
 export function describeWindow(window: LangfuseReportWindow): string {
   const { from, to, environment } = window;
   const caveat = window.counts_roots ? " (traces without a root are not counted)" : "";
@@ -246,7 +259,7 @@ export function renderTotals(totals: LangfuseTotals, finding = ""): Blocks {
     paragraph(
       `${finding} Total cost: ${dollars(totalCost)} for ${countOf(totalTokens, "token")}, ${when}.`.trim(),
     ),
-    totals.incomplete && partial(totals.incomplete),
+    renderGaps(totals),
     renderUnpriced(totals),
   ];
 }

@@ -25,6 +25,7 @@ import { dollars } from "../reports/format.ts";
 import {
   describeWindow,
   type LangfuseReportWindow,
+  renderGaps,
   reportScope,
   reportWindow,
 } from "../reports/spend.ts";
@@ -103,7 +104,7 @@ export const getMetrics = defineTool({
       (row: LangfuseMetricsRow): string => show(each, row.values[columnOf(each)], row.unpriced),
     ]);
     return [
-      result.incomplete && partial(result.incomplete),
+      renderGaps(result),
       paragraph(`Over ${result.view} ${describeWindow(result)}:`),
       fields(Object.fromEntries(metrics.map((m) => [columnOf(m), show(m, m.value, unpriced)]))),
       result.is_cut &&

@@ -25,6 +25,7 @@ import {
   readSpend,
   readUnpriced,
   renderCut,
+  renderGaps,
   renderUnpriced,
   reportScope,
   reportWindow,
@@ -89,6 +90,7 @@ export const projectOverview = defineTool({
 
   render: (overview) => [
     paragraph(headline(overview)),
+    renderGaps(overview),
     renderUnpriced(overview),
     renderComparison(overview),
     renderEnvironments(overview.byEnvironment),
