@@ -11,6 +11,7 @@ import {
   DISTINCT_TRACES,
   type Filter,
   fieldsIn,
+  figureIn,
   IS_ROOT,
   labelIn,
   type Measure,
@@ -88,6 +89,12 @@ export class V2Joins {
     });
   }
 
+  /** Nothing where the server does not count them. */
+  async #distinctTraces(query: Query): Promise<Row[] | undefined> {
+    const rows = await this.#askIfAllowed({ ...query, measures: [DISTINCT_TRACES] });
+    return rows?.some((row) => figureIn(row, DISTINCT_TRACES) === null) ? undefined : rows;
+  }
+
   /** From the query that the reports make anyway, which spares the quota. */
   async #total(scope: Scope, measure: Measure): Promise<number> {
     return sumBy(await this.#ask(usageQuery(scope, BY_MODEL)), (row) => amountIn(row, measure));
@@ -116,7 +123,7 @@ export class V2Joins {
     this.#gaps.counts_roots = true;
     const roots = { ...query, filters: [...query.filters, ROOTS] };
     // A trace that spans services has a root in each.
-    const distinct = await this.#askIfAllowed({ ...roots, measures: [DISTINCT_TRACES] });
+    const distinct = await this.#distinctTraces(roots);
     if (!distinct) return this.#ask(roots);
     return distinct.map((row) => ({ ...row, [columnOf(COUNT)]: amountIn(row, DISTINCT_TRACES) }));
   }
@@ -162,7 +169,7 @@ export class V2Joins {
     const query = usageQuery(scope, isList ? [column] : []);
     const lacking = isList ? [] : [{ column, operator: "is null", value: "", type: "null" }];
     const filters = [...query.filters, ...lacking, ...more];
-    const rows = await this.#askIfAllowed({ ...query, measures: [DISTINCT_TRACES], filters });
+    const rows = await this.#distinctTraces({ ...query, filters });
     return (
       rows && sumBy(rows, (row) => (hasLabel(row, column) ? 0 : amountIn(row, DISTINCT_TRACES)))
     );
