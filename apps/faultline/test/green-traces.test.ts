@@ -1,3 +1,4 @@
+import { langSmithServer } from "@faultline-mcp/langsmith";
 import { connect, forTest, startLangSmithStandIn } from "@faultline-mcp/testkit";
 import { expect, it } from "vitest";
 import { faultlineServer } from "../src/server.ts";
@@ -11,7 +12,9 @@ it("gives an error that a tool threw in a green run as a possible cause", async 
     children: [{ name: "get_order", type: "tool", error }],
   });
   const env = { ...api.env, LANGSMITH_PROJECT: "shop" };
-  const client = forTest(await connect(faultlineServer, { env, args: ["--output", "json"] }));
+  const client = forTest(
+    await connect([faultlineServer, langSmithServer], { env, args: ["--output", "json"] }),
+  );
   const { cause, chain } = JSON.parse(
     await client.text("investigate", { clue: `langsmith run ${id}` }),
   );
