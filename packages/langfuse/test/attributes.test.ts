@@ -1,5 +1,5 @@
 import { DAY, HOUR } from "@faultline-mcp/core/internal";
-import { generateLangfuseData, LangfuseData, type TraceSpec } from "@faultline-mcp/testkit";
+import { FULL, generateLangfuseData, LangfuseData, type TraceSpec } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
 import type {
   LangfuseCostAnalysis,
@@ -117,7 +117,7 @@ it("gives the same reports on both generations for a busy project", async () => 
   expect(v4.api.requests.length).toBeLessThan(30);
 });
 
-describe("a window too large to read whole on v4", () => {
+describe("a window too large to read whole on v4", FULL, () => {
   async function withTraces(count: number, { calls = 1, spans = 0, propagates = false }) {
     const all = await setUp("v4");
     const call = { model: "gpt-4o", usageDetails: { input: 1 }, costDetails: { total: 0.01 } };
