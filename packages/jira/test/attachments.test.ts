@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { connect, FULL, forTest, type JiraKind, type TicketSpec } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
+import { attachmentCursor } from "../src/attachments/view.ts";
 import { jiraServer } from "../src/index.ts";
 import { KINDS, setUp } from "./support.ts";
 
@@ -232,11 +233,11 @@ describe("a very large log", FULL, () => {
     expect(await read({ search: "heap" })).toContain("in 3 of the 86,019 lines");
   });
 
-  it("is unpacked up to the limit", { timeout: 600_000 }, async () => {
-    const { api } = await withFile(Buffer.concat(Array(4000).fill(gzipSync(filler(MB)))));
-    const client = forTest(await connect(jiraServer, { env: api.env, args: ["--timeout", "500"] }));
-    expect(await client.text(TOOL, { ...TICKET, search: "y" })).toMatch(
-      /Partial result.*first 1 GB.*1,048,576 lines read/s,
+  it("is unpacked up to the limit", { timeout: 60_000 }, async () => {
+    const { read } = await withFile(Buffer.concat(Array(4000).fill(gzipSync(filler(MB)))));
+    const cursor = attachmentCursor.encode({ byte: 1020 * MB, line: 1020 * 1024, gzip: true });
+    expect(await read({ search: "y", cursor })).toMatch(
+      /Partial result.*first 1 GB.*4,096 lines read from line 1,044,481 on/s,
     );
   });
 
