@@ -3,7 +3,7 @@ import { loadStandIn } from "./support/services.mjs";
 import { median } from "./support/timing.mjs";
 
 const testkit = await loadStandIn("incidents", ["index.ts"]);
-const { generateIncident, gradeReport, startWorld } = testkit;
+const { generateIncident, gradeReport, ONE_OFFS, startWorld } = testkit;
 
 const LATENCY_MS = 100;
 const TIMED_ALARMS = 3;
@@ -13,7 +13,7 @@ const DEADLINE_S = 36;
 
 /**
  * Investigates generated incidents through the built umbrella. `which` is a seed or a range such
- * as `1-36`. Each case's verdict goes to stderr.
+ * as `1-36`, or `one-offs`. Each case's verdict goes to stderr.
  */
 export async function measure(which = "1-54") {
   const results = [];
@@ -55,6 +55,7 @@ export async function measure(which = "1-54") {
 }
 
 function casesOf(which) {
+  if (which === "one-offs") return ONE_OFFS.map((stage, index) => [index + 1, stage]);
   const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(which) ?? [];
   if (!(Number(first) >= 1 && Number(last) >= Number(first))) {
     throw new Error(`"${which}" is no range of seeds. Give one such as 1-36.`);

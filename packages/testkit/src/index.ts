@@ -13,14 +13,16 @@ export { evidenceFrom } from "./evidence.ts";
 export { describeStopping, itStopsWhile } from "./faults/stopping.ts";
 export { describeFaults } from "./faults/suite.ts";
 export { connectOverHttp, serveBinOverHttp, serveOverHttp } from "./http-server.ts";
-export {
+export type {
   generateIncident,
   gradeReport,
   INCIDENTS,
   mistakesInReport,
+  ONE_OFFS,
   stageBadDeploy,
   startWorld,
 } from "./incidents/index.ts";
+
 export { callInIncident, type InstallChecks } from "./install.ts";
 export * from "./jira/index.ts";
 export * from "./langfuse/index.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { generateIncident, gradeReport, startWorld } from "../src/index.ts";
+import { generateIncident, gradeReport, ONE_OFFS, startWorld } from "../src/index.ts";
 
 async function generated(seed: number, now?: number) {
   const world = await startWorld(now);
@@ -50,4 +50,14 @@ describe("gradeReport", () => {
     expect(gradeReport('{"cause":null}', "", healthy).verdict).toBe("right");
     expect(gradeReport(guess, "", healthy).verdict).toBe("wrong guess");
   });
+});
+
+it("puts a one-off incident's alarm in its world", async () => {
+  const world = await startWorld();
+  try {
+    const [name = ""] = /Uploads unhealthy/.exec(ONE_OFFS[0]?.(world).clue ?? "") ?? [];
+    expect(world.cloudWatch.alarms.get(name)?.fields.StateValue).toBe("ALARM");
+  } finally {
+    await world.close();
+  }
 });

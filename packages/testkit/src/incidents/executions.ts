@@ -181,7 +181,7 @@ function failureOf({ raises, requestId, ending, durationMs }: Invocation): Detai
 }
 
 /** Events in a row, each at the time that was last set. */
-class History {
+export class History {
   readonly events: SfnEvent[] = [];
   time: number;
 

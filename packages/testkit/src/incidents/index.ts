@@ -15,4 +15,5 @@ export { stageBadDeploy } from "./bad-deploy.ts";
 export { generateIncident } from "./generated/generate.ts";
 export { gradeReport } from "./generated/grade.ts";
 export { mistakesInReport } from "./judge.ts";
+export { ONE_OFFS } from "./one-offs.ts";
 export { startWorld } from "./world.ts";
