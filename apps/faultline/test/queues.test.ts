@@ -49,6 +49,6 @@ it("finds a function among 300 by part of its name, picks none of several, and l
   for (let number = 0; number < 300; number++) lambda.add(`worker-${number}`);
   lambda.add("Shop-ExportFn1A2B-x9");
   expect(await investigate("export")).toContain("Shop-ExportFn1A2B-x9");
-  expect(await investigate("worker")).toContain("one of 300 things");
+  expect(await investigate("worker")).toMatch(/None was picked.*worker-7 .*292 more matches/s);
   expect(aws.requests.filter(({ url }) => url.pathname.endsWith("/functions"))).toHaveLength(7);
 });

@@ -295,6 +295,7 @@ describe("search_logs", () => {
       {
         kind: "lambda_request",
         requestId,
+        functionName: "pay",
         logGroup: "/aws/lambda/pay",
         region: "us-east-1",
         time: "2025-03-04T12:00:00.000Z",

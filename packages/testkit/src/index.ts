@@ -13,7 +13,7 @@ export { evidenceFrom } from "./evidence.ts";
 export { describeStopping, itStopsWhile } from "./faults/stopping.ts";
 export { describeFaults } from "./faults/suite.ts";
 export { connectOverHttp, serveBinOverHttp, serveOverHttp } from "./http-server.ts";
-export type {
+export {
   generateIncident,
   gradeReport,
   INCIDENTS,
@@ -22,7 +22,6 @@ export type {
   stageBadDeploy,
   startWorld,
 } from "./incidents/index.ts";
-
 export { callInIncident, type InstallChecks } from "./install.ts";
 export * from "./jira/index.ts";
 export * from "./langfuse/index.ts";

@@ -105,7 +105,9 @@ export function textAround(text: string, position: number, length: number): stri
   return `${start > 0 ? "…" : ""}${shown}${end < text.length ? "…" : ""}`;
 }
 
-const DATA_URL = /data:([\w.+-]{1,40}\/[\w.+-]{1,80})(?:;[\w=.-]{1,40}){0,3};base64,([\w+/=-]+)/g;
+// It stops before the data: a `+` over many megabytes can overflow V8's stack.
+const DATA_URL_START =
+  /data:([\w.+-]{1,40}\/[\w.+-]{1,80})(?:;[\w=.-]{1,40}){0,3};base64,(?=[\w+/=-])/;
 
 /** Anything shorter may be an id or a signature that someone is looking for. */
 const SHORTEST_BLOB = 512;
@@ -113,7 +115,15 @@ const SHORTEST_BLOB = 512;
 /** Says what base64 content is and how large, in place of showing it. */
 export function summariseMedia(text: string): string {
   if (isBase64(text)) return describeMedia("data", text);
-  return text.replace(DATA_URL, (_, type: string, data: string) => describeMedia(type, data));
+  let summarised = "";
+  let rest = text;
+  for (let url = DATA_URL_START.exec(rest); url; url = DATA_URL_START.exec(rest)) {
+    const after = rest.slice(url.index + url[0].length);
+    const end = after.search(/[^\w+/=-]|$/);
+    summarised += rest.slice(0, url.index) + describeMedia(url[1] ?? "", after.slice(0, end));
+    rest = after.slice(end);
+  }
+  return summarised + rest;
 }
 
 function isBase64(text: string): boolean {
