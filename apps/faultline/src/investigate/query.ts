@@ -18,7 +18,7 @@ import {
   type Lead,
   type Symptom,
 } from "@faultline-mcp/core";
-import { partition, uniqBy } from "es-toolkit";
+import { partition, uniq, uniqBy } from "es-toolkit";
 import { isOnlyOffered, isSearch, refineLeads } from "./leads.ts";
 import { lookUp } from "./look-up.ts";
 import type { Candidate, Investigation, Unchecked } from "./report.ts";
@@ -76,10 +76,17 @@ export async function readQuery(whole: string, sources: Sources, call: Call): Pr
   const isPlaced = given.some(({ clue }) => saysWhere(clue));
   const words = since?.rest ?? whole;
   const bareIds = isPlaced ? [] : idsInQuery(words);
-  // A word with the shape of an id is a name too. The narrower reading comes first.
-  const bare = uniqBy([...all.filter(isBare), ...(isPlaced ? [] : namesInQuery(words))], wordOf);
+  const names = isPlaced ? [] : namesInQuery(words);
+  // A word with the shape of an id may be a name too. The narrower reading comes first.
+  const bare = uniqBy([...all.filter(isBare), ...names], describeClue);
   const { matches, failures } = await lookUp(bare, words, sources, call);
-  const searched = uniqBy([...all.filter(isBare), ...bareIds], describeClue).filter(isFollowed);
+  const provedName = (clue: NameClue | IdClue): boolean =>
+    clue.kind === "id" &&
+    names.some(({ name }) => name === clue.id) &&
+    matches.some((match) => describeClue(match.clue).includes(clue.id));
+  const searched = uniqBy([...all.filter(isBare), ...bareIds], describeClue).filter(
+    (clue) => isFollowed(clue) && !provedName(clue),
+  );
   const isCovered = (clue: Clue): boolean =>
     !isFollowed(clue) && searched.some((id) => describeClue(clue).includes(wordOf(id)));
   const leads = refineLeads([
@@ -98,7 +105,7 @@ export async function readQuery(whole: string, sources: Sources, call: Call): Pr
     symptom: symptomIn(text),
     errors: clues.flatMap((clue) => (clue.kind === "error" ? clue.signature : [])),
     recognised,
-    unknownNames: matches.length > 0 ? [] : bare.map((clue) => abbreviate(wordOf(clue), 80)),
+    unknownNames: matches.length > 0 ? [] : uniq(bare.map((clue) => abbreviate(wordOf(clue), 80))),
     candidates: candidates.slice(0, MAX_CANDIDATES).map(({ clue }) => ({
       what: abbreviate(describeClue(clue), 200),
       call: sources.following(clue)[0]?.call,

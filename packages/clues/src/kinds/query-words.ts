@@ -67,7 +67,7 @@ export function namesInQuery(query: string): NameClue[] {
   const words = wordsIn(title.replace(/(?<![\w-])[\w-]{1,40}[:=]\S{1,255}/g, " "));
   const quoted = [...line.matchAll(QUOTED)].flatMap(([, ...inner]) => inner.filter(Boolean));
   const shaped = words.filter(
-    (word) => NAME_SHAPE.test(word) && !ID_SHAPE.test(word) && !REGION.test(word),
+    (word) => NAME_SHAPE.test(word) && !isOnlyId(word) && !REGION.test(word),
   );
   const plain = words.filter(
     (word) => !NAME_SHAPE.test(word) && !TICKET_KEY.test(word) && isTelling(word),
@@ -107,6 +107,11 @@ export function isOnlyComplaint(query: string): boolean {
   if (words.some((word) => THINGS.has(word))) return false;
   const isAsking = words.some((word) => COMPLAINTS.has(word)) || /\bgoing on\b/i.test(query);
   return isAsking && words.length > 1 && !words.some((word) => isTelling(word) || word.length > 12);
+}
+
+/** The CDK ends its names with a hash, as in `shop-ErrorsAlarmB837BA66`, so those may be either. */
+function isOnlyId(word: string): boolean {
+  return ID_SHAPE.test(word) && !/[g-z][a-z]{3}|[a-z]{3}[g-z]/.test(word);
 }
 
 function proseOf(query: string): string {
