@@ -7,7 +7,7 @@ export interface Outcome {
 
 /** The words by which a result admits that a part failed or may be missing. */
 const LABEL =
-  /\*\*(?:Partial result|Could not read)|^#+ Not checked|: failed \(|they may have expired/;
+  /\*\*(?:Partial result|Could not read)|^#+ Not checked|: (?:failed|unavailable) \(|they may have expired/;
 const LEAKED_VALUE = /\b(?:undefined|NaN|Infinity|Invalid Date|1970-01-01)|\[object Object\]/;
 /** "No match" is left out: it is true of steps that came without content. */
 const NOTHING = /^(?:#+ )?\**(?:No(?! match)|None|Nothing|0)\b|\$0(?:\.0+)?(?![.\d])/gm;

@@ -30,6 +30,7 @@ export interface FaultSuite {
 
 const IN_JSON: Applicability = { only: "json" };
 const TRIALS_AT_ONCE = 10;
+const UMBRELLA_TRIALS_AT_ONCE = 3;
 const TIMEOUT_MS = 180_000;
 
 /**
@@ -53,10 +54,12 @@ function describeFaultsOf(
   const name = `${server.name} under faults (${countOf(tools.length, "tool")} from ${tools[0]})`;
   describe(name, { timeout: TIMEOUT_MS, ...options }, () => {
     const rig = forSuite(() => openRig(among, tools, open));
+    // A trial of the umbrella starts every server, and has shorter deadlines of its own inside.
+    const atOnce = among.length > 1 ? UMBRELLA_TRIALS_AT_ONCE : TRIALS_AT_ONCE;
     const everyTool =
       (applicability: Applicability, attempt: FaultTest): TestFunction =>
       async ({ expect, skip }) => {
-        const problems = await tryEveryTool(rig(), applicability, attempt);
+        const problems = await tryEveryTool(rig(), applicability, attempt, atOnce);
         skip(problems.length === 0, "this service never sends it");
         expect(problems.flat()).toEqual([]);
       };
@@ -82,11 +85,12 @@ function tryEveryTool(
   rig: Rig,
   applicability: Applicability,
   attempt: FaultTest,
+  atOnce: number,
 ): Promise<string[][]> {
   const trials = rig.baselines.flatMap((baseline) =>
     scopesOf(baseline, applicability).map((scope) => ({ baseline, scope })),
   );
-  return mapConcurrently(trials, TRIALS_AT_ONCE, async ({ baseline, scope }) => {
+  return mapConcurrently(trials, atOnce, async ({ baseline, scope }) => {
     const problems = await attempt(rig, baseline, scope);
     return problems.map((problem) => `${baseline.tool}, ${scope.name}, ${problem}`);
   });
