@@ -222,6 +222,11 @@ describe("a sentence", () => {
     expect(namesInQuery(text).find((clue) => clue.name !== text).name).toBe(name);
   });
 
+  it("looks up two words that stand together before either alone", () => {
+    const names = namesInQuery("Support says the PDF builder broke").map(({ name }) => name);
+    expect(names.slice(names.indexOf("PDF-builder"))).toContain("Support");
+  });
+
   it("takes a ticket's key for no name", () => expect(namesInQuery("PAY-12")).toEqual([]));
 
   it("finds the ids in a response's headers", () => {

@@ -29,6 +29,7 @@ export interface Problem {
     | "undelivered"
     | "falling_behind"
     | "slower"
+    | "stopped"
     | "dead_letters"
     | "backlog"
     | "visibility_too_short"
@@ -59,8 +60,12 @@ export interface Diagnosis extends AwsTarget {
 type Rise = Pick<Problem, "signal" | "time" | "ended" | "began_earlier">;
 
 /** The signal of a figure that rose, as a problem's fields. */
-export function risen(what: string, { moved, symptom, unit, series }: Figure): Rise {
-  if (!moved || moved.to <= moved.from) return {};
+export function risen(what: string, figure: Figure): Rise {
+  return figure.moved && figure.moved.to > figure.moved.from ? movementOf(what, figure) : {};
+}
+
+export function movementOf(what: string, { moved, symptom, unit, series }: Figure): Rise {
+  if (!moved) return {};
   const { from, to, onset, ended, began_earlier } = moved;
   const signal = { what, symptom, from, to, unit, onset, series };
   return { time: onset, ended, began_earlier, signal };

@@ -21,6 +21,14 @@ it("takes neither its usual errors nor more of them under more traffic for a pro
   expect(await lambdaText()).toContain("looks healthy");
 });
 
+it("does not call a function healthy when its invocations have stopped", async () => {
+  const { lambdaText, ofFunction } = await setUp();
+  ofFunction({ Invocations: step(100, 0) });
+  expect(await lambdaText()).toContain(`is no longer invoked since ${iso(ONSET)}`);
+  ofFunction({ Invocations: step(100, 20) });
+  expect(await lambdaText()).toContain("looks healthy");
+});
+
 it("reports a function that has always failed", async () => {
   const { lambdaEvidence, ofFunction } = await setUp();
   ofFunction({ Errors: () => 100 });

@@ -9,6 +9,9 @@ import { cluesInConfiguredLink, kindOf, knownKinds, uniqueClues } from "./regist
 const LONGEST_SENTENCE = 1000;
 /** As in "ecs service web in cluster prod". */
 const LONGEST_PHRASE_WORDS = 6;
+/** After a label, as in "lambda errors" or "ALARM (P2)", these say what is wrong or how badly. */
+const NO_NAME =
+  /^(?:errors?|erroring|fail(?:s|ed|ing|ures?)|crash(?:es|ed|ing)|throttl(?:es|ed|ing)|timeouts|latency|slow|down|broken|firing|5xx|(?:p|sev-?)\d)$/i;
 
 /**
  * Finds every clue in a text, each once: those in links, then in ARNs, then the rest by kind.
@@ -35,7 +38,7 @@ export function findCluesInQuery(query: string): Clue[] {
   const plain = withoutMarkup(query).trim();
   const implied = knownKinds().flatMap((kind) => kind.impliedByQuery?.(plain, found) ?? []);
   const isShort = found.length === 0 && plain.length <= LONGEST_SENTENCE;
-  const asWhole = isShort ? readingsOf(withoutPunctuation(plain)) : [];
+  const asWhole = isShort ? readingsOfPhrase(withoutPunctuation(plain), wordsSetOffIn(query)) : [];
   const isSentence = isShort && asWhole.length + implied.length === 0 && !plain.includes("\n");
   const readings = isSentence ? readingsInSentence(query, plain) : asWhole;
   const toLookUp = readings.filter((clue) => kindOf(clue).use === "look_up");
@@ -47,8 +50,9 @@ export function findCluesInQuery(query: string): Clue[] {
 /** The readings of the phrase, or else the word, that names something. */
 function readingsInSentence(query: string, plain: string): Clue[] {
   const words = wordsOf(plain);
-  const inPhrase = labelledPhrasesIn(words, wordsSetOffIn(query));
-  const named = inPhrase.length > 0 ? inPhrase : readingsOf(readReference(query));
+  const setOff = wordsSetOffIn(query);
+  const inPhrase = labelledPhrasesIn(words, setOff);
+  const named = inPhrase.length > 0 ? inPhrase : readingsOfPhrase(readReference(query), setOff);
   if (named.length > 0) return named;
   // `billing-worker` may be a name or just a word, so it is only looked up.
   const [word, another] = words.filter((each) => /[a-z][_-][a-z]/i.test(each));
@@ -59,6 +63,13 @@ function readingsOf(query: string): Clue[] {
   return knownKinds().flatMap((kind) => kind.asWholeQuery?.(query) ?? []);
 }
 
+/** Quotes or backticks make a name of any word. */
+function readingsOfPhrase(phrase: string, setOff: string[]): Clue[] {
+  const last = phrase.split(" ").slice(1).at(-1) ?? "";
+  const isNoName = NO_NAME.test(last) && !setOff.includes(last);
+  return readingsOf(phrase).filter((clue) => !(isNoName && "name" in clue && clue.name === last));
+}
+
 /** The longest phrase such as "lambda pay-worker". In "the lambda is slow", "is" is no name. */
 function labelledPhrasesIn(words: string[], setOff: string[]): Clue[] {
   const isName = (word: string): boolean => /\d|\w[_/-]|[_/]\w/.test(word) || setOff.includes(word);
@@ -66,7 +77,7 @@ function labelledPhrasesIn(words: string[], setOff: string[]): Clue[] {
     for (let start = 0; start + length <= words.length; start++) {
       const [label = "", ...rest] = words.slice(start, start + length);
       if (!rest.some(isName)) continue;
-      const clues = readingsOf([label, ...rest].join(" "));
+      const clues = readingsOfPhrase([label, ...rest].join(" "), setOff);
       const labelled = clues.filter(
         ({ kind: _, ...parts }) => !Object.values(parts).includes(label),
       );

@@ -99,3 +99,13 @@ it.each([
 ])("reads %s", (query, kind, name) => {
   expect(findCluesInQuery(query)).toMatchObject([{ kind, name }]);
 });
+
+it.each([
+  ["lambda errors", []],
+  ["Lambda throttling", []],
+  ["Alert #912: texts-are-late is ALARM (P2) Ack", [{ kind: "name", name: "texts-are-late" }]],
+  ["lambda `errors`", [{ kind: "lambda_function", name: "errors" }]],
+  ["lambda pay-errors", [{ kind: "lambda_function", name: "pay-errors" }]],
+])("tells a name from a complaint or a priority in %s", (query, clues) => {
+  expect(findCluesInQuery(query)).toEqual(clues);
+});

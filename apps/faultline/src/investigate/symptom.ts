@@ -34,9 +34,13 @@ export function symptomOf(finding: Finding): Symptom | undefined {
   return finding.role === "failure" ? finding.symptom : undefined;
 }
 
-/** 0 for the likeliest account of `symptom`, and undefined for none. An unknown figure comes last. */
+/**
+ * 0 for the likeliest account of `symptom`, and undefined for none. An unknown figure comes last,
+ * and so does traffic that stopped.
+ */
 export function fitOf(figure: Finding, symptom: Symptom = "errors"): number | undefined {
   const [own, accounts] = [symptomOf(figure), EXPLAINED_BY[symptom]];
-  if (!own) return accounts.length;
+  const isSilence = own === "traffic" && figure.role === "signal" && figure.signal.to === 0;
+  if (!own || isSilence) return accounts.length;
   return accounts.includes(own) ? accounts.indexOf(own) : undefined;
 }

@@ -11,7 +11,15 @@ import {
 } from "../client/lambda.ts";
 import type { Reading } from "../client/reading.ts";
 import { type Diagnosis, type Problem, withSeriesApart } from "../problem.ts";
-import { failuresOf, type Load, readLoad, slowdown, streamLag, undelivered } from "./load.ts";
+import {
+  failuresOf,
+  type Load,
+  readLoad,
+  silence,
+  slowdown,
+  streamLag,
+  undelivered,
+} from "./load.ts";
 import { type ReportSample, readReports } from "./reports.ts";
 import { failingTriggers, triggerOff, triggersOff } from "./triggers.ts";
 import { blameVersion, readVersions, type VersionCounts } from "./versions.ts";
@@ -67,7 +75,7 @@ export async function functionDiagnosis(
   const isTelling = ({ changed_at = "" }: Trigger): boolean =>
     traffic?.invocations === 0 || Date.parse(changed_at) >= range.start - HOUR;
   const failures = failuresOf(settings, load, blameVersion(versions ?? [], traffic?.errors ?? 0));
-  const problems = [
+  const faults = [
     ...failedState(settings),
     ...off.filter(isTelling).map(triggerOff),
     ...failingTriggers(triggers ?? []),
@@ -76,6 +84,7 @@ export async function functionDiagnosis(
     ...streamLag(settings, load),
     ...slowdown(settings, load),
   ];
+  const problems = faults.length > 0 ? faults : silence(settings, load);
   const skipped = aliases.length - MOST_ALIASES;
   return {
     status: statusOf(problems, traffic, triggers, reports),
@@ -189,7 +198,7 @@ function warningsAbout(
   return [
     update_failure && `Its last update failed: ${code(update_failure)}.`,
     reserved === 0 && lacks("throttled") && "Its reserved concurrency is 0, so it cannot run.",
-    moved && `Invocations ${describeMovement(moved, unit)}.`,
+    moved && lacks("stopped") && `Invocations ${describeMovement(moved, unit)}.`,
     longest >= NEAR_LIMIT * timeout_s * SECOND &&
       lacks("timeouts") &&
       `A run took ${formatDuration(longest)}, against a timeout of ${timeout_s} s.`,

@@ -10,7 +10,7 @@ import {
   readUnreservedConcurrency,
 } from "../client/lambda.ts";
 import type { Reading } from "../client/reading.ts";
-import { type Problem, risen, since } from "../problem.ts";
+import { movementOf, type Problem, risen, since } from "../problem.ts";
 
 const METRICS = {
   invocations: { name: "Invocations", statistic: "Sum", symptom: "traffic" },
@@ -169,6 +169,15 @@ export function slowdown({ name, timeout_s }: FunctionSettings, { figures }: Loa
   if (!rise.signal) return [];
   const summary = `Lambda function ${code(name)} was slower${since(rise)}: from ${formatDuration(rise.signal.from)} to ${formatDuration(rise.signal.to)} on average, with a timeout of ${timeout_s} s.`;
   return [{ kind: "slower", summary, ...rise }];
+}
+
+/** A function that nothing calls any more has no errors, and is not healthy for that. */
+export function silence({ name }: FunctionSettings, { figures }: Load): Problem[] {
+  const { moved } = figures?.invocations ?? {};
+  if (!figures || moved?.to !== 0 || moved.ended) return [];
+  const fall = movementOf(`Invocations of ${name}`, figures.invocations);
+  const summary = `Lambda function ${code(name)} is no longer invoked${since(fall)}. Check what calls it, such as a schedule.`;
+  return [{ kind: "stopped", summary, ...fall }];
 }
 
 export function streamLag({ name }: FunctionSettings, { figures }: Load): Problem[] {

@@ -9,6 +9,9 @@ import { type LoggedError, requestIdIn, type Stop, trailOf } from "./trail.ts";
 
 const MOST_ERRORS = 4;
 const MOST_INVOCATIONS = 3;
+/** The usual names in an access log for `$context.integration.requestId` and its kin. */
+const INTEGRATION_ID =
+  /(?:integration|awsEndpoint|lambda)[._]?request_?id"?\s?[:=]\s?"?([\w-]{8,128})/i;
 
 /** Takes the text for one request's id: its errors lie beneath each other, the deepest last. */
 export function evidenceInSearch(result: SearchResult, text = "the text"): Evidence {
@@ -35,12 +38,13 @@ export function evidenceInSearch(result: SearchResult, text = "the text"): Evide
     .filter((stop) => !deepest || liesBeneath(stop, deepest, stops))
     .flatMap((stop) => invocationOf(stop, result))
     .slice(-MOST_INVOCATIONS);
+  const onward = [...invocations, ...integrationOf(result, text)];
   const overview: Finding = {
     role: "report",
     summary: toSummaryLine(deepest ? path : `${path} No record with it is an error.`),
     time: stops[0]?.matches[0].timestamp,
     lines: deepest ? [] : lastKeyLines(result.events.map(({ message }) => message).reverse()),
-    leads: deepest ? [] : invocations,
+    leads: deepest ? [] : onward,
   };
   const failures = errors.slice(0, MOST_ERRORS).map((error): Finding => {
     const { match, title: signature } = error;
@@ -56,7 +60,7 @@ export function evidenceInSearch(result: SearchResult, text = "the text"): Evide
       error: lines[0],
       lines,
       time: match.timestamp,
-      leads: error === deepest ? [...invocations, ...named] : [],
+      leads: error === deepest ? [...onward, ...named] : [],
     };
   });
   return { findings: [overview, ...failures.reverse()], gaps };
@@ -68,6 +72,12 @@ function liesBeneath(stop: Stop, error: LoggedError, stops: readonly Stop[]): bo
   const isLater = stops.indexOf(stop) > stops.findIndex((each) => each.error === error);
   // A gateway that logs only its answer comes after what it called.
   return isLater || (error.isTemplate && stops.every((each) => !each.error?.error));
+}
+
+/** What an API calls has a request id of its own, and only the access log has both. */
+function integrationOf({ events }: SearchResult, text: string): Lead[] {
+  const id = events.map(({ message }) => INTEGRATION_ID.exec(message)?.[1]).find(Boolean);
+  return id && id !== text ? [{ clue: { kind: "id", id }, why: "the request that it made" }] : [];
 }
 
 function invocationOf({ group, matches, error }: Stop, result: SearchResult): Lead[] {

@@ -33,7 +33,7 @@ export const findFaultyService = defineTool({
       ...serviceArguments(clue),
       symptom: clue.symptom,
       // What comes before start_time is the baseline, so the onset is the best start.
-      start_time: onset ?? start,
+      start_time: onset ?? start ?? "3h",
       end_time: end,
     }),
     lambda_function: (clue, window) => fromOnset(clue.name, clue, window),

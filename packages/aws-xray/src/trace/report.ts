@@ -1,6 +1,7 @@
 // What a trace says: as text, and as evidence.
 
 import { describeTarget } from "@faultline-mcp/aws/internal";
+import { awsPlace } from "@faultline-mcp/clues";
 import {
   abbreviate,
   again,
@@ -12,13 +13,14 @@ import {
   type Finding,
   fields,
   formatDuration,
+  type Lead,
   paragraph,
   partial,
   quote,
   quotedLines,
   section,
 } from "@faultline-mcp/core";
-import { toSummaryLine } from "@faultline-mcp/core/internal";
+import { SECOND, toSummaryLine } from "@faultline-mcp/core/internal";
 import type { LeadingFailure } from "@faultline-mcp/traces";
 import {
   describeStep,
@@ -100,6 +102,14 @@ function rowBlocks({ rows, offset, next_offset }: XrayTraceOutline): Blocks {
   ];
 }
 
+/** One trace cannot say whether its time is usual. Its service's graph can. */
+function toGraph(trace: XrayTraceOutline): Lead[] {
+  const { root, failure, duration_ms = 0 } = trace;
+  if (!root || failure || duration_ms < SECOND) return [];
+  const clue = { kind: "xray_service", name: root.name, symptom: "latency" } as const;
+  return [{ clue: { ...clue, ...awsPlace(trace) }, why: "where the slow request began" }];
+}
+
 export function evidenceInXrayTrace(trace: XrayTraceOutline): Evidence {
   const { findings = [], gaps } = evidenceInTrace(trace);
   const toOwner = trace.owner?.leads ?? [];
@@ -107,7 +117,8 @@ export function evidenceInXrayTrace(trace: XrayTraceOutline): Evidence {
   const withOwner = (finding: Finding): Finding => {
     if (finding.role !== "failure") {
       const summary = slowest ? `${finding.summary} Slowest: ${slowest}` : finding.summary;
-      return { ...finding, summary: toSummaryLine(summary) };
+      const leads = [...(finding.leads ?? []), ...toGraph(trace)];
+      return { ...finding, summary: toSummaryLine(summary), ...(leads.length > 0 && { leads }) };
     }
     // Our own words for a bare flag are no error to search for.
     const leads = trace.failure?.error.endsWith(NO_EXCEPTION) ? [] : (finding.leads ?? []);

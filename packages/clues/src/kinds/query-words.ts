@@ -7,7 +7,8 @@ import { labelled } from "../parse/text.ts";
 import type { IdClue } from "./id.ts";
 import type { NameClue } from "./name.ts";
 
-const MOST_NAMES = 7;
+const MOST_NAMES = 12;
+const MOST_PAIRS = 5;
 const MOST_IDS = 2;
 const LONGEST_TEXT = 8000;
 const LONGEST_TITLE = 255;
@@ -72,6 +73,12 @@ export function namesInQuery(query: string): NameClue[] {
   const plain = words.filter(
     (word) => !NAME_SHAPE.test(word) && !TICKET_KEY.test(word) && isTelling(word),
   );
+  // "The PDF builder" says more than either of its words.
+  const pairs = words
+    .map((word, at) => [word, words[at + 1] ?? ""])
+    .filter((pair) => pair.every((word) => plain.includes(word)))
+    .slice(0, MOST_PAIRS)
+    .map((pair) => pair.join("-"));
   const isTitle = title.length <= LONGEST_TITLE && words.length > 1 && !title.endsWith("?");
   const names = [
     ...tags,
@@ -83,7 +90,7 @@ export function namesInQuery(query: string): NameClue[] {
     ...(isTitle ? [title] : []),
     // Beside a name or an id, or in a pasted text, a plain word would match by chance.
     ...(tags.length + shaped.length + more.length + idsInQuery(query).length === 0
-      ? [plain.join("-"), ...plain]
+      ? [plain.join("-"), ...pairs, ...plain]
       : []),
   ];
   return [...new Set(names)]
