@@ -86,7 +86,7 @@ describe.each([...manifests.values()])("$name, installed", ({ name, bin, depende
       const client = forTest(
         await launch(project().path, [...command, ...flags], { ...env, ...extraEnv }),
       );
-      expect(await client.text(tool, input)).toContain(answer);
+      expect(await client.text(tool, input)).toMatch(answer);
     }
   }
 
@@ -99,7 +99,7 @@ describe.each([...manifests.values()])("$name, installed", ({ name, bin, depende
     for (const stage of CHECKS[name].calls) {
       const { tool, input, answer, env } = await stage(project().path);
       const command = ["node", "call.mjs", name, tool, JSON.stringify(input)];
-      expect(await run(project().path, command, env)).toContain(answer);
+      expect(await run(project().path, command, env)).toMatch(answer);
     }
   });
 

@@ -2,7 +2,7 @@ import { forTest, type InstallChecks } from "@faultline-mcp/testkit";
 import { deployCheckout, openAccount } from "./fixture.ts";
 
 /** A bare name loads the clients of Lambda, ECS and CloudFormation, and a state machine its own. */
-function callAbout(resource: string, answer: string): InstallChecks["calls"][number] {
+function callAbout(resource: string, answer: string | RegExp): InstallChecks["calls"][number] {
   return async () => {
     const account = forTest(await openAccount());
     deployCheckout(account);
@@ -15,7 +15,10 @@ function callAbout(resource: string, answer: string): InstallChecks["calls"][num
 export const checks: InstallChecks = {
   calls: [
     callAbout("checkout", "memory: 4096 -> 2048"),
-    callAbout("arn:aws:states:us-east-1:123456789012:stateMachine:orders", "Roles included"),
+    callAbout(
+      "arn:aws:states:us-east-1:123456789012:stateMachine:orders",
+      /roles[^\n]{1,20}orders/i,
+    ),
   ],
   typedUse: ["createAwsChanges", "().whatChanged({ resource: $ })"],
   awsClients: {
@@ -24,5 +27,9 @@ export const checks: InstallChecks = {
     ecs: "ecs",
     lambda: "lambda",
     sfn: "states",
+    "api-gateway": "apigateway",
+    "cloudwatch-logs": "logs",
+    iam: "iam",
+    sts: "sts",
   },
 };

@@ -10,5 +10,11 @@ export const checks: InstallChecks = {
     },
   ],
   typedUse: ["createAwsLambda", "().diagnoseQueue({ queue: $ })"],
-  awsClients: { cloudwatch: "monitoring", "cloudwatch-logs": "logs", lambda: "lambda", sqs: "sqs" },
+  awsClients: {
+    cloudwatch: "monitoring",
+    "cloudwatch-logs": "logs",
+    lambda: "lambda",
+    sqs: "sqs",
+    sts: "sts",
+  },
 };

@@ -10,5 +10,5 @@ export const checks: InstallChecks = {
     ),
   ],
   typedUse: ["createAwsLogs", "().getLambdaInvocation({ request_id: $ })"],
-  awsClients: { "cloudwatch-logs": "logs", lambda: "lambda" },
+  awsClients: { "cloudwatch-logs": "logs", lambda: "lambda", sts: "sts" },
 };

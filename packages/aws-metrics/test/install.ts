@@ -6,10 +6,15 @@ export const checks: InstallChecks = {
     async () => ({
       tool: "explain_alarm",
       input: { alarm: "pay errors" },
-      answer: "went from 0 to 30",
+      answer: /from\W{1,3}0\W{1,3}to\W{1,3}30/,
       env: { AWS_REGION: "us-east-1", AWS_ENDPOINT_URL: forTest(await openAccount()).aws.url },
     }),
   ],
   typedUse: ["createAwsMetrics", "().explainAlarm({ alarm: $ })"],
-  awsClients: { cloudwatch: "monitoring" },
+  awsClients: {
+    cloudwatch: "monitoring",
+    "api-gateway": "apigateway",
+    "cloudwatch-logs": "logs",
+    sts: "sts",
+  },
 };

@@ -10,5 +10,11 @@ export const checks: InstallChecks = {
     ),
   ],
   typedUse: ["createAwsSfn", "().diagnoseStepFunction({ target: $ })"],
-  awsClients: { "cloudwatch-logs": "logs", ecs: "ecs", lambda: "lambda", sfn: "states" },
+  awsClients: {
+    "cloudwatch-logs": "logs",
+    ecs: "ecs",
+    lambda: "lambda",
+    sfn: "states",
+    sts: "sts",
+  },
 };

@@ -11,5 +11,5 @@ export const checks: InstallChecks = {
     },
   ],
   typedUse: ["createAwsXray", "().findFaultyService({ service: $ })"],
-  awsClients: { xray: "xray" },
+  awsClients: { xray: "xray", "cloudwatch-logs": "logs", sts: "sts" },
 };

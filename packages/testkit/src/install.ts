@@ -9,7 +9,8 @@ import { forTest } from "./lifetime.ts";
 interface InstalledCall {
   tool: string;
   input: object;
-  answer: string;
+  /** It must be in the text and in the library's JSON alike. */
+  answer: string | RegExp;
   env: Record<string, string>;
 }
 

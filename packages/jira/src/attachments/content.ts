@@ -3,8 +3,7 @@ import { createGunzip } from "node:zlib";
 import { type Call, code, FaultlineError, formatNumber } from "@faultline-mcp/core";
 import { type ByteCache, decodeText, errorCode, formatBytes } from "@faultline-mcp/core/internal";
 import type { JiraApi } from "../client/api.ts";
-import type { Download } from "../client/download.ts";
-import type { Attachment } from "../client/wire.ts";
+import type { Attachment, Download } from "../client/wire.ts";
 import { blocksOf } from "./blocks.ts";
 import { type AttachmentImage, imageIn } from "./image.ts";
 

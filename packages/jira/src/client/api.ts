@@ -3,9 +3,10 @@ import { isErrorOfKind, Once } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { Connection } from "./connection.ts";
 import { detect, readMyself } from "./detect.ts";
-import { type Download, download, type FilePart } from "./download.ts";
+import { download } from "./download.ts";
 import type { Endpoint, Request } from "./jira-js.ts";
 import type { Access, Deployment } from "./site.ts";
+import type { Download, FilePart } from "./wire.ts";
 import {
   type Attachment,
   type Change,

@@ -3,21 +3,7 @@ import { isErrorOfKind } from "@faultline-mcp/core/internal";
 import type { Connection } from "./connection.ts";
 import { callEndpoint, type Request } from "./jira-js.ts";
 import { isWebPage, loginPage } from "./refusals.ts";
-import type { Attachment } from "./wire.ts";
-
-export interface FilePart {
-  /** The byte to start at. */
-  from: number;
-  /** How much must be in `head`, if the file has it. */
-  firstBytes: number;
-}
-
-export interface Download {
-  /** Where `head` starts in the file: 0 if the server ignored the range. */
-  start: number;
-  head: Buffer;
-  rest?: AsyncIterable<Buffer>;
-}
+import type { Attachment, Download, FilePart } from "./wire.ts";
 
 /** For an attachment of a ticket that was just read, which shows that the credentials are good. */
 export async function download(

@@ -100,3 +100,17 @@ export function listAt(value: unknown, ...path: string[]): unknown[] {
 export function personAt(value: unknown, name: string): string | null {
   return textAt(value, name, "displayName") ?? textAt(value, name, "name");
 }
+
+export interface FilePart {
+  /** The byte to start at. */
+  from: number;
+  /** How much must be in `head`, if the file has it. */
+  firstBytes: number;
+}
+
+export interface Download {
+  /** Where `head` starts in the file: 0 if the server ignored the range. */
+  start: number;
+  head: Buffer;
+  rest?: AsyncIterable<Buffer>;
+}

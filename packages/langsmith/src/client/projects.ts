@@ -1,7 +1,7 @@
 import { type Call, code, didYouMean, FaultlineError, type HttpClient } from "@faultline-mcp/core";
 import * as z from "zod";
-import { readThroughSdk } from "./connection.ts";
 import { parseProjectReference } from "./references.ts";
+import { readThroughSdk } from "./through-sdk.ts";
 
 const text = z.string().nullable().default(null);
 const project = z.object({

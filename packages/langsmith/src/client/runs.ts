@@ -1,9 +1,9 @@
 import { type Call, type HttpClient, paginate } from "@faultline-mcp/core";
 import { hasStatus } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { readThroughSdk } from "./connection.ts";
 import { allOf, atMost, commonFields, type RunPage, type RunQuery } from "./query.ts";
 import { type Run, runReply } from "./run.ts";
+import { readThroughSdk } from "./through-sdk.ts";
 import { queryRunsV2 } from "./v2.ts";
 
 /** How a server without v2 answers: a 200 is its web page for an unknown route. */

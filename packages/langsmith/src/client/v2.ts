@@ -5,9 +5,9 @@ import { DAY } from "@faultline-mcp/core/internal";
 import type { Usage } from "@faultline-mcp/traces";
 import type { RunQueryV2Params, RunSelectField, TraceQueryParams } from "langsmith/resources";
 import * as z from "zod";
-import { readThroughSdk } from "./connection.ts";
 import { type Content, commonFields, type RunPage, type RunQuery } from "./query.ts";
 import { type Run, runReply, usageFields } from "./run.ts";
+import { readThroughSdk } from "./through-sdk.ts";
 
 const MAX_PAGE = 1000;
 export const MAX_TRACES = 100;
