@@ -85,7 +85,7 @@ function faultOf(use: ToolUse): Fault | undefined {
   }
   const failed = result && (result.isError || readsAsError(result.value));
   // A framework may mend a call, so one that worked is not held against the schema.
-  if (!failed && (hasStep || result)) return undefined;
+  if (!failed && (hasStep || (result && !mayBeRefusal(result.value)))) return undefined;
   if (hasStep) return { sign: "tool_error", evidence: result?.value };
 
   if (typeof use.arguments === "string" && /^\s*\{/.test(use.arguments)) {
@@ -100,6 +100,15 @@ function faultOf(use: ToolUse): Fault | undefined {
   if (detail || INVALID_ARGUMENTS.test(said))
     return { sign: "invalid_arguments", evidence, detail };
   return failed ? { sign: "tool_error", evidence } : undefined;
+}
+
+const LONGEST_REFUSAL = 300;
+
+/** A framework that turns a call down says so briefly, or says nothing, and need not say "error". */
+function mayBeRefusal(reply: unknown): boolean {
+  if (typeof reply !== "string" || reply.length > LONGEST_REFUSAL) return false;
+  const wordings = [UNKNOWN_TOOL, INVALID_ARGUMENTS, /\b(?:required|missing|must be)\b/i];
+  return reply.trim() === "" || wordings.some((wording) => wording.test(reply));
 }
 
 /** For the tries of one name, in order. It goes backwards, to know what came later. */

@@ -56,8 +56,10 @@ const OPENINGS = [
   /^\W{0,4}(?:[\w.]{0,80}(?:error|exception)|err|fatal|failed|failure|panic)\*{0,2} ?(?:[:(\]>!\n]|- |$)/i,
   /^\W{0,4}(?!(?:no|0|zero|without|last|standard|common|mean) )(?:[\w'`"-]{1,40} ){1,3}(?:error|exception|failed) ?(?:[:!(]|\.?$|with |for url)/i,
   /^\W{0,4}error (?:(?:code|status)\b|\d{1,5}\b|occurred|while |when |during |(?:in|from|on|at|(?!handling)[a-z]{1,20}ing) [^\n]{0,200}:)/i,
-  /^\W{0,4}(?:an? (?:\w{1,20} )?(?:error|exception) (?:has )?occurred|failed to |something went wrong|Traceback \(most)/i,
+  /^\W{0,4}(?:(?:sorry|oops)\W{1,3})?(?:an? (?:\w{1,20} )?(?:error|exception) (?:has )?occurred|failed to |something went wrong|Traceback \(most)/i,
   /^(?:HTTP(?:\/[\d.]{1,3})? (?:error )?[45]\d\d\b|[45]\d\d:? (?:Bad |Unauth|Forbidden|Not |Conflict|Unprocessable|Too Many|Internal|Service Un|Gateway|Client Error|Server Error))/i,
+  // A proxy's error page.
+  /^<(?:!doctype|html)[\s\S]{0,300}<title>\s{0,20}[45]\d\d [A-Z]/i,
   // A Python dict that was printed, not serialised.
   /^\{'(?:error': (?!None|''|False)|(?:success|ok)': False|status': 'error')/,
 ];

@@ -44,6 +44,9 @@ describe("a tool's result", () => {
     "Request failed with status code 500",
     "Failed to reach the warehouse",
     "An error occurred while booking.",
+    "Sorry, something went wrong while looking up the booking.",
+    "Oops! Something went wrong.",
+    "<html><head><title>502 Bad Gateway</title></head><body></body></html>",
     "Customer 17 not found.",
     "503 Service Unavailable",
     "connect ECONNREFUSED 127.0.0.1:5432",
@@ -113,6 +116,21 @@ it.each([
   ["Where is A-1042?", 1042, []],
 ])("after %j, the id %j gives %j", (said, order_id, signs) => {
   expect(signsOf(run(model(said, { order_id }), tool({ order_id }, "fine")))).toEqual(signs);
+});
+
+it.each([
+  ["search", "lookup is not a valid tool", ["unknown_tool"]],
+  ["search", "", ["unknown_tool"]],
+  ["lookup", "ref is required", ["invalid_arguments"]],
+  ["lookup", "Seat 4A", []],
+])("with %s on offer, a call that left no step and got %j gives %j", (name, content, signs) => {
+  const tools = [{ type: "function", function: { name, parameters: { required: ["ref"] } } }];
+  const asks = {
+    ...model("Hi", {}),
+    input: { messages: [{ role: "user", content: "Hi" }], tools },
+  };
+  const reply = { role: "tool", tool_call_id: "c1", content };
+  expect(signsOf(run(asks, model("Hi", undefined, [reply])))).toEqual(signs);
 });
 
 it("takes neither polling nor a list of questions for a loop", () => {
