@@ -2,7 +2,9 @@
 // other events, or with its first and last lines on another page. No line shows it alone.
 import type { Span } from "./marker.ts";
 
-const BASE64_WORD = /(?:(?<=\\[nrt])|(?<![A-Za-z\d+/\\]))[A-Za-z\d+/]{2,}={0,2}/g;
+// No key is longer, and a match of many megabytes, such as an image, can overflow V8's stack.
+const BASE64_WORD =
+  /(?:(?<=\\[nrt])|(?<![A-Za-z\d+/\\]))[A-Za-z\d+/]{2,16384}(?![A-Za-z\d+/])={0,2}/g;
 const LONG_WORD = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{64}/;
 const KEY_EDGE = /-----(?:BEGIN|END) [A-Z ]{0,20}PRIVATE KEY/;
 const OTHER_EDGE = /-----(?:BEGIN|END) /;
