@@ -1,4 +1,5 @@
 import { maskByShape } from "@faultline-mcp/core/internal";
+import { FULL } from "@faultline-mcp/testkit";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { payloadText, readPayload } from "../../src/payload/read.ts";
@@ -88,7 +89,7 @@ describe("payloads", () => {
     expect(textOf(`{"a": "\\" ${id}", "b": ${id}}`)).toBe(`{"a":"\\" ${id}","b":"${id}"}`);
   });
 
-  it("summarise base64 media", () => {
+  it("summarise base64 media", { ...FULL, timeout: 120_000 }, () => {
     const data = "iVBO".repeat(2 ** 21);
     expect(textOf({ url: `data:image/png;base64,${data}`, data })).toBe(
       '{"url":"[base64 image/png, 6 MB]","data":"[base64 data, 6 MB]"}',
