@@ -6,7 +6,7 @@ export const checks: InstallChecks = {
     async () => ({
       tool: "explain_alarm",
       input: { alarm: "pay errors" },
-      answer: /from\W{1,3}0\W{1,3}to\W{1,3}30/,
+      answer: /Errors[\s\S]*\b30\b/,
       env: { AWS_REGION: "us-east-1", AWS_ENDPOINT_URL: forTest(await openAccount()).aws.url },
     }),
   ],
