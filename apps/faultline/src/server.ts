@@ -1,5 +1,5 @@
 import { defineServer } from "@faultline-mcp/core";
-import { investigateCommand } from "./commands/investigate.ts";
+import { commands } from "./commands/commands.ts";
 import { checkConnections } from "./tools/check-connections.ts";
 import { investigate } from "./tools/investigate.ts";
 
@@ -11,6 +11,6 @@ export const faultlineServer = defineServer({
   settings: {},
   builtIn: true,
   tools: [investigate, checkConnections],
-  commands: { investigate: investigateCommand },
+  commands,
   connect: (_settings, { toolbox }) => toolbox,
 });
