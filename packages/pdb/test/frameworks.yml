@@ -1,0 +1,19 @@
+dependencies:
+  - python=3.12
+  - pip
+  - pip:
+      - attrs==26.1.0
+      - celery==5.7.0
+      - click==8.5.1
+      - django==5.2.20
+      - fastapi==0.170.4
+      - httpx==0.29.0
+      - numpy==2.4.6
+      - pandas==3.1.2
+      - pydantic==2.14.4
+      - pytest==9.2.0
+      - pytest-django==4.14.0
+      - remote-pdb==2.1.0
+      - sqlalchemy==2.1.10
+      - uvicorn==0.58.0
+      - werkzeug==3.1.9
