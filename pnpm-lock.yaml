@@ -186,6 +186,9 @@ catalogs:
     '@aws-sdk/client-api-gateway':
       specifier: 3.1156.0
       version: 3.1156.0
+    '@aws-sdk/client-apigatewayv2':
+      specifier: 3.1178.0
+      version: 3.1178.0
     '@aws-sdk/client-cloudformation':
       specifier: 3.1184.0
       version: 3.1184.0
@@ -403,6 +406,9 @@ importers:
       '@aws-sdk/client-api-gateway':
         specifier: 'catalog:'
         version: 3.1156.0
+      '@aws-sdk/client-apigatewayv2':
+        specifier: 'catalog:'
+        version: 3.1178.0
       '@aws-sdk/client-cloudwatch':
         specifier: 'catalog:'
         version: 3.1183.0
@@ -794,6 +800,10 @@ packages:
 
   '@aws-sdk/client-api-gateway@3.1156.0':
     resolution: {integrity: sha512-2pC2I+n2j5FZ6AuTwptO5AfjfXiUrn8ZBTtXAeW3Xcy3GApAj63TG9g8kV03E96cqQoQliBJHmxL+Xyk7iHW4g==}
+    engines: {node: '>=20.0.0'}
+
+  '@aws-sdk/client-apigatewayv2@3.1178.0':
+    resolution: {integrity: sha512-2BZkLs1/ESW8p2OhY+RFHatO1yk7L8kLxg7VOoDSz7l4Ery1BTnD+LOMU16ag42TsDkQHN2YcZ7E4yHmCnxhtQ==}
     engines: {node: '>=20.0.0'}
 
   '@aws-sdk/client-cloudformation@3.1184.0':
@@ -3104,6 +3114,17 @@ snapshots:
       '@aws-sdk/core': 3.982.2
       '@aws-sdk/credential-provider-node': 3.973.2
       '@aws-sdk/middleware-sdk-api-gateway': 3.972.33
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/fetch-http-handler': 5.8.1
+      '@smithy/node-http-handler': 4.14.2
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
+
+  '@aws-sdk/client-apigatewayv2@3.1178.0':
+    dependencies:
+      '@aws-sdk/core': 3.982.2
+      '@aws-sdk/credential-provider-node': 3.973.2
       '@aws-sdk/types': 3.975.2
       '@smithy/core': 3.43.3
       '@smithy/fetch-http-handler': 5.8.1

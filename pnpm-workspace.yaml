@@ -15,6 +15,7 @@ catalog:
   "@aws-sdk/client-sts": 3.1184.0
   "@aws-sdk/client-iam": 3.1184.0
   "@aws-sdk/client-api-gateway": 3.1156.0
+  "@aws-sdk/client-apigatewayv2": 3.1178.0
   "@aws-sdk/client-xray": 3.1178.0
   "@aws-sdk/client-sqs": 3.1183.0
   "@modelcontextprotocol/client": ^2.6.0
