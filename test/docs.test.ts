@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
+import { servers } from "../apps/faultline/src/servers.ts";
+import { validateArguments } from "../packages/core/src/tool/input.ts";
 import { ROOT, workspacePackages } from "../scripts/workspace.mjs";
 
 const read = (path: string) => readFileSync(path, "utf8");
@@ -64,6 +66,29 @@ describe.each(pages.map((page) => [relative(ROOT, page), page]))("%s", (_name, p
   it("names only tools, arguments and fields that the source has", () => {
     const names = codeSpansOf(page).filter((span) => /^[a-z]+(?:_[a-z]+)+$/.test(span));
     expect(names.filter((name) => !wordsInSource.has(name))).toEqual([]);
+  });
+});
+
+/** A call as the pages write it, with JSON arguments: `tool_name({"name": "value"})`. */
+const CALL = /`([a-z]+(?:_[a-z]+)+)\((.*?)\)`/g;
+
+// The debugger's calls depend on each other, so its page shows a session instead.
+const answeringServers = servers.filter(({ builtIn, name }) => !builtIn && name !== "pdb");
+
+describe.each(answeringServers)("the README of $name", ({ name, tools }) => {
+  const page = proseOf(join(ROOT, "packages", name, "README.md"));
+
+  it("opens with three questions and their calls", () => {
+    const [opening] = page.split(/^## /m);
+    expect(matches(opening, /^\| .*\?.* \| `\w+\(.*\)` \|$/gm)).toHaveLength(3);
+  });
+
+  it.each([...page.matchAll(CALL)])("has a valid call: %s", (_call, toolName, json) => {
+    const tool = tools.find((each) => each.name === toolName);
+    expect(tool, `${name} has no tool ${toolName}`).toBeDefined();
+    const written = JSON.parse(json);
+    // Equal, so no example relies on a number in quotes or the like being converted.
+    expect(validateArguments(tool, written).given).toEqual(written);
   });
 });
 
