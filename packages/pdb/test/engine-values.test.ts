@@ -11,13 +11,16 @@ describeOnPythons("values", (python) => {
   it.each(["main", "thread"])("survive bad reprs in the %s", async (args) => {
     const programs = await Programs.on(python);
     expect(localsOf(await programs.runToMark("bad_repr.py", "", { args }))).toEqual({
-      raises: "<Raises: repr raised RuntimeError>",
-      slow: "<Slow: repr timed out>",
+      raises: expect.stringContaining("Raises object"),
+      slow: expect.stringContaining("Slow object"),
       point: "<Point x=1, y=2>",
       cycle: "[[…]]",
       odd: "['\\udc80', nan, <int of 16610 bits>]",
       ok: "42",
     });
+    expect(await programs.print("p [raises, slow]")).toBe(
+      "[<Raises: repr raised RuntimeError>, <Slow: repr timed out>]",
+    );
     const { attributes } = await examine(programs, "point", { include_attrs: true });
     expect(attributes?.map(({ value }) => value)).toEqual(["<raised KeyError>", "1", "2"]);
   });
@@ -25,10 +28,69 @@ describeOnPythons("values", (python) => {
   it("are shown while the program mocks what the debugger uses", async () => {
     const programs = await Programs.on(python);
     const { span, opaque } = localsOf(await programs.runToMark("mocked.py"));
-    expect([span, opaque]).toEqual(["range(0, 3)", "<Opaque: repr raised RuntimeError>"]);
+    expect([span, opaque]).toEqual(["range(0, 3)", expect.stringContaining("Opaque object")]);
     expect(await programs.print("tbreak 26")).toContain("mocked.py:26");
     expect(localsOf(await programs.move("c")).span).toBe("range(0, 4)");
     expect(await programs.send("c")).toMatchObject({ status: "exited", exit_code: 0 });
+  });
+
+  it("are shown without evaluating anything, unless they are asked for", async () => {
+    const programs = await Programs.on(python);
+    const query = "<Query table='books', rows=None>";
+    expect(localsOf(await programs.runToMark("lazy.py"))).toMatchObject({
+      query,
+      nested: `{'all': [${query}]}`,
+      page: `Page(rows=${query})`,
+      pair: `Pair(left=${query}, right=1)`,
+      wrapper: `Wrapper(${query})`,
+      counted: `<Counted rows=${query}>`,
+      method: `<bound method Query.fetch of ${query}>`,
+      call: expect.stringContaining(`args=(${query},)`),
+      view: `dict_values([${query}])`,
+      rows: `Rows([${query}])`,
+      cached: "<Cached size=2>",
+      draining: expect.stringMatching(/^<Draining items=<list_iterator/),
+      forgiving: `<Forgiving rows=${query}>`,
+      proxy: expect.stringContaining("Proxy"),
+    });
+    expect(await programs.print("args")).toBe(`query = ${query}`);
+    expect((await programs.move("r")).return_value).toBe(query);
+    const { exceptions } = await programs.move("c");
+    expect(exceptions?.map(({ message }) => message)).toEqual([`no rows, rows=${query}`, query]);
+    expect(await programs.print("p EFFECTS, next(NUMBERS)")).toBe("([], 1)");
+    expect(await programs.print("p Query()")).toBe("[1, 2]");
+    expect(await examine(programs, "Query()")).toMatchObject({ value: "[1, 2]" });
+  });
+
+  it("keep a repr of their own that only reads what is stored", async () => {
+    const programs = await Programs.on(python);
+    expect(localsOf(await programs.runToMark("own_reprs.py"))).toEqual({
+      price: "Money(1.50 EUR)",
+      chain: "Node(1, Node(2, None))",
+      ring: "Node(1, …)",
+      order: "<Order PAID: 2 lines, Money(1.50 EUR)> rush",
+      login: "Login(user='ann')",
+      standard: "[PurePosixPath('/a'), Fraction(1, 2), <State.PAID: 1>, datetime.date(2020, 1, 2)]",
+    });
+    const { exceptions } = await programs.move("c");
+    expect(exceptions?.map(({ message }) => message)).toEqual([
+      "declined: Money(1.50 EUR)",
+      "'Node' object has no attribute 'last'",
+    ]);
+  });
+
+  it("show something of each long string in a container", async () => {
+    const programs = await Programs.on(python);
+    programs.write(
+      "long.py",
+      `words = {"text": "many words " * 99, "id": 7}
+unbroken = ["x" * 900, "\\n" + "x" * 900, '{"' + "x" * 900]
+pass  # BREAK`,
+    );
+    expect(localsOf(await programs.runToMark("long.py"))).toEqual({
+      words: expect.stringMatching(/^\{'text': '(many words )+'…, 'id': 7\}$/),
+      unbroken: "[<str of 900 characters>, <str of 901 characters>, <str of 902 characters>]",
+    });
   });
 
   it("come in pages when they are huge", async () => {

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from .familiar import familiar_message
+from .stored import error_arguments, lineage, module_of, owner_of, stored_attributes
+from .trust import holds_only_data, is_library_error
 from .values import Reprs, shorten, type_name
 
 TYPE_CHECKING = False
@@ -46,12 +49,44 @@ def related_exceptions(error: BaseException) -> list[Related]:
 
 def _members(error: BaseException) -> Sequence[BaseException]:
     # By name, so that the backport for Python 3.10 and older counts too.
-    grouped = any(kind.__name__ == "BaseExceptionGroup" for kind in type(error).__mro__)
+    grouped = any(name.endswith(".BaseExceptionGroup") for name in lineage(type(error)))
     return getattr(error, "exceptions", ()) if grouped else ()
 
 
 def exception_message(error: BaseException, reprs: Reprs | None = None) -> str:
-    return shorten((reprs or Reprs()).guarded(str, error), _MESSAGE_WIDTH)
+    """What `str` gives, or else what the exception holds, if `str` might evaluate something."""
+    return shorten(_message(error, reprs or Reprs()), _MESSAGE_WIDTH)
+
+
+def _message(error: BaseException, reprs: Reprs, depth: int = 0) -> str:
+    kind, arguments = type(error), error_arguments(error)
+    stored = stored_attributes(error)
+    writer = owner_of(kind, "__str__") or kind
+    # The built-in ones read nothing but these, whatever else the exception holds.
+    is_built_in = module_of(writer) == "builtins"
+    read = [arguments, *map(stored.get, ("filename", "filename2", "msg"))] if is_built_in else error
+    if is_library_error(writer) and holds_only_data(read):
+        return reprs.guarded(str, error)
+    wraps = len(arguments) == 1 and issubclass(type(arguments[0]), BaseException)
+    if wraps and writer is BaseException and depth < _MAX_EXCEPTIONS:
+        return _message(arguments[0], reprs, depth + 1)
+    text = familiar_message(error)
+    if text is None:
+        text = reprs.rehearsed(error, lambda run: run.text(error), _MESSAGE_WIDTH)
+    return _held_text(error, reprs) if text is None else text
+
+
+def _held_text(error: BaseException, reprs: Reprs) -> str:
+    arguments = [each for each in error_arguments(error) if each is not None]
+    parts = [each if type(each) is str else reprs.text(each) for each in arguments]
+    if not (parts and is_library_error(type(error))):
+        parts += [
+            f"{name}={reprs.text(value)}"
+            for name, value in stored_attributes(error).items()
+            if value is not None and not name.startswith("_")
+            if not any(value is each for each in arguments)
+        ]
+    return ", ".join(parts) or "<its text is not shown, as making it could change the program>"
 
 
 def describe_exceptions(related: Sequence[Related]) -> list[Json]:

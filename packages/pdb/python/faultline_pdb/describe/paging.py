@@ -9,6 +9,9 @@ from itertools import islice
 from time import monotonic
 
 from .limits import TimeLimit, within
+from .stored import inherited
+from .table_text import TableText
+from .tables import Table, read_table
 from .values import Reprs, cut_point, length_of, type_name
 
 TYPE_CHECKING = False
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 
 _PAGE_CHARS = 4000
 _PAGE_ITEMS = 50
+_PAGE_ROWS = 10
 _WHOLE_WIDTH = 600
 _SUMMARY_WIDTH = 60
 _MAX_ATTRIBUTES = 100
@@ -30,9 +34,11 @@ _METHODS = (types.FunctionType, types.MethodType, types.BuiltinFunctionType)
 
 def examine(expression: str, value: Any, offset: int = 0, attributes: bool = False) -> Json:
     """Iterators are never consumed."""
-    reprs = Reprs(2 * _SECONDS, each=_SECONDS)
+    reprs = Reprs(2 * _SECONDS, each=_SECONDS, asked=True)
     page: Json = {"expression": expression, "type": type_name(value), "next_offset": None}
-    if issubclass(type(value), (str, bytes, bytearray)) and _reads_as_text(value):
+    if table := read_table(value):
+        page.update(_row_page(table, offset, reprs))
+    elif issubclass(type(value), (str, bytes, bytearray)) and _reads_as_text(value):
         page.update(_string_page(value, offset))
     elif issubclass(type(value), (Mapping, *_SEQUENCES)):
         page.update(_item_page(value, offset, reprs))
@@ -45,7 +51,7 @@ def examine(expression: str, value: Any, offset: int = 0, attributes: bool = Fal
 
 def _reads_as_text(value: object) -> bool:
     """A subclass with a repr of its own, such as an enum member, has more to say than its text."""
-    return type(value).__repr__ in (str.__repr__, bytes.__repr__, bytearray.__repr__)
+    return inherited(type(value), "__repr__") in (str.__repr__, bytes.__repr__, bytearray.__repr__)
 
 
 def _text_end(text: str, offset: int) -> int:
@@ -59,12 +65,27 @@ def _string_page(value: str | bytes | bytearray, offset: int) -> Json:
 
 
 def _repr_page(value: object, offset: int, reprs: Reprs) -> Json:
-    if type(value) is int or type(value).__repr__ is object.__repr__:
+    if type(value) is int or inherited(type(value), "__repr__") is object.__repr__:
         text = reprs.text(value, _PAGE_CHARS)
     else:
         text = reprs.guarded(repr, value)
     end = _text_end(text, offset)
     return {"value": text[offset:end], "next_offset": end if end < len(text) else None}
+
+
+def _row_page(table: Table, offset: int, reprs: Reprs) -> Json:
+    text = TableText(table, reprs)
+    lines = [text.heading(_PAGE_CHARS // 2)]
+    count = _PAGE_ITEMS if len(table.shape) < 2 else _PAGE_ROWS
+    room = _PAGE_CHARS - len(lines[0])
+    for line in text.lines(offset, offset + count, _WHOLE_WIDTH):
+        lines.append(line)
+        room -= len(line)
+        if room <= 0:
+            break
+    end = offset + len(lines) - 1
+    following = end if offset < end < table.length else None
+    return {"value": "\n".join(lines), "length": table.length, "next_offset": following}
 
 
 def _item_page(value: Any, offset: int, reprs: Reprs) -> Json:

@@ -1,12 +1,22 @@
-"""Bounded reprs that neither raise nor hang."""
+"""Bounded reprs that neither raise nor hang, and that run nothing which could have an effect."""
 
 from __future__ import annotations
 
 import collections
 from itertools import islice
 from time import monotonic
+from types import FunctionType, SimpleNamespace
 
+from .cutting import WIDTH, cut_point, quoted, shorten
+from .doubles import Rehearsal, can_rehearse
+from .familiar import declared_fields, familiar_text
 from .limits import TimeLimit, within
+from .stored import inherited, owner_of, stored_attributes, type_name
+from .table_text import TableText
+from .tables import Omitted, read_table
+from .trust import has_harmless_repr, is_installed
+
+__all__ = ["WIDTH", "Reprs", "cut_point", "length_of", "shorten", "type_name"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,12 +25,11 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
-WIDTH = 160
 _REPR_SECONDS = 0.25
 _MAX_DEPTH = 6
 _MAX_INT_BITS = 10_000
-_LONGEST_WORD = 4096
-_WORD_BREAKS = frozenset(" \t\r\n\"',;()[]{}<>")
+_NARROWEST = 20
+_NARROWEST_REPR = 60
 _BRACKETS: dict[type, tuple[str, str]] = {
     list: ("[", "]"),
     tuple: ("(", ")"),
@@ -31,45 +40,14 @@ _BRACKETS: dict[type, tuple[str, str]] = {
     collections.defaultdict: ("defaultdict({", "})"),
     collections.OrderedDict: ("OrderedDict({", "})"),
     collections.Counter: ("Counter({", "})"),
+    type({}.keys()): ("dict_keys([", "])"),
+    type({}.values()): ("dict_values([", "])"),
+    type({}.items()): ("dict_items([", "])"),
 }
 _SIZED = (str, bytes, bytearray, list, tuple, dict, set, frozenset, collections.deque)
-
-
-def _before_login(text: str, limit: int) -> int:
-    """A URL's password may hold a comma or a bracket, and is known only by the `@` after it."""
-    scheme_end = text.rfind("://", max(limit - WIDTH, 0), limit)
-    login = text[scheme_end : scheme_end + 2 * WIDTH].partition("@")[0]
-    login_end = scheme_end + len(login)
-    is_login = scheme_end >= 0 and text.startswith("@", login_end) and " " not in login
-    return scheme_end if is_login and login_end >= limit else limit
-
-
-def cut_point(text: str, limit: int) -> int:
-    """Where to cut near `limit`. Half a secret would no longer be known as one, and go unmasked."""
-    if len(text) <= limit:
-        return len(text)
-    limit = _before_login(text, limit)
-    start = end = limit
-    while start > 0 and text[start - 1] not in _WORD_BREAKS:
-        start -= 1
-    while end < len(text) and end - start <= _LONGEST_WORD and text[end] not in _WORD_BREAKS:
-        end += 1
-    if end - start > _LONGEST_WORD:  # Bulk data: longer than any key or token.
-        return limit
-    return start or (limit if text.startswith("://", limit) else end)
-
-
-def shorten(text: str, limit: int) -> str:
-    """Keeps whole words only, so a first word far beyond the limit is left out."""
-    end = cut_point(text, limit)
-    if end > limit + WIDTH:
-        return "…"
-    return text if end == len(text) else text[:end] + "…"
-
-
-def type_name(value: object) -> str:
-    """Read past any metaclass, whose code could fail."""
-    return str(type.__getattribute__(type(value), "__name__"))
+_BASES: tuple[Any, ...] = (dict, list, tuple, set, frozenset, collections.deque)
+_TELLING = (id(str), id(int))
+_SCALAR_BASES: tuple[Any, ...] = (str, bytes, int, float)
 
 
 def length_of(value: object) -> int | None:
@@ -81,13 +59,22 @@ def length_of(value: object) -> int | None:
 
 
 class Reprs:
-    """Writes reprs that share one allowance of time, so that many slow ones do not add up."""
+    """Writes reprs that share one allowance of time, so that many slow ones do not add up.
 
-    def __init__(self, seconds: float = 1.0, each: float = _REPR_SECONDS) -> None:
+    An object's own repr may run a query or use up an iterator. It is called only where it is known
+    to be harmless, or where the caller has `asked` for this very value. Otherwise it is rehearsed
+    on a double, and failing that the object is shown by what it has in store.
+    """
+
+    def __init__(
+        self, seconds: float = 1.0, each: float = _REPR_SECONDS, *, asked: bool = False
+    ) -> None:
         self._deadline = monotonic() + seconds
         self._each = each
+        self._asked = asked
         self._slow_types: set[int] = set()
         self._open: list[int] = []
+        self._is_timed = False
 
     def variable(self, name: str, value: object, width: int = WIDTH) -> Json:
         described: Json = {"name": name, "type": type_name(value), "value": self.text(value, width)}
@@ -102,6 +89,44 @@ class Reprs:
         except Exception as error:
             return f"<{type_name(value)}: repr raised {type_name(error)}>"
 
+    def guarded(self, show: Callable[[Any], str], value: object) -> str:
+        """Calls `repr` or `str` on the real object, and says so in its place if that fails."""
+        label = f"<{type_name(value)}: {show.__name__}"
+        if monotonic() >= self._deadline or id(type(value)) in self._slow_types:
+            return f"{label} skipped to save time>"
+        try:
+            return within(min(self._each, self._seconds_left()), lambda: show(value))
+        except TimeLimit:
+            self._slow_types.add(id(type(value)))
+            return f"{label} timed out>"
+        except BaseException as error:
+            return f"{label} raised {type_name(error)}>"
+
+    def rehearsed(self, value: object, work: Callable[[Rehearsal], str], width: int) -> str | None:
+        """None if the work needs the real object, fails, or takes too long."""
+        if monotonic() >= self._deadline or id(type(value)) in self._slow_types:
+            return None
+        rehearsal = Rehearsal(lambda held: self.text(held, width))
+        is_nested, self._is_timed = self._is_timed, True
+        self._open.append(id(value))
+        try:
+            if is_nested:
+                return work(rehearsal)
+            return within(min(self._each, self._seconds_left()), lambda: work(rehearsal))
+        except Exception:
+            return None
+        except TimeLimit:
+            if is_nested:
+                raise
+            self._slow_types.add(id(type(value)))
+            return None
+        finally:
+            self._open.pop()
+            self._is_timed = is_nested
+
+    def _seconds_left(self) -> float:
+        return max(self._deadline - monotonic(), 0.001)
+
     def _text(self, value: Any, width: int) -> str:
         kind: Any = type(value)
         if value is None or kind is bool or kind is float:
@@ -110,55 +135,96 @@ class Reprs:
             bits = value.bit_length()
             return repr(value) if bits < min(width * 4, _MAX_INT_BITS) else f"<int of {bits} bits>"
         if kind is str or kind is bytes or kind is bytearray:
-            return _quoted(value, width)
+            return quoted(value, width)
         if type(kind) is type and kind in _BRACKETS:
             return self._container(value, width)
-        if kind.__repr__ is object.__repr__:
-            return self._plain_object(value, width)
-        return shorten(self.guarded(repr, value), width)
+        if value is Omitted or id(value) in self._open or len(self._open) > _MAX_DEPTH:
+            return "…"
+        if table := read_table(value):
+            return TableText(table, self).brief(width)
+        own = self._own_repr(value, width)
+        if own is None:
+            return self._from_store(value, width)
+        return shorten(own, max(width, _NARROWEST_REPR))
 
-    def guarded(self, show: Callable[[Any], str], value: object) -> str:
-        """Calls `repr` or `str`, and says so in its place if that fails."""
-        seconds = min(self._each, self._deadline - monotonic())
-        label = f"<{type_name(value)}: {show.__name__}"
-        if seconds <= 0 or id(type(value)) in self._slow_types:
-            return f"{label} skipped to save time>"
+    def _own_repr(self, value: object, width: int) -> str | None:
+        method = inherited(type(value), "__repr__")
+        if method is object.__repr__:
+            return None
+        if self._asked:
+            return self.guarded(repr, value)
+        if has_harmless_repr(value):
+            # One written in Python may still wait for a lock.
+            return self.guarded(repr, value) if type(method) is FunctionType else repr(value)
+        if not can_rehearse(method):
+            return None
+        return self.rehearsed(value, lambda run: str.__str__(run.call(value, "__repr__")), width)
+
+    def _from_store(self, value: Any, width: int) -> str:
+        kind = type(value)
+        self._open.append(id(value))
         try:
-            return within(seconds, lambda: show(value))
-        except TimeLimit:
-            self._slow_types.add(id(type(value)))
-            return f"{label} timed out>"
-        except BaseException as error:
-            return f"{label} raised {type_name(error)}>"
+            if familiar := familiar_text(value, lambda held: self.text(held, width)):
+                return familiar
+        finally:
+            self._open.pop()
+        name, stored = type_name(value), stored_attributes(value)
+        fields: Any = declared_fields(kind)
+        if issubclass(kind, tuple) and type(names := inherited(kind, "_fields")) is tuple:
+            fields, stored = names, dict(zip(names, tuple.__iter__(value)))
+        if fields is not None or kind is SimpleNamespace:
+            pairs = [(key, stored[key]) for key in fields or () if key in stored]
+            shown = stored.items() if fields is None else pairs
+            return f"{name}({self.joined(value, shown, self.field, width)})"
+        for base in _SCALAR_BASES:
+            if issubclass(kind, base):
+                return f"{name}({self.text(base.__getnewargs__(value)[0], width)})"
+        # One that is empty may keep its items elsewhere, or fetch them when it is asked.
+        base = next((base for base in _BASES if issubclass(kind, base)), None)
+        if base and (base.__len__(value) or owner_of(kind, "__len__") is base):
+            return f"{name}({self._items(value, base, width)})"
+        return self._attributes(value, stored, width)
+
+    def _attributes(self, value: object, stored: dict[str, Any], width: int) -> str:
+        """The private ones come last. A library's are left out: its repr may hide a password."""
+        pairs = [pair for pair in stored.items() if not pair[0].startswith("_")]
+        if is_installed(type(value)):
+            pairs.sort(key=lambda pair: id(type(pair[1])) not in _TELLING)
+        else:
+            pairs += [pair for pair in stored.items() if _is_own_private(*pair)]
+        if not pairs:
+            return object.__repr__(value)
+        return f"<{type_name(value)} {self.joined(value, pairs, self.field, width)}>"
 
     def _container(self, value: Any, width: int) -> str:
         if not value:
-            return repr(value)
+            is_bare = type(value) is not collections.defaultdict  # Its repr shows its factory.
+            return repr(value) if is_bare else "defaultdict({})"
         opening, closing = _BRACKETS[type(value)]
         if type(value) is tuple and len(value) == 1:
             closing = ",)"
-        entries = value.items() if isinstance(value, dict) else value
-        show = self._pair if isinstance(value, dict) else self.text
-        return opening + self._joined(value, entries, show, width) + closing
+        if isinstance(value, dict):
+            return opening + self.joined(value, _pairs(value), self._pair, width) + closing
+        return opening + self.joined(value, value, self.text, width) + closing
 
-    def _plain_object(self, value: object, width: int) -> str:
-        """The default repr is only an address, so the attributes stand in for it."""
-        try:
-            fields = dict.items(object.__getattribute__(value, "__dict__"))
-        except Exception:
-            return object.__repr__(value)
-        if not fields:
-            return object.__repr__(value)
-        return f"<{type_name(value)} {self._joined(value, fields, self._field, width)}>"
+    def _items(self, value: Any, base: Any, width: int) -> str:
+        if base is dict:
+            return f"{{{self.joined(value, _pairs(value), self._pair, width)}}}"
+        return f"[{self.joined(value, base.__iter__(value), self.text, width)}]"
 
     def _pair(self, pair: tuple[object, object], width: int) -> str:
         key = self.text(pair[0], width)
-        return f"{key}: {self.text(pair[1], max(width - len(key), 20))}"
+        return f"{key}: {self._share(pair[1], max(width - len(key), _NARROWEST))}"
 
-    def _field(self, pair: tuple[object, object], width: int) -> str:
-        return f"{pair[0]}={self.text(pair[1], width)}"
+    def field(self, pair: tuple[object, object], width: int) -> str:
+        return f"{pair[0]}={self._share(pair[1], width)}"
 
-    def _joined(
+    def _share(self, value: object, width: int) -> str:
+        """One long text should not crowd out the names after it."""
+        is_long = type(value) is str and len(value) > width
+        return self.text(value, max(width // 2, _NARROWEST) if is_long else width)
+
+    def joined(
         self, owner: object, entries: Iterable[Any], show: Callable[[Any, int], str], width: int
     ) -> str:
         if id(owner) in self._open or len(self._open) >= _MAX_DEPTH:
@@ -171,7 +237,7 @@ class Reprs:
                 if width <= 0:
                     parts.append("…")
                     break
-                parts.append(show(entry, max(width, 20)))
+                parts.append(show(entry, max(width, _NARROWEST)))
                 width -= len(parts[-1]) + 2
         except RuntimeError:
             parts.append("…")
@@ -180,14 +246,13 @@ class Reprs:
         return ", ".join(parts)
 
 
-def _quoted(value: str | bytes | bytearray, width: int) -> str:
-    """A first word far beyond the width cannot be cut safely, so only the size is given."""
-    if len(value) <= width:
-        return repr(value)
-    head = value[: width + _LONGEST_WORD + 1]
-    text = head if isinstance(head, str) else head.decode("latin-1")
-    end = cut_point(text, width)
-    if end > width + WIDTH:
-        unit = "characters" if isinstance(value, str) else "bytes"
-        return f"<{type_name(value)} of {len(value)} {unit}>"
-    return repr(value[:end]) + ("…" if end < len(value) else "")
+def _pairs(mapping: Any) -> Iterable[tuple[object, object]]:
+    is_ordered = issubclass(type(mapping), collections.OrderedDict)
+    return collections.OrderedDict.items(mapping) if is_ordered else dict.items(mapping)
+
+
+def _is_own_private(name: str, value: object) -> bool:
+    """Not the bookkeeping that a library, such as an ORM, hangs on the program's object."""
+    kind = type(value)
+    is_bookkeeping = is_installed(kind) and inherited(kind, "__repr__") is object.__repr__
+    return name.startswith("_") and not name.endswith("__") and not is_bookkeeping

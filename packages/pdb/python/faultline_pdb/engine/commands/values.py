@@ -61,7 +61,7 @@ def _evaluated(context: Context, work: Callable[[], object], show: Callable[[obj
 
 
 def _text(value: object) -> str:
-    return Reprs(_REPR_SECONDS, each=_REPR_SECONDS).text(value, _WIDTH)
+    return Reprs(_REPR_SECONDS, each=_REPR_SECONDS, asked=True).text(value, _WIDTH)
 
 
 def _text_unless_none(value: object) -> str:
