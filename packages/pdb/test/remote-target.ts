@@ -12,19 +12,31 @@ export const PATIENTLY = { timeout: 20_000 };
 /** A stock pdb on a socket file. Its options imitate other remote pdbs. */
 const STOCK = `import pdb, socket, sys
 
-def attach(crlf=False, streams=False, statements=True, wait=None):
+def attach(crlf=False, streams=False, statements=True, wait=None, hangs_up=None):
     server = socket.socket()
     server.bind(("127.0.0.1", 0))
     server.listen(1)
     sys.stderr.write("listening on 127.0.0.1:%d\\n" % server.getsockname()[1])
     sys.stderr.flush()
-    file = server.accept()[0].makefile("rw", newline="\\r\\n" if crlf else None)
+    client = server.accept()[0]
+    file = client.makefile("rw", newline="\\r\\n" if crlf else None)
     server.close()
     debugger = pdb.Pdb(stdin=LfLines(file) if crlf else file, stdout=file, readrc=False)
     if streams:
         sys.stdout = file
     if not statements:
         debugger.default = lambda line: debugger.error("statements are off")
+    if hangs_up:
+        def do_continue(argument):
+            debugger.stdin, debugger.stdout = sys.stdin, sys.stdout
+            if hangs_up == "for good":
+                client.shutdown(socket.SHUT_RDWR)
+            file.close()
+            client.close()
+            debugger.set_continue()
+            return True
+        debugger.do_continue = debugger.do_c = do_continue
+        debugger.client = None if hangs_up == "unseen" else client
     if wait:
         wait()
     debugger.set_trace(sys._getframe(1))

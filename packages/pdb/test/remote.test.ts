@@ -154,6 +154,52 @@ done = True
     await target.expectToFinish("total 10");
   });
 
+  it("keeps its breakpoints in a pdb that hangs up on continue", async () => {
+    const target = start(program('stock.attach(hangs_up="at once")'));
+    const { send } = await attach(target);
+    await send("b 10, step > 2");
+    expect(localsOf(await send("c")).step).toBe("3");
+    expect(localsOf(await send("c")).step).toBe("4");
+    await send("cl");
+    expect((await send("c")).status).toBe("disconnected");
+    await target.expectToFinish("total 10");
+  });
+
+  it.each(["for good", "unseen"])("says so where they are lost (%s)", async (how) => {
+    const target = start(program(`stock.attach(hangs_up="${how}")`));
+    const { send } = await attach(target);
+    await send("b 10");
+    expect((await send("c")).reason).toContain("Breakpoint 1 can no longer stop it");
+    await target.expectToFinish("total 10");
+  });
+
+  it("takes no breakpoint in plain text from a pdb that may hang up", async () => {
+    const target = start(program('stock.attach(hangs_up="at once", statements=False)'));
+    const { client, send } = await attach(target);
+    expect(await client.error("set_breakpoint", { line_number: 10 })).toContain("may hang up");
+    await send("c");
+    await target.expectToFinish("total 10");
+  });
+
+  it.each(["", "statements=False"])("evaluates no lazy local (%s)", async (options) => {
+    const target = start(`import stock
+class Lazy:
+    def __repr__(self):
+        print("evaluated")
+def make():
+    lazy, held = Lazy(), [Lazy()]
+    stock.attach(${options})
+    return ${options ? "1" : "lazy"}
+make()
+print("done")
+`);
+    const { send, call } = await attach(target);
+    expect(localsOf(await send("r")).lazy).toContain("Lazy object");
+    await call("end_debug");
+    await target.expectToFinish("done");
+    expect(target.stdout).toBe("done\n");
+  });
+
   it("waits for a first prompt, and then sets the breakpoints", async () => {
     const waiting = `def wait():\n        ${UNTIL_GO}\n    stock.attach(wait=wait)`;
     const target = start(program(waiting));

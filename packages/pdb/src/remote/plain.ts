@@ -14,9 +14,14 @@ const VALUE_CHARS = 160;
 const MAX_FRAMES = 12;
 const FRAME = /^([> ]) (.+?)\((\d+)\)([^\s(]+)\(\)(?:->(.*))?\n(?:-> (.*)\n)?/gm;
 const SOURCE_LINE = /^ *(\d+) [ B]?(?:->|>>)? *\t(.*)$/gm;
+/** Whether a value is built-in data throughout. Any other repr could evaluate something. */
+const IS_DATA =
+  "lambda f, v, depth: type(v) in (type(None), bool, int, float, bytes, type(u''), type(2**64)) or depth > 0 and type(v) in (list, tuple, set, frozenset, dict) and all(f(f, x, depth - 1) for x in (v.items() if type(v) is dict else v))";
+const SHOWN = `(lambda f, v: repr(v)[:2000] if f(f, v, 8) else object.__repr__(v))(${IS_DATA}, i[1])`;
 /** In hex, which every version of Python prints alike. */
-const LOCALS =
-  "p __import__('binascii').hexlify(__import__('json').dumps(list(map(lambda i: [i[0], type(i[1]).__name__, repr(i[1])[:2000]], list(locals().items())))).encode())";
+const LOCALS = `p __import__('binascii').hexlify(__import__('json').dumps(list(map(lambda i: [i[0], type(i[1]).__name__, ${SHOWN}], list(locals().items())))).encode())`;
+const CONTINUE_MODULE =
+  "p [f[0].f_locals['self'].do_continue.__module__ for f in __import__('inspect').stack(0) if f[3] == 'cmdloop'][0]";
 const localRows = z.array(z.tuple([z.string(), z.string(), z.string()]));
 
 interface Entry extends ActiveBreakpoint {
@@ -67,6 +72,10 @@ export class PlainPdb implements Dialect {
 
   async setBreakpoints(breakpoints: RemoteBreakpoint[]): Promise<ActiveBreakpoint[]> {
     if (breakpoints.some((item) => item.log_message)) throw refusal("cannot log at a breakpoint");
+    // Without the helper code, nothing could rescue a program that stops after its pdb has hung up.
+    if (breakpoints.length > 0 && (await this.#ask(CONTINUE_MODULE)).trim() !== "'pdb'") {
+      throw refusal("takes no breakpoints, as its own `continue` may hang up. Use `until LINE`");
+    }
     const entries: Entry[] = [];
     try {
       for (const item of breakpoints) entries.push(await this.#place(item));

@@ -157,6 +157,13 @@ export class RemoteProgram {
     return withoutStopLines(before + match[0]);
   }
 
+  #lostBreakpoints(): string {
+    const ids = this.breakpoints.map(({ id }) => id);
+    if (ids.length === 0) return "";
+    const names = `${ids.length > 1 ? "Breakpoints" : "Breakpoint"} ${ids.join(", ")}`;
+    return ` ${names} can no longer stop it, until restart_debug connects again.`;
+  }
+
   #onClose(): void {
     if (this.isOver) return;
     const exit = this.#peer.isRpdb ? this.#wire.cut(RPDB_EXITED) : null;
@@ -164,7 +171,7 @@ export class RemoteProgram {
       ? { status: "exited", exit_code: Number(exit[1]) }
       : {
           status: "disconnected",
-          reason: `${this.#wire.address} closed the connection. The program has ended, or its debugger has let go.`,
+          reason: `${this.#wire.address} closed the connection. The program has ended, or its debugger has let go.${this.#lostBreakpoints()}`,
         };
   }
 }

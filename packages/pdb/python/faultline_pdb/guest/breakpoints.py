@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..engine.evaluation import compile_expression, error_line, evaluate
 from ..engine.log_message import LogMessage
 from ..engine.places import check_line
+from .guard import guard_of
 from .places import find_file, find_function, loaded_files
 
 if TYPE_CHECKING:
@@ -52,7 +53,11 @@ class Breakpoints:
         self.fired: int | None = None
         self._placed: dict[int, Placed] = {}
         self._entries: list[bdb.Breakpoint] = []
-        self._debugger: Any = None
+        self.debugger: Any = None
+
+    @property
+    def is_armed(self) -> bool:
+        return bool(self._entries)
 
     def replace(self, debugger: Any, wanted: list[Json]) -> None:
         loaded = loaded_files([frame.f_code.co_filename for frame, _ in debugger.stack[::-1]])
@@ -67,13 +72,13 @@ class Breakpoints:
     def follow(self, debugger: Any) -> None:
         """Each `set_trace` may make a new pdb. Temporary breakpoints that fired go now, too."""
         left = {number: placed for number, placed in self._placed.items() if not placed.spent}
-        if debugger is not self._debugger or len(left) < len(self._placed):
+        if debugger is not self.debugger or len(left) < len(self._placed):
             self._placed = left
             self._enter(debugger)
 
     def clear(self) -> None:
         self._placed = {}
-        self._enter(self._debugger)
+        self._enter(self.debugger)
 
     def disable(self) -> None:
         """Safe from another thread, while the program runs."""
@@ -95,7 +100,7 @@ class Breakpoints:
             if placed.condition and not evaluate(placed.condition, frame):
                 return False
         except Exception as error:
-            self._debugger.message(
+            self.debugger.message(
                 f"The condition of breakpoint {number} raised {error_line(error)}"
             )
             self.fired = number
@@ -105,19 +110,19 @@ class Breakpoints:
             return False
         placed.spent = bool(wanted.get("temporary"))
         if placed.message:
-            self._debugger.message(placed.message.fill(frame))
+            self.debugger.message(placed.message.fill(frame))
             return False
         self.fired = number
         return True
 
     def _enter(self, debugger: Any) -> None:
         for entry in self._entries:
-            for owner in (self._debugger, debugger):
+            for owner in (self.debugger, debugger):
                 # The person at the terminal may have cleared it already.
                 with contextlib.suppress(KeyError, ValueError):
                     owner.clear_bpbynumber(entry.number)
         self._entries = []
-        self._debugger = debugger
+        self.debugger = debugger
         # pdb looks no further than the first on a line that stops, so those that log go first.
         for number, placed in sorted(self._placed.items(), key=lambda item: not item[1].message):
             if placed.wanted.get("disabled"):
@@ -136,5 +141,9 @@ TABLE = Breakpoints()
 
 
 def hit(number: int) -> bool:
-    """Called by the condition, which `bdb.effective` evaluates."""
-    return TABLE.should_stop(number, sys._getframe(2).f_locals["frame"])
+    """Called by the condition, which `bdb.effective` evaluates for `Bdb.break_here`."""
+    asking = sys._getframe(3).f_locals
+    debugger = asking["self"]
+    # pdbs share their breakpoints, and a later one may have nobody at its prompt.
+    is_ours = hasattr(debugger, "rpdb_console") or guard_of(debugger) is not None
+    return is_ours and TABLE.should_stop(number, asking["frame"])

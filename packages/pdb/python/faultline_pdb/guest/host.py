@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import bdb
+import linecache
 import sys
 from collections.abc import Iterator
 from types import FrameType
 from typing import Any
 
+from ..describe.values import Reprs
 from ..engine.channel import Refusal
+from ..engine.evaluation import error_line
 
 
 def callers(frame: FrameType | None) -> Iterator[FrameType]:
@@ -45,6 +48,24 @@ def keep_edits(debugger: Any) -> None:
         import ctypes
 
         ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(debugger.curframe), ctypes.c_int(0))
+
+
+def show_values_safely(debugger: Any) -> None:
+    """pdb's own lines about a stop show a return value or an exception, which may evaluate it."""
+
+    def format_stack_entry(entry: tuple[FrameType, int], prefix: str = ": ") -> str:
+        frame, line = entry
+        file = debugger.canonic(frame.f_code.co_filename)
+        text = f"{file}({line}){frame.f_code.co_name}()"
+        is_selected = frame is debugger.curframe and sys.version_info < (3, 13)
+        names = debugger.curframe_locals if is_selected else frame.f_locals
+        if "__return__" in names:
+            text += f"->{Reprs().text(names['__return__'])}"
+        source = linecache.getline(file, line or 0, frame.f_globals).strip()
+        return f"{text}{prefix}{source}" if source else text
+
+    debugger.format_stack_entry = format_stack_entry
+    debugger._format_exc = error_line
 
 
 def hide_launcher(debugger: Any) -> None:

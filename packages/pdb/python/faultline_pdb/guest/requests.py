@@ -12,8 +12,8 @@ from ..engine.channel import Refusal
 from ..engine.evaluation import error_line
 from .breakpoints import TABLE
 from .commands import limited, run_command, value_of
-from .guard import guard
-from .host import find_debugger, keep_edits
+from .guard import guard, guard_of
+from .host import find_debugger, keep_edits, show_values_safely
 from .stops import Stop, arrive, describe_stop
 
 if TYPE_CHECKING:
@@ -35,15 +35,19 @@ def serve(encoded: str) -> None:
 
 
 def leave() -> None:
+    """Makes way for the guest of a later connection."""
     TABLE.clear()
+    if earlier := guard_of(TABLE.debugger):
+        earlier.hang_up()
 
 
 def _settle_in(debugger: Any, continued: bool) -> None:
     console = getattr(debugger, "rpdb_console", None)
     if console is None:
-        guard(debugger, leave)
+        guard(debugger, TABLE)
     elif TABLE.disable not in console.on_leave:
         console.on_leave.append(TABLE.disable)
+    show_values_safely(debugger)
     if console:
         keep_edits(debugger)
     if not isinstance(debugger.stack, Stop):
@@ -94,7 +98,7 @@ def _set_breakpoints(debugger: Any, request: Json) -> Json:
 
 
 def _detach(debugger: Any, _request: Json) -> Json:
-    leave()
+    TABLE.clear()
     return {}
 
 
