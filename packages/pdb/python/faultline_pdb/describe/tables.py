@@ -142,7 +142,11 @@ def _numpy_array(array: Any) -> Table:
 def _torch_tensor(tensor: Any) -> Table:
     facts = f"dtype={tensor.dtype} device={tensor.device}"
     facts += " requires_grad" if tensor.requires_grad else ""
-    in_memory = tensor.device.type == "cpu" and type_name(tensor) in ("Tensor", "Parameter")
+    is_dense = str(tensor.layout) == "torch.strided"
+    facts += "" if is_dense else f" layout={tensor.layout}"
+    in_memory = (
+        is_dense and tensor.device.type == "cpu" and type_name(tensor) in ("Tensor", "Parameter")
+    )
     return _grid(tensor, facts, (lambda at: tensor.detach()[at].tolist()) if in_memory else None)
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from types import CodeType
 
 from ..describe.frames import is_library
+from ..describe.stored import instance_dict
 from ..engine.channel import Refusal
 from ..engine.places import _compiled, _walk, check_function, is_named
 
@@ -23,10 +24,7 @@ def loaded_files(stack_files: Sequence[str]) -> list[str]:
 
 
 def _namespace(module: object) -> dict[str, object]:
-    try:
-        return dict(object.__getattribute__(module, "__dict__"))
-    except AttributeError:
-        return {}
+    return dict(instance_dict(module))
 
 
 def find_file(path: str, line: int, text: str | None, loaded: Sequence[str]) -> str:
