@@ -1,11 +1,11 @@
-const NUMBER = new Intl.NumberFormat("en-US", {
-  maximumFractionDigits: 20,
-  signDisplay: "negative",
-});
+const PLAIN_NUMBER = /^(-?\d{1,21})(\.\d{1,20})?$/;
 
 /** `1,234.5`, never rounded. */
 export function formatNumber(value: number): string {
-  return NUMBER.format(value);
+  const [, whole, fraction = ""] = PLAIN_NUMBER.exec(String(value)) ?? [];
+  if (whole) return whole.replace(/\B(?=(?:\d{3}){1,7}$)/g, ",") + fraction;
+  // Only for the likes of 1e-7: a process's first use of Intl costs some 20 ms and 7 MB.
+  return value.toLocaleString("en-US", { maximumFractionDigits: 20, signDisplay: "negative" });
 }
 
 /** `1 event`, `1,234 events`. */
