@@ -10,22 +10,40 @@ import { keepReachable } from "./prune.mjs";
 const DEFINE_REQUIRE =
   'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
 
+// jira.js imports zod as `{ z }`, for which esbuild keeps all of it. Its translations, 260 KB that
+// nothing selects, would be read at every start.
+/** @type {import("esbuild").Plugin} */
+const ENGLISH_ZOD = {
+  name: "english-zod",
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+  },
+};
+
+/** @satisfies {import("esbuild").BuildOptions} */
+export const BUNDLE_OPTIONS = {
+  bundle: true,
+  // Entries share their code, and what `import()` loads gets a chunk of its own.
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  // It resolves workspace packages to their source, where unused code drops out.
+  tsconfig: fileURLToPath(new URL("../../tsconfig.json", import.meta.url)),
+  mainFields: ["module", "main"],
+  banner: { js: DEFINE_REQUIRE },
+  plugins: [ENGLISH_ZOD],
+  legalComments: "none",
+  metafile: true,
+};
+
 /** Bundles each `src/NAME.ts` into `outdir/NAME.js`, with the licence notices of what was inlined. */
 export async function bundle(outdir, names, options) {
   const { metafile } = await build({
     entryPoints: names.map((name) => `src/${name}.ts`),
-    bundle: true,
-    // Entries share their code, and what `import()` loads gets a chunk of its own.
-    splitting: true,
-    format: "esm",
-    platform: "node",
-    target: "node20",
-    // It resolves workspace packages to their source, where unused code drops out.
-    tsconfig: fileURLToPath(new URL("../../tsconfig.json", import.meta.url)),
-    mainFields: ["module", "main"],
-    banner: { js: DEFINE_REQUIRE },
-    legalComments: "none",
-    metafile: true,
+    ...BUNDLE_OPTIONS,
     outdir,
     ...options,
   });
