@@ -109,14 +109,15 @@ function cluesIn({ findings = [], mentions = [] }: Evidence): Clue[] {
 
 /** An argument ends up in a request, and so in another service's logs and history. */
 function refuseCredentials(toolbox: Toolbox, tool: Tool, { given }: ValidArguments): void {
-  for (const [name, value] of Object.entries(given)) {
-    if (tool.pasted?.includes(name) || !toolbox.carriesCredential(value)) continue;
-    throw new FaultlineError(
-      "invalid_input",
-      `${tool.name}: ${name} holds a credential of this server, so nothing was sent. ` +
-        "Leave it out, or search for the text around it.",
-    );
-  }
+  const sent = Object.keys(given).filter((name) => !tool.pasted?.includes(name));
+  // All at once first, since each question has the vendors' files read again.
+  if (!toolbox.carriesCredential(sent.map((name) => given[name]))) return;
+  const name = sent.find((each) => toolbox.carriesCredential(given[each]));
+  throw new FaultlineError(
+    "invalid_input",
+    `${tool.name}: ${name} holds a credential of this server, so nothing was sent. ` +
+      "Leave it out, or search for the text around it.",
+  );
 }
 
 /** A new error without the old one's cause and stack, either of which may hold a secret. */

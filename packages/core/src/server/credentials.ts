@@ -1,4 +1,5 @@
 import { unescape as percentDecoded } from "node:querystring";
+import { memoize } from "es-toolkit";
 import { Redactor } from "../redact/redactor.ts";
 import { Secrets, SHORTEST_DISTINCTIVE } from "../redact/secrets.ts";
 import type { Configuration, Given, Setting, Settings } from "../settings/setting.ts";
@@ -54,11 +55,12 @@ export class Credentials {
   }
 
   readonly #given: Given = {
-    setting: (key) => {
+    // A setting stays as it was given. In a library, the variables may change.
+    setting: memoize((key: string) => {
       const setting = this.#settings[key];
       const found = setting ? this.#configuration.source(key, setting) : [];
       return found.flatMap(({ value }) => (typeof value === "string" ? value : []));
-    },
+    }),
     variable: (name) => {
       const { inherited, dotenv } = this.#configuration.variables;
       return [inherited[name], dotenv[name]].flatMap((value) => value?.trim() || []);
