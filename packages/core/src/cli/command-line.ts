@@ -5,6 +5,7 @@ import type { Command, Commands } from "../server/command.ts";
 import { defaultOf, flagOf, isSwitch, type Settings } from "../settings/setting.ts";
 import { decodeText } from "../text/decode.ts";
 import { didYouMean } from "../text/near-names.ts";
+import { coerce } from "../tool/coerce.ts";
 import { MAX_ARGUMENT_BYTES } from "../tool/input.ts";
 
 export interface CommandLine {
@@ -15,6 +16,9 @@ export interface CommandLine {
   /** What follows the operands of a command that reads it itself. */
   rest: string[];
 }
+
+/** What Claude Desktop passes for a field of its settings form that has no value. */
+export const EMPTY_FORM_FIELD = /^\$\{user_config\.\w+\}$/;
 
 export function usageError(message: string): FaultlineError {
   return new FaultlineError("invalid_input", message);
@@ -93,7 +97,10 @@ function readFlag(
   const lacksValue = value === undefined || (!inlineValue && /^--/.test(value));
   if (lacksValue && !isSwitch(setting)) throw usageError(`${rawName} needs a value.`);
   if (setting.whenBare && value?.trim() === "") return { [key]: setting.whenBare };
-  return { [key]: value ?? !isNegation };
+  if (value === undefined) return { [key]: !isNegation };
+  if (EMPTY_FORM_FIELD.test(value)) return {};
+  // Whatever asks only whether a switch was given must not take --pdb=false for a yes.
+  return { [key]: isSwitch(setting) ? coerce(value, setting.schema) : value };
 }
 
 function unknownFlag(flag: string, declared: Settings): never {

@@ -9,6 +9,7 @@ import {
   type Settings,
 } from "../settings/setting.ts";
 import { nearNames } from "../text/near-names.ts";
+import { EMPTY_FORM_FIELD } from "./command-line.ts";
 
 /** Flags that only a bin has. */
 export const binSettings = {
@@ -30,21 +31,39 @@ export async function readConfiguration(
   env: NodeJS.Dict<string>,
   warn: (message: string) => void,
 ): Promise<Configuration> {
+  const unfilled = removeUnfilled(env);
   const inherited = { ...env };
   let dotenv: Record<string, string> = {};
-  if (typeof flags.dotenv === "string") {
+  if (typeof flags.dotenv === "string" && flags.dotenv !== "") {
     const { readDotenv } = await import("./dotenv.ts");
     const known = variablesOf(settings);
     dotenv = await readDotenv(flags.dotenv, (name) => known.includes(name), warn);
   }
   // Vendor SDKs and the proxy rules read the environment themselves.
   for (const [name, value] of Object.entries(dotenv)) env[name] ||= value;
+  for (const name of unfilled.filter((each) => !env[each])) {
+    warn(`${name} is not set where the client was started, so the client could not pass it on.`);
+  }
   const source = inOrder(
     fromFlags({ ...flags, ...impliedBy(flags) }),
     fromVariables(inherited),
     fromVariables(dotenv),
   );
   return { source, variables: { inherited, dotenv } };
+}
+
+/**
+ * A client that has no value for a reference passes its text, which would then be sent as a key.
+ * Returns the variables that the user meant to pass on; a form's field may be empty on purpose.
+ */
+function removeUnfilled(env: NodeJS.Dict<string>): string[] {
+  const unfilled: string[] = [];
+  for (const [name, value = ""] of Object.entries(env)) {
+    const isReference = value === `\${${name}}` || value === `\${env:${name}}`;
+    if (isReference) unfilled.push(name);
+    if (isReference || EMPTY_FORM_FIELD.test(value)) delete env[name];
+  }
+  return unfilled;
 }
 
 function impliedBy({ json, http }: Record<string, unknown>): Record<string, unknown> {
