@@ -39,6 +39,17 @@ export function accountOf({
   return awsPlace({ account }).account;
 }
 
+/** Every profile, with its region and account where its settings say. */
+export async function listProfiles(): Promise<
+  { value: string; detail: string; isDefault: boolean }[]
+> {
+  return [...(await readProfiles())].map(([name, profile]) => {
+    const account = accountOf(profile);
+    const facts = [profile.region ?? "no region", account && `account ${account}`];
+    return { value: name, detail: facts.filter(Boolean).join(", "), isDefault: name === "default" };
+  });
+}
+
 /** The profiles of an account, among those `offered` if callers are limited to some. */
 export async function profilesOf(
   account: string,

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import type { Given, ServerHost, Settings, SettingValues } from "@faultline-mcp/core";
 import { expandHome } from "@faultline-mcp/core/internal";
 import * as z from "zod";
+import { listProfiles } from "./profiles.ts";
 
 /** Emulators take keys such as "test", and masking those would shred the results. */
 const SHORTEST_REAL_SECRET = 16;
@@ -15,6 +16,10 @@ const SECRET_VARIABLES = [
 
 /** A key's id is no secret, but an SDK that finds one without its secret refuses to work. */
 const CREDENTIAL_VARIABLES = ["AWS_ACCESS_KEY_ID", ...SECRET_VARIABLES];
+
+/** Where the SDK finds its files, its endpoints, and credentials other than keys. */
+const SDK_VARIABLE =
+  /^AWS_(?:\w+_FILE|ENDPOINT_URL\w*|USE_\w+_ENDPOINT|ROLE_\w+|CONTAINER_\w+|EC2_METADATA_\w+)$/;
 
 const SHARED_FILES = {
   AWS_SHARED_CREDENTIALS_FILE: "~/.aws/credentials",
@@ -61,6 +66,8 @@ export const awsSettings = {
     env: ["AWS_PROFILE"],
     placeholder: "NAME",
     credentialEnv: CREDENTIAL_VARIABLES,
+    sdkEnv: SDK_VARIABLE,
+    choices: () => listProfiles(),
     credentials: (given: Given) => staticKeys(given),
   },
   awsProfiles: {

@@ -1,4 +1,5 @@
 import { investigateCommand } from "./investigate.ts";
+import { setupCommand } from "./setup/setup.ts";
 
 /** The commands that only the umbrella's bin has. */
-export const commands = { investigate: investigateCommand };
+export const commands = { investigate: investigateCommand, setup: setupCommand };

@@ -17,6 +17,10 @@ export interface Setting {
   secret?: boolean;
   /** Variables with credentials that the vendor's SDK reads by itself. No program inherits them. */
   credentialEnv?: readonly string[];
+  /** The other variables that the vendor's SDK reads by itself. `setup` passes them on. */
+  sdkEnv?: RegExp;
+  /** The values that this machine has for it, for `setup` to list. It reaches no network. */
+  choices?(): Promise<{ value: string; detail: string; isDefault: boolean }[]>;
   /**
    * Further credentials that go with it: inside its value, made from it, or in the vendor's files.
    * This runs before every call, even while the server is off, so it must be quick and not throw.
