@@ -46,6 +46,28 @@ jobs:
           # The action writes it to the user's .npmrc, where pnpm finds it.
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
 
+  bundle:
+    needs: npm
+    if: needs.npm.outputs.published == 'true'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+          package-manager-cache: false
+      - run: npm run bundle
+      - name: Attach the bundle to the umbrella's release
+        run: |
+          version=$(jq -r .version apps/faultline/package.json)
+          gh release upload "faultline-mcp@$version" dist/faultline.mcpb --clobber
+        env:
+          GH_TOKEN: ${{ secrets.GITHUB_TOKEN }}
+
   mcp-registry:
     needs: npm
     if: needs.npm.outputs.published == 'true'
