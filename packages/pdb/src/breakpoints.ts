@@ -44,8 +44,19 @@ export function resolveLocation(location: NewBreakpoint, files: SourceFiles): Ne
   throw new FaultlineError("invalid_input", `Say which file line ${location.line} is in.`);
 }
 
+/** A watch needs no location, and one that is given says whose names it uses. */
+export function resolveWatch(
+  watch: string,
+  scope: NewBreakpoint,
+  files: SourceFiles,
+): NewBreakpoint {
+  if (scope.line || scope.function) return { ...resolveLocation(scope, files), watch };
+  return { file: scope.file && files.resolve(scope.file), watch };
+}
+
 export function isSameLocation(a: NewBreakpoint, b: NewBreakpoint): boolean {
-  return a.file === b.file && a.line === b.line && a.function === b.function;
+  const parts = ["file", "line", "function", "exception", "watch"] as const;
+  return parts.every((part) => a[part] === b[part]);
 }
 
 /** One at the same location is replaced, but a log message and a stop can share a line. */

@@ -1,5 +1,14 @@
 import type { Call } from "@faultline-mcp/core";
-import type { Breakpoint, Examined, ProgramState } from "./model.ts";
+import type { NewBreakpoint } from "./breakpoints.ts";
+import type { Breakpoint, Examined, ProgramState, RecordedCall, TestId } from "./model.ts";
+
+export interface RunOptions {
+  breakpoints: readonly Breakpoint[];
+  stopOnEntry: boolean;
+  onlyTest?: TestId | undefined;
+  /** A function, and what to do with each call of it. */
+  recording?: { place: NewBreakpoint; onCall(call: RecordedCall): void };
+}
 
 export interface ExamineRequest {
   expression: string;
@@ -33,8 +42,8 @@ export interface Debugger {
   examine(call: Call, request: ExamineRequest): Promise<Examined>;
   /** Replaces them all. It throws for one that is not valid, and then changes nothing. */
   setBreakpoints(call: Call, breakpoints: readonly Breakpoint[]): Promise<void>;
-  /** Asks the program to stop; `settled` tells whether it did. */
-  pause(call: Call): Promise<void>;
+  /** Asks the program, or one of its processes, to stop; `settled` tells whether it did. */
+  pause(call: Call, pid?: number): Promise<void>;
   takeOutput(): ProgramOutput;
   /**
    * Ends a program that we started, with its children. A remote one is left running. With

@@ -2,7 +2,7 @@ import { createLibrary, type Library, type LibraryOptions } from "@faultline-mcp
 import { pdbServer } from "./server.ts";
 
 export type { Breakpoint, Stop } from "./model.ts";
-export type { DebugReport, NoDebugSession } from "./report.ts";
+export type { CallTrace, DebugReport, NoDebugSession } from "./report.ts";
 export type { BreakpointsCleared } from "./tools/clear-breakpoint.ts";
 export type { EndedSession } from "./tools/end-debug.ts";
 export type { ExaminedValue } from "./tools/examine-variable.ts";

@@ -1,6 +1,6 @@
 import { type Clue, findErrors, shortenError } from "@faultline-mcp/clues";
 import type { ToolCall } from "@faultline-mcp/core";
-import type { Breakpoint, ProgramState, Stop, Variable } from "./model.ts";
+import type { Breakpoint, ProgramState, RecordedCall, Stop, Variable } from "./model.ts";
 
 export interface SessionFacts {
   session_id: number;
@@ -9,6 +9,8 @@ export interface SessionFacts {
   /** The interpreter with its environment, or the kind of remote pdb. */
   debugger: string;
   cwd?: string | undefined;
+  /** This run is of the test that had failed, and no other. */
+  only_test?: string | undefined;
   caveman_mode?: boolean | undefined;
 }
 
@@ -31,6 +33,19 @@ export type DebugReport = SessionFacts &
     unhit_breakpoints?: Breakpoint[] | undefined;
   };
 
+/** What trace_call found. */
+export interface CallTrace extends NewOutput, Pick<SessionFacts, "target" | "cwd" | "only_test"> {
+  function: string;
+  condition?: string | undefined;
+  /** Without the calls that it made of itself. */
+  total_calls: number;
+  /** The last ones, latest first. */
+  calls: RecordedCall[];
+  /** The failure that ended the run, its exit, or `running` if `wait_seconds` ran out. */
+  outcome: ProgramState;
+  wait_seconds: number;
+}
+
 /** The other results of tools that usually give a report. */
 type NoReport = { status: "no_session" | "ended" | "unchanged" };
 
@@ -38,13 +53,13 @@ export interface NoDebugSession {
   status: "no_session";
 }
 
-export function isStepWithin(previous: Stop, { reason, frame, thread }: Stop): boolean {
+export function isStepWithin(previous: Stop, { reason, frame, thread, pid }: Stop): boolean {
   const { index, file, function: name } = previous.frame;
   const isSameFrame = frame.index === index && frame.file === file && frame.function === name;
   // What follows a return is another call, even of the same function.
   if (previous.reason === "return") return false;
   const isStep = reason === "step" || reason === "return";
-  return isStep && isSameFrame && thread === previous.thread;
+  return isStep && isSameFrame && thread === previous.thread && pid === previous.pid;
 }
 
 /** A plain remote pdb cannot tell what changed, and a statement between two steps may hide it. */
@@ -81,5 +96,7 @@ export function nextCalls(report: DebugReport | NoReport): ToolCall[] {
   if (report.status !== "running") return [];
   const { session_id } = report;
   const wait = { tool: "get_debug_status", arguments: { session_id, wait_seconds: 10 } };
-  return report.threads ? [wait] : [{ tool: "pause_debug", arguments: { session_id } }, wait];
+  return report.threads || report.attaching
+    ? [wait]
+    : [{ tool: "pause_debug", arguments: { session_id } }, wait];
 }

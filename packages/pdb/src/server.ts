@@ -5,6 +5,7 @@ import { checkInProject } from "./local/check-breakpoints.ts";
 import { programVariables } from "./project/variables.ts";
 import { pythonFolder } from "./python-folder.ts";
 import { Sessions } from "./sessions.ts";
+import { attachDebug } from "./tools/attach-debug.ts";
 import { clearBreakpoint } from "./tools/clear-breakpoint.ts";
 import { connectRemoteDebug } from "./tools/connect-remote-debug.ts";
 import { endDebug } from "./tools/end-debug.ts";
@@ -17,11 +18,12 @@ import { sendPdbCommand } from "./tools/send-pdb-command.ts";
 import { sendProgramInput } from "./tools/send-program-input.ts";
 import { setBreakpoint } from "./tools/set-breakpoint.ts";
 import { startDebug } from "./tools/start-debug.ts";
+import { traceCall } from "./tools/trace-call.ts";
 
 export const pdbServer = defineServer({
   name: "pdb",
   instructions:
-    "To see why Python code crashes or a test fails, call start_debug with stop_on_entry: false: it returns the locals at the failure. It runs the code. Finish with end_debug.",
+    "To see why Python code crashes or a test fails, call start_debug with stop_on_entry: false: it returns the locals at the failure. trace_call shows where a wrong value came from. Finish with end_debug.",
   settings: {
     pdb: {
       description: "Turn the Python debugger on among other servers. It runs code.",
@@ -46,7 +48,9 @@ export const pdbServer = defineServer({
     getDebugStatus,
     pauseDebug,
     sendProgramInput,
+    traceCall,
     restartDebug,
+    attachDebug,
     connectRemoteDebug,
     endDebug,
   ],

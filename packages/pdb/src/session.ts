@@ -7,7 +7,8 @@ import {
   withoutHits,
 } from "./breakpoints.ts";
 import type { Debugger } from "./debugger.ts";
-import type { Breakpoint, ProgramState, Stop } from "./model.ts";
+import { LocalDebugger } from "./local/local-debugger.ts";
+import type { Breakpoint, ProgramState, Stop, TestId } from "./model.ts";
 import {
   type DebugReport,
   isStepWithin,
@@ -15,7 +16,7 @@ import {
   type SessionFacts,
   withChanges,
 } from "./report.ts";
-import type { Target } from "./targets.ts";
+import { refuseLocalKinds, type Target } from "./targets.ts";
 
 /** What a wait leaves of the call's time, for the reply. */
 const KEPT_FOR_REPLY_MS = 300;
@@ -29,6 +30,7 @@ interface Restart {
   added?: readonly NewBreakpoint[];
   stopOnEntry?: boolean | undefined;
   args?: string | undefined;
+  allTests?: boolean;
 }
 
 /** One target through its restarts, with its breakpoints. */
@@ -37,7 +39,10 @@ export class DebugSession {
   target: Target;
   /** The last output that a result carried, for reading again where it was cut. */
   lastOutput: NewOutput = {};
+  /** The last test to fail, until it passes. A restart runs only that. */
+  failedTest: TestId | undefined;
   readonly #options: SessionOptions;
+  #onlyTest: TestId | undefined;
   #debugger: Debugger;
   /** The table as it was edited after the program ended. */
   #edited: readonly Breakpoint[] | undefined;
@@ -61,6 +66,7 @@ export class DebugSession {
       target: this.target.name,
       debugger: this.#debugger.description,
       cwd: this.target.cwd,
+      only_test: this.#onlyTest?.id,
       caveman_mode: this.#options.cavemanMode || undefined,
     };
   }
@@ -103,10 +109,15 @@ export class DebugSession {
     const state = await this.settled(call, waitSeconds);
     const report = { ...this.facts, ...state, ...this.takeOutput() };
     if (report.status === "exited") {
+      if (report.exit_code === 0 && this.#onlyTest) this.failedTest = undefined;
       const unhit = this.#debugger.breakpoints.filter(({ hits, disabled }) => !hits && !disabled);
       return { ...report, unhit_breakpoints: unhit };
     }
     if (report.status !== "stopped") return report;
+    const { reason, test } = report.stop;
+    if (reason === "test_failure" && test && !test.collecting) {
+      this.failedTest = { id: test.id, runner: test.runner };
+    }
     const previous = this.#lastStop;
     this.#lastStop = report.stop;
     if (!previous || previous === report.stop || !isStepWithin(previous, report.stop))
@@ -123,9 +134,10 @@ export class DebugSession {
 
   editBreakpoints(call: Call, edit: (all: readonly Breakpoint[]) => Breakpoint[]): Promise<void> {
     return this.#inTurn(async () => {
-      if (!(await this.isOver(call)))
-        return this.#debugger.setBreakpoints(call, edit(this.breakpoints));
+      const isOver = await this.isOver(call);
       const edited = edit(this.breakpoints);
+      if (!(this.#debugger instanceof LocalDebugger)) refuseLocalKinds(edited);
+      if (!isOver) return this.#debugger.setBreakpoints(call, edited);
       const added = edited.filter((each) => !this.breakpoints.includes(each));
       if (added.length > 0) await this.target.check(call, added);
       this.#edited = edited;
@@ -133,7 +145,7 @@ export class DebugSession {
   }
 
   /** If the new run cannot start, the session stays, ended, with its breakpoints. */
-  restart(call: Call, { added = [], stopOnEntry, args }: Restart): Promise<void> {
+  restart(call: Call, { added = [], stopOnEntry, args, allTests }: Restart): Promise<void> {
     return this.#inTurn(async () => {
       const breakpoints = withoutHits(withBreakpoints(this.breakpoints, added));
       const target = args === undefined ? this.target : this.target.withArguments(args);
@@ -142,7 +154,10 @@ export class DebugSession {
       this.#edited = this.breakpoints;
       await this.#debugger.end({ willReconnect: true });
       const atEntry = stopOnEntry ?? (added.length === 0 && this.#options.stopOnEntry);
-      this.#debugger = await target.open(call, breakpoints, atEntry).catch(withRestartAdvice);
+      const onlyTest = allTests || args !== undefined ? undefined : this.failedTest;
+      const options = { breakpoints, stopOnEntry: atEntry, onlyTest };
+      this.#debugger = await target.open(call, options).catch(withRestartAdvice);
+      this.#onlyTest = this.failedTest = onlyTest;
       this.target = target;
       this.#edited = undefined;
       this.#lastStop = undefined;
@@ -179,5 +194,5 @@ const NOT_STOPPED = {
   waiting_for_input:
     "The program is waiting for input. Answer with send_program_input, or stop it with pause_debug.",
   exited: "The program has exited. restart_debug runs it again, with its breakpoints.",
-  disconnected: "The remote pdb has disconnected. restart_debug connects again.",
+  disconnected: "The debugger has disconnected. restart_debug connects again.",
 };

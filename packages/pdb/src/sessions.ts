@@ -118,7 +118,7 @@ export class Sessions {
       ...(this.listed.at(-1)?.unusedBreakpoints ?? []),
     ];
     const breakpoints = withoutHits(withBreakpoints(waiting, added));
-    const first = await target.open(call, breakpoints, options.stopOnEntry);
+    const first = await target.open(call, { breakpoints, stopOnEntry: options.stopOnEntry });
     if (this.#isClosed || call.signal.aborted) {
       await first.end();
       throw new FaultlineError("timeout", `The call ended while ${target.name} was starting.`);

@@ -82,7 +82,9 @@ print(__name__, queue.WHO, threading.active_count(), sys.path[0] == os.getcwd())
 print([each for each in [*sys.path, *os.environ] if "faultline_pdb" in each.lower()])`,
     );
     await programs.run("plain.py");
-    expect(programs.output.trim()).toBe("__main__ mine 1 True\n[]");
+    expect(programs.output.trim()).toBe("__main__ mine 1 True\n['FAULTLINE_PDB_SESSION']");
+    const alone = await programs.run("plain.py", { follow_children: false });
+    expect(alone.output?.trim()).toBe("__main__ mine 1 True\n[]");
   });
 
   it("may have spaces in the path", async () => {
@@ -106,9 +108,13 @@ print([each for each in [*sys.path, *os.environ] if "faultline_pdb" in each.lowe
     expect(programs.output.length).toBeLessThan(50_000);
   });
 
-  it.each(["spawn", "fork"])("leave the children of a %s pool undebugged", async (method) => {
+  it.each(["spawn", "fork"])("leave a %s pool alone, if asked", async (method) => {
     const programs = await Programs.on(python);
-    const report = await programs.run("pool.py", { args: method, breakpoints: ["square"] });
+    const report = await programs.run("pool.py", {
+      args: method,
+      follow_children: false,
+      breakpoints: ["square"],
+    });
     expect(report).toMatchObject({ status: "exited", exit_code: 0 });
     expect(programs.output.trim()).toBe("[1, 4, 9]");
   });

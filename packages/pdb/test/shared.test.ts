@@ -31,9 +31,9 @@ it("shows a session only to a caller who names it", async () => {
   const { file_path, caller } = await serve(LOOP);
   const [ann, bob] = [await caller("2025"), await caller("2026")];
   const session_id = idIn(await ann.text("start_debug", { file_path }));
-  const needed = { command: "n", variable_name: "x", text: "x", line_number: 3 };
+  const needed = { command: "n", variable_name: "x", text: "x", line_number: 3, function: "add" };
   const tools = (await bob.tools()).filter(({ inputSchema }) => inputSchema.properties.session_id);
-  expect(tools).toHaveLength(10);
+  expect(tools).toHaveLength(11);
   for (const { name, inputSchema } of tools) {
     const args = Object.fromEntries(
       Object.entries(needed).filter(([key]) => key in inputSchema.properties),

@@ -1,4 +1,4 @@
-"""The server runs this file by its path. `check` validates breakpoints; otherwise it debugs."""
+"""The server runs this file by its path, to debug, to `check` breakpoints or to `attach`."""
 
 import os
 import sys
@@ -16,6 +16,8 @@ def main() -> None:
     del sys.path[0]
     if sys.argv[1:] == ["check"]:
         start.check()
+    elif sys.argv[1:2] == ["attach"]:
+        start.inject(int(sys.argv[2]), sys.argv[3])
     else:
         start.debug(preloaded)
 

@@ -1,12 +1,10 @@
 import { type Call, FaultlineError } from "@faultline-mcp/core";
-import { parseJson, untilAborted } from "@faultline-mcp/core/internal";
 import type { Breakpoint } from "../model.ts";
 import { projectRootOf } from "../project/files.ts";
 import { findInterpreter, type Interpreter } from "../project/interpreter.ts";
 import { folderOf } from "../project/program.ts";
 import type { ProgramVariables } from "../project/variables.ts";
-import type { Runtime } from "./program-process.ts";
-import { engineFailure, ProgramProcess } from "./program-process.ts";
+import { type Runtime, runErrand } from "./program-process.ts";
 import { checkResult } from "./protocol.ts";
 
 /** Throws for a breakpoint that a start would refuse. None of the program runs. */
@@ -15,17 +13,9 @@ export async function checkBreakpoints(
   runtime: Runtime,
   breakpoints: readonly Breakpoint[],
 ): Promise<void> {
-  const engine = await ProgramProcess.start(runtime, ["check"]);
-  engine.write(JSON.stringify(breakpoints));
-  engine.closeInput();
-  const exit = await untilAborted(engine.exited, call.signal).finally(() => engine.kill());
-  const { text } = engine.output.take();
-  // Warnings share the output.
-  const verdict = text
-    .split("\n")
-    .flatMap((line) => checkResult.safeParse(parseJson(line)).data ?? [])[0];
-  if (!verdict) throw engineFailure(runtime, exit, text);
-  if (verdict.error) throw new FaultlineError("invalid_input", verdict.error);
+  const table = JSON.stringify(breakpoints);
+  const { error } = await runErrand(call, runtime, ["check"], checkResult, table);
+  if (error) throw new FaultlineError("invalid_input", error);
 }
 
 /** What the server's configuration says of the interpreter and its surroundings. */

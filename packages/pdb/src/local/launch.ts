@@ -1,124 +1,52 @@
-import { randomBytes, timingSafeEqual } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type Socket } from "node:net";
 import { type Call, FaultlineError } from "@faultline-mcp/core";
-import { parseJson, untilAborted } from "@faultline-mcp/core/internal";
-import type { Breakpoint } from "../model.ts";
+import { untilAborted } from "@faultline-mcp/core/internal";
+import type { RunOptions } from "../debugger.ts";
 import type { Program } from "../project/program.ts";
+import { listenForEngines } from "./listener.ts";
 import { LocalDebugger } from "./local-debugger.ts";
 import { engineFailure, ProgramProcess } from "./program-process.ts";
-import { CHANNEL_VARIABLE, type EngineMessage, engineMessage } from "./protocol.ts";
-
-export interface LaunchOptions {
-  stopOnEntry: boolean;
-  breakpoints: readonly Breakpoint[];
-}
+import { CHANNEL_VARIABLE } from "./protocol.ts";
 
 /** Starts a program under the engine. If that fails, nothing is left running. */
 export async function launch(
   call: Call,
   program: Program,
-  { stopOnEntry, breakpoints }: LaunchOptions,
+  options: RunOptions,
 ): Promise<LocalDebugger> {
-  const listener = await listenForEngine();
+  const listener = await listenForEngines();
   let child: ProgramProcess | undefined;
   try {
     const env = { ...program.env, [CHANNEL_VARIABLE]: listener.address };
     child = await ProgramProcess.start({ ...program, env });
-    const greeting = await waitForGreeting(call, program, child, listener.greeted);
-    const local = new LocalDebugger(child, greeting, program.interpreter.origin);
-    await local.launch(call, {
+    const local = new LocalDebugger(child, listener, program.interpreter.origin, options, {
       mode: program.kind,
       target: program.target ?? "",
       args: program.args,
-      stop_on_entry: stopOnEntry,
-      breakpoints,
+      follow_children: program.followsChildren,
+      ignore_breakpoint_calls: program.env.PYTHONBREAKPOINT === "0",
       dump_file: child.dumpFile,
     });
+    await waitForLaunch(call, program, child, local);
     return local;
   } catch (error) {
-    await child?.kill();
-    throw error;
-  } finally {
     listener.close();
+    await child?.end();
+    throw error;
   }
 }
 
-async function waitForGreeting(
+async function waitForLaunch(
   call: Call,
   program: Program,
   child: ProgramProcess,
-  greeted: Promise<Greeting>,
-): Promise<Greeting> {
-  const first = await untilAborted(Promise.race([greeted, child.exited]), call.signal).catch(() => {
+  local: LocalDebugger,
+): Promise<void> {
+  const first = Promise.race([local.launched, child.exited]);
+  const exit = await untilAborted(first, call.signal).catch((error: unknown) => {
+    if (!call.signal.aborted) throw error;
     const problem = `${program.interpreter.path} did not start the debugger in time.`;
     throw new FaultlineError("timeout", `${problem} Check that it is Python, or raise --timeout.`);
   });
-  if ("hello" in first) return first;
-  throw engineFailure(program, first, child.output.take().text);
-}
-
-const LONGEST_HELLO = 1024;
-
-export type Hello = Extract<EngineMessage, { event: "hello" }>;
-
-export interface Greeting {
-  socket: Socket;
-  hello: Hello;
-}
-
-export interface Listener {
-  /** `PORT:TOKEN`, for the engine. */
-  address: string;
-  /** The first connection that gives the token. */
-  greeted: Promise<Greeting>;
-  /** Drops every other connection. */
-  close(): void;
-}
-
-/** Any local user can reach a loopback port, so only the holder of a fresh token is heard. */
-async function listenForEngine(): Promise<Listener> {
-  const token = randomBytes(16).toString("hex");
-  const strangers = new Set<Socket>();
-  const server = createServer({ noDelay: true });
-  const greeted = new Promise<Greeting>((resolve) => {
-    server.on("connection", async (socket) => {
-      strangers.add(socket.on("error", () => undefined));
-      const message = engineMessage.safeParse(parseJson(await firstLine(socket))).data;
-      if (message?.event !== "hello" || !isSame(message.token, token)) return socket.destroy();
-      strangers.delete(socket);
-      return resolve({ socket, hello: message });
-    });
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const bound = server.address();
-  if (typeof bound !== "object" || !bound)
-    throw new FaultlineError("internal", "No port was bound.");
-  return {
-    address: `${bound.port}:${token}`,
-    greeted,
-    close(): void {
-      server.close();
-      for (const socket of strangers) socket.destroy();
-    },
-  };
-}
-
-/** The engine says nothing after its hello until it is asked. */
-function firstLine(socket: Socket): Promise<string> {
-  return new Promise((resolve) => {
-    let text = "";
-    const onData = (chunk: string): void => {
-      text += chunk;
-      if (!text.includes("\n") && text.length <= LONGEST_HELLO) return;
-      socket.off("data", onData);
-      resolve(text);
-    };
-    socket.setEncoding("utf8").on("data", onData);
-  });
-}
-
-function isSame(given: string, token: string): boolean {
-  const [a, b] = [Buffer.from(given), Buffer.from(token)];
-  return a.length === b.length && timingSafeEqual(a, b);
+  if (exit && !local.hasConnected) throw engineFailure(program, exit, child.output.take().text);
+  await local.launched;
 }

@@ -4,9 +4,11 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
-import { FaultlineError } from "@faultline-mcp/core";
-import { messageOf } from "@faultline-mcp/core/internal";
+import { type Call, FaultlineError } from "@faultline-mcp/core";
+import { messageOf, parseJson, untilAborted } from "@faultline-mcp/core/internal";
+import type * as z from "zod";
 import type { ProgramState } from "../model.ts";
 import type { Program } from "../project/program.ts";
 import { pythonFolder } from "../python-folder.ts";
@@ -17,7 +19,7 @@ import { ENGINE_SCRIPT } from "./protocol.ts";
 /** A daemon that the program started may hold its pipes open for ever. */
 const LAST_OUTPUT_MS = 500;
 
-export type Exit = Extract<ProgramState, { status: "exited" }>;
+type Exit = Extract<ProgramState, { status: "exited" }>;
 
 export type Runtime = Pick<Program, "interpreter" | "cwd" | "env">;
 
@@ -61,19 +63,11 @@ export class ProgramProcess {
     this.exited = this.#cleanUpAtExit();
   }
 
-  get takesInput(): boolean {
-    return this.#child.stdin.writable;
+  get stdin(): Writable {
+    return this.#child.stdin;
   }
 
-  write(text: string): void {
-    this.#child.stdin.write(text);
-  }
-
-  closeInput(): void {
-    this.#child.stdin.end();
-  }
-
-  async kill(): Promise<void> {
+  async end(): Promise<void> {
     // The id of a process that has ended may belong to another by now.
     if (this.#child.exitCode === null && this.#child.signalCode === null) await killTree(this.#pid);
     await this.exited;
@@ -92,6 +86,24 @@ export class ProgramProcess {
     const { exitCode, signalCode } = child;
     return { status: "exited", exit_code: exitCode, ...(signalCode && { signal: signalCode }) };
   }
+}
+
+/** Runs the engine for one answer, which it prints as a line of JSON. */
+export async function runErrand<Result>(
+  call: Call,
+  runtime: Runtime,
+  args: string[],
+  schema: z.ZodType<Result>,
+  input = "",
+): Promise<Result> {
+  const engine = await ProgramProcess.start(runtime, args);
+  engine.stdin.end(input);
+  const exit = await untilAborted(engine.exited, call.signal).finally(() => engine.end());
+  const { text } = engine.output.take();
+  // Warnings share the output.
+  const [answer] = text.split("\n").flatMap((line) => schema.safeParse(parseJson(line)).data ?? []);
+  if (answer) return answer;
+  throw engineFailure(runtime, exit, text);
 }
 
 /** For a process that ended before the engine answered. */

@@ -4,11 +4,21 @@
 // new process group, with CHANNEL_VARIABLE set to `PORT:TOKEN`. The engine connects, says `hello`
 // and waits for `launch`. The program keeps stdin, stdout and stderr, and its exit code is that of
 // the process. When the channel closes, the engine kills its descendants and its process group.
+//
+// Each Python child of the program has an engine too, which connects in the same way and ends its
+// process when its channel closes. One in a process that we attached to only leaves.
 
-import type { Socket } from "node:net";
-import { parseJson, toError } from "@faultline-mcp/core/internal";
 import * as z from "zod";
-import { type Breakpoint, breakpoint, examined, stop } from "../model.ts";
+import type { NewBreakpoint } from "../breakpoints.ts";
+import {
+  type Breakpoint,
+  breakpoint,
+  examined,
+  recordedCall,
+  stack,
+  stop,
+  type TestId,
+} from "../model.ts";
 
 /** Inside the Python folder. */
 export const ENGINE_SCRIPT = "faultline_pdb/__main__.py";
@@ -20,17 +30,35 @@ export const CHANNEL_VARIABLE = "FAULTLINE_PDB_CHANNEL";
  */
 export const checkResult = z.object({ error: z.string().optional() });
 
-export interface Launch {
-  mode: "script" | "module" | "pytest";
-  /** A script's path, a module's name, or a test file or test id. */
-  target: string;
-  args: string[];
-  /** Under pytest, this stops at the start of each test. */
+/** `python ENGINE_SCRIPT attach PID SCRIPT` has that process run the script, and prints this. */
+export const injectionResult = z.object({
+  version: z.string(),
+  too_old: z.boolean().optional(),
+  error: z.string().optional(),
+});
+
+/** Only a program that we start has these. */
+export interface ProgramLaunch {
+  /** With `tests`, the engine chooses among pytest, Django's runner and unittest. */
+  mode?: "script" | "module" | "pytest" | "tests";
+  /** A script's path, a module's name, or a test file or test id. pytest can do without. */
+  target?: string;
+  args?: string[];
+  follow_children?: boolean;
+  /** The user has set PYTHONBREAKPOINT=0. */
+  ignore_breakpoint_calls?: boolean;
+  /** Where SIGUSR2 appends every thread's stack, in faulthandler's format. */
+  dump_file?: string;
+}
+
+interface Launch extends ProgramLaunch {
+  /** Under pytest, this stops at the start of each test. After attaching, it pauses. */
   stop_on_entry: boolean;
   /** Files are absolute paths. */
   breakpoints: readonly Breakpoint[];
-  /** Where `dump_signal` appends every thread's stack, in faulthandler's format. */
-  dump_file?: string;
+  only_test: TestId | undefined;
+  /** The function whose calls to send as `call` events. */
+  record: NewBreakpoint | undefined;
 }
 
 /** The parameters of each request, which is sent as `{ id, method, ...parameters }`. */
@@ -41,10 +69,14 @@ export interface EngineRequests {
   command: { text: string; timeout_ms?: number };
   /** At a stop. */
   examine: { expression: string; offset: number; attributes: boolean; timeout_ms?: number };
-  /** At any time: all or nothing. One that keeps its id and its place keeps its hits. */
-  set_breakpoints: { breakpoints: readonly Breakpoint[] };
+  /** At any time: all or nothing. Their places may have been `checked` by another engine. */
+  set_breakpoints: { breakpoints: readonly Breakpoint[]; checked?: boolean };
   /** A `stopped` event follows. In a C call that holds the GIL even the reply waits: dump then. */
   pause: Record<string, never>;
+  /** At any time: where a pause would stop. */
+  where: Record<string, never>;
+  /** At any time. */
+  unfinished_calls: Record<string, never>;
 }
 
 const nothing = z.object({});
@@ -56,6 +88,8 @@ export const engineResults = {
     printed: z.string(),
     /** The program runs again. This reply always comes before the next `stopped` event. */
     resumed: z.boolean(),
+    /** It resumed only to take a step. */
+    stepping: z.boolean().optional(),
     /** The commands after the one that resumed, which were not run. */
     rest: z.string().optional(),
     /** The same stop, seen anew after `up`, `down`, `jump`, `exceptions N` or a statement. */
@@ -66,6 +100,8 @@ export const engineResults = {
   examine: examined,
   set_breakpoints: nothing,
   pause: nothing,
+  where: z.object({ stack }),
+  unfinished_calls: z.object({ calls: z.array(recordedCall) }),
 } satisfies Record<keyof EngineRequests, z.ZodType>;
 
 const engineError = z.object({
@@ -80,8 +116,6 @@ export const engineMessage = z.discriminatedUnion("event", [
     /** Under a wrapper such as `uv run`, this is not the process that was spawned. */
     pid: z.int(),
     version: z.string(),
-    /** Absent on Windows. */
-    dump_signal: z.literal("SIGUSR2").optional(),
   }),
   z.object({
     event: z.literal("reply"),
@@ -91,8 +125,18 @@ export const engineMessage = z.discriminatedUnion("event", [
   }),
   /** Output is flushed first. Log messages and `display` values are part of stdout. */
   z.object({ event: z.literal("stopped"), stop }),
-  /** The whole table, ahead of any stop or reply that follows a change, at a first hit and at exit. */
-  z.object({ event: z.literal("breakpoints"), breakpoints: z.array(breakpoint) }),
+  /** Ahead of any stop or reply that follows a change, at a first hit and at exit. */
+  z.object({
+    event: z.literal("breakpoints"),
+    /** If a command has changed it. */
+    table: z.array(breakpoint).optional(),
+    /** Since the last of these events. */
+    hits: z.array(z.object({ id: z.int(), count: z.int() })).optional(),
+  }),
+  /** A recorded call has ended. */
+  z.object({ event: z.literal("call"), call: recordedCall }),
+  /** A log message from a process whose stdout may not be ours. */
+  z.object({ event: z.literal("output"), text: z.string() }),
   /** The program reads stdin and nothing is there. */
   z.object({ event: z.literal("waiting_for_input"), prompt: z.string() }),
   /** That read has returned. */
@@ -101,73 +145,4 @@ export const engineMessage = z.discriminatedUnion("event", [
 
 export type EngineMessage = z.output<typeof engineMessage>;
 
-type Reply = Extract<EngineMessage, { event: "reply" }>;
-
-export type EngineEvent = Exclude<EngineMessage, Reply>;
-
-/** Requests to the engine, with their replies and its events in the order they were sent. */
-export class Channel {
-  readonly closed: Promise<void>;
-  readonly #socket: Socket;
-  readonly #onEvent: (event: EngineEvent) => void;
-  readonly #waiting = new Map<number, (reply: Reply | undefined) => void>();
-  #lastId = 0;
-  #unfinishedLine = "";
-
-  constructor(socket: Socket, onEvent: (event: EngineEvent) => void) {
-    this.#socket = socket.on("data", (text: string) => this.#read(text));
-    this.#onEvent = onEvent;
-    this.closed = new Promise((resolve) => {
-      socket.once("close", () => {
-        for (const settle of this.#waiting.values()) settle(undefined);
-        resolve();
-      });
-    });
-  }
-
-  /**
-   * Resolves to nothing if the channel closes first. `onResult` runs before any later event does,
-   * which code after an `await` would not.
-   */
-  request<Method extends keyof EngineRequests, Result>(
-    method: Method,
-    parameters: EngineRequests[Method],
-    schema: z.ZodType<Result>,
-    onResult?: (result: Result) => void,
-  ): Promise<Result | undefined> {
-    if (!this.isOpen) return Promise.resolve(undefined);
-    const id = ++this.#lastId;
-    this.#socket.write(`${JSON.stringify({ id, method, ...parameters })}\n`);
-    return new Promise((resolve, reject) => {
-      this.#waiting.set(id, (reply) => {
-        this.#waiting.delete(id);
-        if (!reply) return resolve(undefined);
-        if (reply.error) return reject(toError(reply.error));
-        const result = schema.safeParse(reply.result ?? {});
-        if (!result.success) return reject(new Error(`The reply to ${method} is malformed`));
-        onResult?.(result.data);
-        return resolve(result.data);
-      });
-    });
-  }
-
-  get isOpen(): boolean {
-    return !this.#socket.destroyed;
-  }
-
-  close(): void {
-    this.#socket.destroy();
-  }
-
-  #read(text: string): void {
-    const lines = (this.#unfinishedLine + text).split("\n");
-    this.#unfinishedLine = lines.pop() ?? "";
-    for (const line of lines) {
-      const message = engineMessage.safeParse(parseJson(line)).data;
-      // After a lost message the program's state is unknown. Closing ends it, and that is reported.
-      if (!message) this.close();
-      else if (message.event === "reply") this.#waiting.get(message.id)?.(message);
-      else this.#onEvent(message);
-    }
-  }
-}
+export type Hello = Extract<EngineMessage, { event: "hello" }>;

@@ -14,10 +14,10 @@ const FRAME = /^ {2}File "(.*)", line (\d+) in (.*)$/gm;
 /** Has faulthandler write every stack, which it can do while a C call holds the GIL. */
 export async function dumpStacks(
   call: Call,
-  { pid, signal, file }: { pid: number; signal: NodeJS.Signals; file: string },
+  { pid, file }: { pid: number; file: string },
 ): Promise<Thread[]> {
   const earlier = readIfPresent(file).length;
-  sendSignal(pid, signal);
+  sendSignal(pid, "SIGUSR2");
   let dump = "";
   // Nothing marks the end of a dump, so it is whole once it stops growing.
   for (let poll = 0; poll < MAX_POLLS && call.remainingMs() > 2 * POLL_MS; poll++) {

@@ -1,10 +1,11 @@
 import { realpathSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { abbreviate, FaultlineError } from "@faultline-mcp/core";
 import { isFolder } from "@faultline-mcp/core/internal";
 import { shortPath } from "../render/paths.ts";
 import { absolutePath, projectRootOf, requirePath } from "./files.ts";
 import { findInterpreter, type Interpreter } from "./interpreter.ts";
+import { kindOfSource } from "./source-kind.ts";
 import type { ProgramVariables } from "./variables.ts";
 
 export interface ProgramRequest {
@@ -12,13 +13,15 @@ export interface ProgramRequest {
   module?: string | undefined;
   use_pytest: boolean;
   args: string;
+  follow_children?: boolean;
   cwd?: string | undefined;
   python?: string | undefined;
 }
 
 /** Everything that it takes to run a program, and to run it again. */
 export interface Program extends ProgramVariables {
-  kind: "script" | "module" | "pytest";
+  /** `tests` is a file of tests for which no runner was named. */
+  kind: "script" | "module" | "pytest" | "tests";
   /** A path, a module's name, or a test id. Without one, pytest collects by itself. */
   target: string | undefined;
   /** The target's file or folder. */
@@ -26,6 +29,7 @@ export interface Program extends ProgramVariables {
   args: string[];
   cwd: string;
   root: string;
+  followsChildren: boolean;
   interpreter: Interpreter;
 }
 
@@ -43,12 +47,13 @@ export async function resolveProgram(
   const root = projectRootOf(path ? folderOf(path) : base);
   const interpreter = await findInterpreter({ root, env, chosen: request.python }, signal);
   return {
-    kind,
+    kind: kind === "script" && path ? kindOfSource(path) : kind,
     target: path ? [path, ...testId].join("::") : kind === "module" ? request.module : undefined,
     path,
     args,
     cwd: givenCwd || (path ? root : base),
     root,
+    followsChildren: request.follow_children ?? true,
     env: { ...env, ...interpreter.activation },
     withheld,
     interpreter,
@@ -57,7 +62,19 @@ export async function resolveProgram(
 
 export function describeProgram({ kind, target = "", cwd }: Program): string {
   if (kind === "module") return `-m ${target}`;
-  return `${kind === "pytest" ? "pytest " : ""}${shortPath(target, cwd)}`.trim();
+  const runner = { script: "", pytest: "pytest", tests: "the tests in" }[kind];
+  return `${runner} ${shortPath(target, cwd)}`.trim();
+}
+
+/** Tests run to their first failure, where any other program stops at its first line. */
+export function runsTests({ kind, target = "", args }: Program): boolean {
+  const isDjango = basename(target) === "manage.py" || target === "django";
+  return (
+    kind === "pytest" ||
+    kind === "tests" ||
+    target === "unittest" ||
+    (isDjango && args[0] === "test")
+  );
 }
 
 export function folderOf(path: string): string {

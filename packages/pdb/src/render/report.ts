@@ -1,7 +1,11 @@
 import { type Blocks, code, countOf, paragraph, quote } from "@faultline-mcp/core";
+import type { ProgramState } from "../model.ts";
 import type { DebugReport, NewOutput, SessionFacts } from "../report.ts";
 import { breakpointList } from "./breakpoints.ts";
 import { stopDetails, stopHeadline, threadsOf } from "./stop.ts";
+
+const STILL_ATTACHING =
+  "The process has not loaded the debugger yet. It does so when its main thread next runs Python code, so a sleep, a lock or a read has to return first.";
 
 export function renderReport(report: DebugReport): Blocks {
   return [paragraph(headlineOf(report)), detailsOf(report), renderOutput(report)];
@@ -16,6 +20,10 @@ export function renderIntroduction(report: DebugReport): Blocks {
   return [
     renderReport(report),
     paragraph(`Session ${session_id}: ${subject}${report.debugger}.`),
+    report.only_test &&
+      paragraph(
+        `This run has only the failed test, ${code(report.only_test)}. restart_debug with all_tests: true runs them all.`,
+      ),
     withheld &&
       paragraph(
         `Withheld from the program: ${withheld.join(", ")}. To pass one on, give its name in env.`,
@@ -45,11 +53,12 @@ export function outputLabel({ output_dropped_chars: dropped }: NewOutput): Block
   return paragraph(`Output${gap}:`);
 }
 
-function headlineOf(report: DebugReport): string {
+export function headlineOf(report: ProgramState & Pick<SessionFacts, "cwd">): string {
   switch (report.status) {
     case "stopped":
       return stopHeadline(report.stop, report.cwd);
     case "running":
+      if (report.attaching) return STILL_ATTACHING;
       return report.threads
         ? "The program has not stopped: it is in a call that cannot be interrupted, and pauses when that returns."
         : "The program is running.";

@@ -2,6 +2,8 @@ import { abbreviate, type Blocks, code, paragraph, quote, quotedLines } from "@f
 import type { Stop, Thread, Variable } from "../model.ts";
 import type { DebugReport } from "../report.ts";
 import { formatLocation, type SourceLocation } from "./paths.ts";
+import { stackOf } from "./stack.ts";
+import { tasksOf } from "./tasks.ts";
 
 type Raised = NonNullable<Stop["exceptions"]>[number];
 
@@ -9,11 +11,37 @@ const LONGEST_HEADLINE_ERROR = 200;
 
 export function stopHeadline(stop: Stop, cwd: string | undefined): string {
   const where = `${formatLocation(stop.frame, cwd)} in ${code(stop.frame.function)}`;
-  const thread = stop.thread ? `, thread ${code(stop.thread)}` : "";
   const returned = stop.return_value ? ` with ${code(stop.return_value)}` : "";
-  const origin = describeOrigin(stop);
-  if (!origin) return `${whatHappened(stop)} at ${where}${thread}${returned}.`;
-  return `${whatHappened(stop)} at ${formatLocation(origin, cwd)}${thread}${returned}. Selected frame: ${where}.`;
+  const rest = `${surroundingsOf(stop)}${returned}.${escapeOf(stop)}`;
+  if (stop.watched) return `${watchedChange(stop.watched, cwd)} Stopped at ${where}${rest}`;
+  const origin = stop.worker_stack?.at(-1) ?? describeOrigin(stop);
+  if (!origin) return `${whatHappened(stop)} at ${where}${rest}`;
+  return `${whatHappened(stop)} at ${formatLocation(origin, cwd)}${rest} Selected frame: ${where}.`;
+}
+
+function surroundingsOf({ thread, task, pid, test, reason, worker_stack }: Stop): string {
+  return [
+    worker_stack && "in a worker process",
+    pid && `child process ${pid}`,
+    thread && `thread ${code(thread)}`,
+    task && `task ${code(task)}`,
+    test && reason !== "test_failure" && `during ${code(test.id)}`,
+  ]
+    .map((part) => (part ? `, ${part}` : ""))
+    .join("");
+}
+
+function escapeOf({ escaped_to }: Stop): string {
+  return escaped_to ? ` It is leaving the project's code for ${escaped_to}.` : "";
+}
+
+function watchedChange(watched: NonNullable<Stop["watched"]>, cwd: string | undefined): string {
+  const { name, before, value, file, line } = watched;
+  const how =
+    before === value
+      ? `, in a part that ${code(value)} leaves out`
+      : ` from ${code(before)} to ${code(value)}`;
+  return `${code(name)} changed${how}${file ? `, by ${formatLocation({ file, line }, cwd)}` : ""}.`;
 }
 
 /** Where the program stopped, if another frame is selected, as after `up` or `exceptions N`. */
@@ -37,8 +65,8 @@ function whatHappened(stop: Stop): string {
     breakpoint: stop.breakpoint ? `Hit breakpoint ${stop.breakpoint}` : "Hit a breakpoint",
     step: "Stopped",
     return: "Returning",
-    exception: `${stop.post_mortem ? "Uncaught" : "Raised"} ${error}`,
-    test_failure: `Test ${stop.test ? `${code(stop.test.id)} ` : ""}failed with ${error}`,
+    exception: `${stop.post_mortem && !stop.escaped_to ? "Uncaught" : "Raised"} ${error}`,
+    test_failure: `${stop.test?.collecting ? "Collecting" : "Test"} ${stop.test ? `${code(stop.test.id)} ` : ""}failed with ${error}`,
     pause: "Paused",
   }[stop.reason];
 }
@@ -54,8 +82,11 @@ export function stopDetails(stop: Stop, report: DebugReport): Blocks {
         paragraph("Stack, innermost last:"),
         stackOf(stop.stack, { cwd, selected: stop.frame.index, terse: caveman_mode }),
       ],
+    stop.worker_stack && [paragraph("Stack in the worker:"), stackOf(stop.worker_stack, { cwd })],
     relatedExceptions(stop, cwd),
+    tasksOf(stop, cwd),
     threadsOf(stop.threads ?? [], cwd),
+    processesOf(stop, cwd),
     stop.test?.captured_output && [
       paragraph("Captured by pytest:"),
       quote(stop.test.captured_output, { maxChars: caveman_mode ? 600 : 3000 }),
@@ -67,6 +98,15 @@ export function threadsOf(threads: readonly Thread[], cwd: string | undefined): 
   return threads.map(({ name, stack }) => [
     paragraph(`Thread ${code(name)}:`),
     stackOf(stack, { cwd }),
+  ]);
+}
+
+function processesOf({ processes = [] }: Stop, cwd: string | undefined): Blocks {
+  return processes.map(({ pid, stack }) => [
+    paragraph(
+      `Process ${pid}, which pause_debug with that pid stops${stack.length > 0 ? ":" : ", did not answer."}`,
+    ),
+    stack.length > 0 && stackOf(stack, { cwd }),
   ]);
 }
 
@@ -118,22 +158,6 @@ function localsOf({ locals, more_locals = [] }: Stop, report: DebugReport): Bloc
       more_locals.length > 0 &&
       paragraph(`More locals: ${code(more_locals.join(", "))}`),
   ];
-}
-
-interface StackStyle {
-  cwd: string | undefined;
-  selected?: number;
-  terse?: boolean | undefined;
-}
-
-function stackOf(stack: Stop["stack"], { cwd, selected, terse }: StackStyle): Blocks {
-  const lines = stack.map((entry) => {
-    if ("folded" in entry) return `  … ${entry.folded} ${entry.summary}`;
-    const isSelected = entry.index === selected;
-    const source = !terse && !isSelected && entry.code ? `: ${abbreviate(entry.code, 100)}` : "";
-    return `${isSelected ? ">" : " "} ${formatLocation(entry, cwd)} ${entry.function}${source}`;
-  });
-  return quote(lines.join("\n"), { madeFrom: stack });
 }
 
 const RELATIONS = { cause: "cause", context: "was being handled", member: "in the group" };

@@ -15,7 +15,7 @@ export interface EndedSession extends SessionFacts, NewOutput {
 export const endDebug = defineTool({
   name: "end_debug",
   description:
-    "Python debugger: end a debug session when you are done. A program that start_debug ran is killed with its children. A remote one is left running.",
+    "Python debugger: end a debug session when you are done. A program that start_debug ran is killed with its children. A remote or attached one is left running.",
   effect: "execute",
   input: { session_id: sessionId },
   async run(
@@ -35,7 +35,7 @@ export async function endSession(
   context: ToolContext<Sessions>,
   session: DebugSession,
 ): Promise<EndedSession> {
-  const fate = session.target.isRemote ? "left_running" : "killed";
+  const fate = session.target.program ? "killed" : "left_running";
   const program = (await session.isOver(context)) ? "already_over" : fate;
   await context.service.end(session);
   const open_sessions = context.service.listed.map(({ id }) => id);

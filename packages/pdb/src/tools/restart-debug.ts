@@ -9,11 +9,12 @@ import { breakpointTexts, sessionId, waitSeconds } from "./inputs.ts";
 export const restartDebug = defineTool({
   name: "restart_debug",
   description:
-    "Python debugger: run the program again from its current source, keeping every breakpoint; a remote session reconnects. After a failed assertion, add breakpoints here to stop inside the function that gave the wrong value.",
+    "Python debugger: run the program again from its current source, keeping every breakpoint; a remote session reconnects. After a test has failed, only that test runs: add breakpoints here to stop inside it.",
   effect: "execute",
   input: {
     breakpoints: breakpointTexts,
     args: z.string().optional().describe("New arguments for the program."),
+    all_tests: z.boolean().default(false).describe("Not only the test that failed."),
     stop_on_entry: z.boolean().optional(),
     wait_seconds: waitSeconds(),
     session_id: sessionId,
@@ -21,7 +22,12 @@ export const restartDebug = defineTool({
   async run(args, context: ToolContext<Sessions>): Promise<DebugReport> {
     const session = context.service.get(args.session_id);
     const added = args.breakpoints.map((text) => parseBreakpoint(text, session.files));
-    await session.restart(context, { added, stopOnEntry: args.stop_on_entry, args: args.args });
+    await session.restart(context, {
+      added,
+      stopOnEntry: args.stop_on_entry,
+      args: args.args,
+      allTests: args.all_tests,
+    });
     return session.report(context, args.wait_seconds);
   },
   render: renderIntroduction,

@@ -40,7 +40,7 @@ export type CommandResult = Printed &
 export const sendPdbCommand = defineTool({
   name: "send_pdb_command",
   description:
-    "Python debugger: run a pdb command (n, s, c, r, until, jump, up, down, where, p, list, display, exceptions N) or a Python statement at the current stop. One that resumes returns the next stop, with the locals that changed and new output.",
+    "Python debugger: run a pdb command (n, s, c, r, until, jump, up, down, where, p, list, display, exceptions N, task NAME) or Python, even await, at the current stop. One that resumes returns the next stop, with the locals that changed and new output.",
   effect: "execute",
   input: {
     command: z.string().describe("Empty repeats the last."),

@@ -24,10 +24,10 @@ export const sendProgramInput = defineTool({
     const session = context.service.get(session_id);
     await session.requireAlive(context);
     const { debugger: program } = session;
-    if (!(program instanceof LocalDebugger)) {
+    if (!(program instanceof LocalDebugger && session.target.program)) {
       throw new FaultlineError(
         "invalid_input",
-        "A remote program reads its own terminal, so input cannot be sent from here.",
+        "A remote or attached program reads its own terminal, so input cannot be sent from here.",
       );
     }
     if (text !== "" || !eof) program.sendInput(text);

@@ -1,6 +1,6 @@
 import { defineTool, paragraph, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
-import { isReplacedBy, resolveLocation, withBreakpoints } from "../breakpoints.ts";
+import { isReplacedBy, resolveLocation, resolveWatch, withBreakpoints } from "../breakpoints.ts";
 import type { Breakpoint } from "../model.ts";
 import { describeBreakpoint } from "../render/breakpoints.ts";
 import type { Sessions } from "../sessions.ts";
@@ -18,11 +18,15 @@ export interface BreakpointSet {
 export const setBreakpoint = defineTool({
   name: "set_breakpoint",
   description:
-    "Python debugger: stop at a line or a function, in any thread, or only log there. It can be set before start_debug or while the program runs, and survives restart_debug.",
+    "Python debugger: stop at a line, a function or a change of value, in any thread or child process, or only log there. It can be set before start_debug or while the program runs, and survives restart_debug.",
   // A condition and a log message are code.
   effect: "execute",
   input: {
     ...locationInput,
+    watch: z
+      .string()
+      .optional()
+      .describe("Stop wherever this expression changes. It needs no line."),
     condition: z.string().optional().describe("A Python expression."),
     hit_count: z.int().min(1).max(1e12).optional().describe("Fire from this hit on."),
     log_message: z
@@ -34,7 +38,10 @@ export const setBreakpoint = defineTool({
   async run(args, context: ToolContext<Sessions>): Promise<BreakpointSet> {
     const { file_path: file, line_number: line, condition, hit_count, log_message } = args;
     const holder = context.service.holderOfBreakpoints(args.session_id);
-    const where = resolveLocation({ file, line, function: args.function }, holder.files);
+    const given = { file, line, function: args.function };
+    const where = args.watch
+      ? resolveWatch(args.watch.trim(), given, holder.files)
+      : resolveLocation(given, holder.files);
     const added = { ...where, condition, hit_count, log_message };
     let breakpoint: Breakpoint = { ...added, id: 0, hits: 0 };
     await holder.editBreakpoints(context, (all) => {

@@ -1,32 +1,30 @@
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
 import { parseBreakpoint } from "../breakpoints.ts";
-import { resolveProgram } from "../project/program.ts";
+import { resolveProgram, runsTests } from "../project/program.ts";
 import { renderIntroduction } from "../render/report.ts";
 import { type DebugReport, errorClues, nextCalls } from "../report.ts";
 import type { Sessions } from "../sessions.ts";
 import { localTarget } from "../targets.ts";
-import { breakpointTexts, cavemanMode, waitSeconds } from "./inputs.ts";
+import { breakOn, breakpointTexts, cavemanMode, programInput, waitSeconds } from "./inputs.ts";
 
 export const startDebug = defineTool({
   name: "start_debug",
   description:
-    "Python debugger: run a script, a module or pytest in the project's own environment, and return the first stop with its source, locals and stack. A script stops at entry, and pytest at its first failure. With breakpoints or stop_on_entry: false, one call goes to the breakpoint or the crash.",
+    "Python debugger: run a script, a module or tests in the project's own environment, and return the first stop with its source, locals and stack. A script stops at entry, and tests at their first failure. With breakpoints or stop_on_entry: false, one call goes to the breakpoint or the crash.",
   effect: "execute",
   input: {
-    file_path: z.string().optional().describe("A script, a test file or a pytest id."),
-    module: z.string().optional().describe("In place of a file, as for python -m."),
-    use_pytest: z.boolean().default(false),
-    args: z.string().default("").describe("Quoted as in a shell, but nothing is expanded."),
+    file_path: programInput.file_path.describe("A script, a test file or a pytest id."),
+    module: programInput.module.describe("In place of a file, as for python -m."),
+    use_pytest: programInput.use_pytest,
+    args: programInput.args.describe("Quoted as in a shell, but nothing is expanded."),
+    cwd: programInput.cwd.describe("Default: the project's root."),
+    env: programInput.env.describe("Each NAME=value, or a NAME to pass on a withheld variable."),
+    python: programInput.python.describe("An interpreter, or an environment's folder."),
     breakpoints: breakpointTexts,
+    break_on: breakOn,
     stop_on_entry: z.boolean().optional(),
-    cwd: z.string().optional().describe("Default: the project's root."),
-    env: z
-      .array(z.string())
-      .max(200)
-      .optional()
-      .describe("Each NAME=value, or a NAME to pass on a withheld variable."),
-    python: z.string().optional().describe("An interpreter, or an environment's folder."),
+    follow_children: z.boolean().default(true).describe("Stop in Python child processes too."),
     wait_seconds: waitSeconds(),
     caveman_mode: cavemanMode,
   },
@@ -39,9 +37,12 @@ export const startDebug = defineTool({
     );
     const target = localTarget(program);
     const files = { current: target.mainFile, resolve: target.resolveFile };
-    const breakpoints = args.breakpoints.map((text) => parseBreakpoint(text, files));
+    const breakpoints = [
+      ...args.breakpoints.map((text) => parseBreakpoint(text, files)),
+      ...args.break_on.map((exception) => ({ exception })),
+    ];
     const report = await service.start(context, target, breakpoints, {
-      stopOnEntry: args.stop_on_entry ?? (program.kind !== "pytest" && breakpoints.length === 0),
+      stopOnEntry: args.stop_on_entry ?? (!runsTests(program) && breakpoints.length === 0),
       cavemanMode: args.caveman_mode,
       waitSeconds: args.wait_seconds,
     });

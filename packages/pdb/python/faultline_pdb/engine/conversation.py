@@ -33,7 +33,7 @@ class Conversation:
     def __init__(self, debugger: Debugger, stop: Stop) -> None:
         self._debugger = debugger
         self._stop = stop
-        self._requests: SimpleQueue[Request] = SimpleQueue()
+        self._requests: SimpleQueue[Request | None] = SimpleQueue()
         self._accepting = allocate_lock()
         self._refusal: Refusal | None = None
         self._resumed = False
@@ -45,6 +45,10 @@ class Conversation:
             if self._refusal:
                 raise self._refusal
             self._requests.put(request)
+
+    def release(self) -> None:
+        """Lets the thread go on, now that the debugger has detached."""
+        self._requests.put(None)
 
     @property
     def is_open(self) -> bool:
@@ -59,15 +63,17 @@ class Conversation:
         debugger.report_breakpoints()
         debugger.channel.send("stopped", stop=described)
         while not self._resumed and debugger.attached:
-            self._answer(self._next_request())
+            if request := self._next_request():
+                self._answer(request)
         with self._accepting:
             self._refusal = Refusal(NOT_STOPPED)
         while not self._requests.empty():
-            self._requests.get().fail(self._refusal)
+            if request := self._requests.get():
+                request.fail(self._refusal)
         if self._interruption:
             raise self._interruption
 
-    def _next_request(self) -> Request:
+    def _next_request(self) -> Request | None:
         while True:
             try:
                 return self._requests.get()
@@ -94,6 +100,8 @@ class Conversation:
         printed = run_command(context, request.fields["text"])
         self._resumed = context.resumed
         result = {"printed": printed, "resumed": context.resumed, "moved": stop.entry != before}
+        if context.resumed and self._debugger.steps:
+            result["stepping"] = True
         if context.rest:
             result["rest"] = context.rest
         if not context.resumed and (result["moved"] or context.changed_state):

@@ -1,4 +1,4 @@
-"""Decides when a thread stops, and lets one thread at a time talk to the server."""
+"""The debugger of one process, which lets one thread at a time stop and talk to the server."""
 
 from __future__ import annotations
 
@@ -6,19 +6,21 @@ import sys
 from _thread import allocate_lock, get_ident
 from collections.abc import Callable
 from time import sleep
-from types import FrameType
 
 from ..describe.limits import helper_threads
-from .breakpoints import Breakpoint, Breakpoints
+from .breakpoints import Breakpoints
 from .changes import Changes
 from .channel import Channel, Json
 from .conversation import Conversation
 from .displays import Displays
 from .output import Output
-from .stacks import error_stack, live_stack
+from .recording import Recorder
+from .running_test import RunningTest
+from .stacks import error_stack, is_project_code, placed_in_its_file
 from .stepping import Step
-from .stop import NO_VALUE, Stop
+from .stop import Stop
 from .tracing import Tracer
+from .triggers import Triggers
 
 #: How long a step has to finish before another thread's breakpoint may take the conversation.
 #: It is counted in naps, as a test may have frozen the clock.
@@ -28,62 +30,63 @@ _SPARE_FRAMES = 200
 
 
 class Debugger:
-    def __init__(self, channel: Channel) -> None:
-        self.channel = channel
-        self.output = Output()
+    def __init__(self, channel: Channel, output: Output, *, is_child: bool = False) -> None:
         self.breakpoints = Breakpoints()
+        self.displays = Displays()
+        self.attached = True
+        self.last_command = ""
+        self.test: RunningTest | None = None
+        self._only_test: Json = {}
+        self._connect(channel, output, is_child)
+        self._triggers = Triggers(self)
+        self.tracer = Tracer(self._triggers)
+
+    def _connect(self, channel: Channel, output: Output, is_child: bool) -> None:
+        """All that a forked child must not share with its parent."""
+        self.channel = channel
+        self.output = output
+        #: A child stops only where it is asked to. Its crash is for its parent to deal with.
+        self.is_child = is_child
+        #: By thread.
         self.steps: dict[int, Step] = {}
         self.changes = Changes()
-        self.displays = Displays()
-        self.tracer = Tracer(self)
+        self.recorder: Recorder | None = None
         self.conversation: Conversation | None = None
-        self.attached = True
         self.pause_wanted = False
-        self.last_command = ""
         #: The prompt of a read of stdin that is waiting.
         self.awaited_input: str | None = None
-        #: Gives further fields for every stop.
-        self.context: Callable[[], Json] = dict
         #: Threads that are in our code, where whatever they run must not stop them.
         self.busy: set[int] = set()
         self._turn = allocate_lock()
-        self._just_called: dict[int, int] = {}
-        self._reported: list[Json] = []
 
-    def on_call(self, frame: FrameType) -> None:
-        self._just_called[get_ident()] = id(frame)
+    def become_child(self, channel: Channel, output: Output) -> None:
+        self._connect(channel, output, is_child=True)
+        for each in self.breakpoints.by_id.values():
+            each.hits = each.reported_hits = 0
+        self.tracer.after_fork()
 
-    def on_line(self, frame: FrameType, line: int) -> None:
-        thread = get_ident()
-        if thread in self.busy or thread in helper_threads:
-            return
-        fired = self._fire(frame, line, thread)
-        step = self.steps.get(thread)
-        if fired:
-            stop = Stop("breakpoint", live_stack(frame), details={"breakpoint": fired.id})
-            self.stop(stop, lambda: self._claim(fired))
-        # While it waits for its turn, a thread that a pause holds may be given another step.
-        while step and self.steps.get(thread) is step and step.stops_at(frame, line):
-            if self._end_step(step, frame):
-                return
-            step = self.steps.get(thread)
+    def configure(self, launch: Json) -> None:
+        """A child takes breakpoints unchecked: after an edit and a reload, it still has to run."""
+        self.breakpoints.replace(launch["breakpoints"], checked=self.is_child)
+        self._only_test = launch.get("only_test", {})
+        if place := launch.get("record"):
+            self.recorder = Recorder(
+                {**place, "id": 0, "checked": self.is_child},
+                lambda call: self.channel.send("call", call=call),
+                self.output.write_line,
+            )
 
-    def on_return(self, frame: FrameType, value: object) -> None:
-        if self._step_in(frame):
-            returned = NO_VALUE if frame.f_code.co_name == "<module>" else value
-            self.stop(Stop("return", live_stack(frame), return_value=returned))
-            self.changes.forget(frame)
+    def only_test_of(self, runner: str) -> str | None:
+        return self._only_test["id"] if self._only_test.get("runner") == runner else None
 
-    def on_raise(self, frame: FrameType, error: BaseException) -> None:
-        step = self._step_in(frame)
-        if step and step.stops_for(frame, error):
-            self.stop(Stop("exception", live_stack(frame), error=error))
-
-    def on_unwind(self, frame: FrameType) -> None:
-        if step := self._step_in(frame):
-            self.changes.forget(frame)
-            step.leave(frame)
-            self.tracer.refresh()
+    def fail_collection(self, error: BaseException, test: Json) -> None:
+        """A file of tests could not be imported."""
+        traceback = error.__traceback__
+        if any(
+            is_project_code(frame.f_code) for frame, _ in error_stack(placed_in_its_file(error))
+        ):
+            self.post_mortem(error, "test_failure", {"test": {**test, "collecting": True}})
+        error.with_traceback(traceback)
 
     def post_mortem(
         self, error: BaseException, reason: str = "exception", details: Json | None = None
@@ -102,6 +105,8 @@ class Debugger:
         in_helper = thread in helper_threads and stop.thread == thread
         if not self.attached or not stop.stack or thread in self.busy or in_helper:
             return False
+        if not self.channel.is_intact():  # Nobody could resume it.
+            return False
         self.busy.add(thread)
         try:
             self._take_turn(stop.thread)
@@ -116,10 +121,8 @@ class Debugger:
             self.busy.discard(thread)
 
     def report_breakpoints(self) -> None:
-        table = self.breakpoints.to_json()
-        if table != self._reported:
-            self._reported = table
-            self.channel.send("breakpoints", breakpoints=table)
+        if news := self.breakpoints.take_news():
+            self.channel.send("breakpoints", **news)
 
     def finish(self) -> None:
         """At exit. It waits for a stopped daemon thread, which would otherwise vanish mid-stop."""
@@ -132,44 +135,11 @@ class Debugger:
     def detach(self) -> None:
         self.attached = False
         self.steps.clear()
+        self.recorder = None
         self.breakpoints.replace(())
         self.tracer.close()
-
-    def _end_step(self, step: Step, frame: FrameType) -> bool:
-        stop = Stop(step.reason, live_stack(frame))
-        return self.stop(stop, lambda: self.steps.get(stop.thread) is step) or not stop.stack
-
-    def _step_in(self, frame: FrameType) -> Step | None:
-        step = self.steps.get(get_ident())
-        return step if step and step.frame is frame else None
-
-    def _fire(self, frame: FrameType, line: int, thread: int) -> Breakpoint | None:
-        candidates = self.breakpoints.plan(frame.f_code).get(line)
-        if not candidates:
-            return None
-        # A function's first line may be that of a loop, which is no new call.
-        is_call = self._just_called.pop(thread, None) == id(frame)
-        fired = None
-        self.busy.add(thread)
-        try:
-            for each in candidates:
-                was_hit = each.hits > 0
-                if (is_call or not each.function) and each.hit(frame, self.output.write_line):
-                    fired = fired or each
-                if each.hits and not was_hit:  # Told at once, in case of an `os._exit`.
-                    self.report_breakpoints()
-        finally:
-            self.busy.discard(thread)
-        return fired
-
-    def _claim(self, fired: Breakpoint) -> bool:
-        """It may have been cleared while this thread waited for another's stop to end."""
-        current = self.breakpoints.by_id.get(fired.id)
-        if current not in self.breakpoints.enabled:
-            return False
-        if fired.fields.get("temporary"):
-            self.breakpoints.remove(fired)
-        return True
+        if self.conversation:
+            self.conversation.release()
 
     def _take_turn(self, thread: int) -> None:
         self._turn.acquire()
@@ -187,9 +157,11 @@ class Debugger:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _SPARE_FRAMES)
         try:
-            stop.details.update({**self.context(), **stop.details})
+            if self.test and "test" not in stop.details:
+                stop.details["test"] = self.test.describe()
             self.conversation = Conversation(self, stop)
             self.conversation.run()
+            self._triggers.resume_from(stop)
         finally:
             self.conversation = None
             self.tracer.refresh()

@@ -12,9 +12,14 @@ from io import FileIO
 def kill_those_outside_our_group() -> None:
     """It has to be done from here: once we have ended, nothing shows whose children they were."""
     if sys.platform == "linux":
+        kill_descendants(except_in_group=os.getpgrp())
+
+
+def kill_descendants(except_in_group: int | None = None) -> None:
+    if sys.platform == "linux":
         for pid in _descendants_of(os.getpid()):
             with suppress(OSError):  # It has ended already.
-                if os.getpgid(pid) != os.getpgrp():
+                if os.getpgid(pid) != except_in_group:
                     os.kill(pid, signal.SIGKILL)
 
 

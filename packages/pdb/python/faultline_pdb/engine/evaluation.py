@@ -9,10 +9,12 @@ from types import CodeType, FrameType
 from typing import Any
 
 from ..describe.errors import exception_message
+from .awaiting import awaited
 from .channel import Refusal
 
 _FILE = "<debugger>"
 _MISSING = object()
+_HAS_AWAIT = 0x80  # CO_COROUTINE
 
 
 def error_line(error: BaseException) -> str:
@@ -22,7 +24,7 @@ def error_line(error: BaseException) -> str:
 
 def compile_expression(source: str) -> CodeType:
     try:
-        return compile(source.strip(), _FILE, "eval", dont_inherit=True)
+        return _compile(source.strip(), "eval")
     except (SyntaxError, ValueError) as error:
         raise Refusal(f"{source!r} is not a Python expression: {error_line(error)}") from None
 
@@ -30,8 +32,8 @@ def compile_expression(source: str) -> CodeType:
 def evaluate(code: CodeType, frame: FrameType) -> Any:
     # A lambda or a generator expression sees only globals, so the locals have to be among them.
     if any(isinstance(constant, CodeType) for constant in code.co_consts):
-        return eval(code, {**frame.f_globals, **frame.f_locals})
-    return eval(code, frame.f_globals, frame.f_locals)
+        return _eval(code, {**frame.f_globals, **frame.f_locals})
+    return _eval(code, frame.f_globals, frame.f_locals)
 
 
 def execute(source: str, frame: FrameType) -> object:
@@ -52,10 +54,20 @@ def _run(module: ast.Module, namespace: dict[str, Any]) -> object:
     last = module.body[-1] if module.body else None
     if isinstance(last, ast.Expr):
         module.body.pop()
-    exec(compile(module, _FILE, "exec", dont_inherit=True), namespace)
+    _eval(_compile(module, "exec"), namespace)
     if not isinstance(last, ast.Expr):
         return None
-    return eval(compile(ast.Expression(last.value), _FILE, "eval", dont_inherit=True), namespace)
+    return _eval(_compile(ast.Expression(last.value), "eval"), namespace)
+
+
+def _compile(source: str | ast.Module | ast.Expression, mode: str) -> CodeType:
+    code: CodeType = compile(source, _FILE, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    return code
+
+
+def _eval(code: CodeType, *namespaces: Any) -> Any:
+    result = eval(code, *namespaces)
+    return awaited(result) if code.co_flags & _HAS_AWAIT else result
 
 
 def _write_back(

@@ -1,30 +1,27 @@
-"""Leads `breakpoint()`, `pdb.set_trace()` and the crashes of threads to the debugger."""
+"""Leads `breakpoint()`, `pdb.set_trace()`, failed tests and crashed threads to the debugger."""
 
 from __future__ import annotations
 
-import os
 import sys
 import threading
-from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType, TracebackType
 
+from .channel import Json
 from .debugger import Debugger
+from .imports import after_import
 from .stacks import live_stack
 from .stop import Stop
+from .unittest_hooks import patch_unittest
 
 
 class Hooks:
-    def __init__(self, debugger: Debugger) -> None:
+    def __init__(self, debugger: Debugger, launch: Json) -> None:
         self._debugger = debugger
         self._thread_hook: object = None
-
-    def install(self) -> None:
-        if os.environ.get("PYTHONBREAKPOINT") != "0":
+        if not launch.get("ignore_breakpoint_calls"):
             sys.breakpointhook = self._set_trace
-        # Child processes are not debugged, and a prompt of theirs would wait on stdin for ever.
-        os.environ["PYTHONBREAKPOINT"] = "0"
-        sys.meta_path.insert(0, self)
+        after_import("pdb", self._patch_pdb)
+        after_import("unittest", lambda module: patch_unittest(debugger, module))
         self.renew()
 
     def renew(self) -> None:
@@ -36,28 +33,12 @@ class Hooks:
         previous = threading.excepthook
 
         def on_thread_crash(crash: threading.ExceptHookArgs) -> None:
-            if crash.exc_value is not None and not isinstance(crash.exc_value, SystemExit):
-                self._debugger.post_mortem(crash.exc_value)
+            error = crash.exc_value
+            if not (error is None or isinstance(error, SystemExit) or self._debugger.is_child):
+                self._debugger.post_mortem(error)
             previous(crash)
 
         threading.excepthook = self._thread_hook = on_thread_crash
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, _target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        """Patches pdb when the program imports it. Doing so up front would slow every start."""
-        spec = PathFinder.find_spec(name, path) if name == "pdb" else None
-        if not (spec and spec.origin and isinstance(spec.loader, SourceFileLoader)):
-            return None
-        patch = self._patch_pdb
-
-        class PatchingLoader(SourceFileLoader):
-            def exec_module(self, module: ModuleType) -> None:
-                super().exec_module(module)
-                patch(module)
-
-        spec.loader = PatchingLoader(name, spec.origin)
-        return spec
 
     def _patch_pdb(self, module: ModuleType) -> None:
         if hasattr(module, "Pdb"):

@@ -6,6 +6,8 @@ import sys
 from contextlib import suppress
 from os import dup, write
 
+from .channel import Channel
+
 
 class Output:
     def __init__(self) -> None:
@@ -23,3 +25,13 @@ class Output:
         for stream in (sys.stdout, sys.stderr):
             with suppress(Exception):  # It may be closed, or anything at all.
                 stream.flush()
+
+
+class RelayedOutput(Output):
+    """Through the server, for a process whose stdout is read by its parent or by a person."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+
+    def write_line(self, text: str) -> None:
+        self._channel.send("output", text=f"{text}\n")

@@ -10,15 +10,24 @@ from _thread import get_ident
 from time import sleep
 from types import FrameType
 
+from ..describe.frames import describe_stack
+from .channel import Json
 from .debugger import Debugger
-from .stacks import Entry, describe_threads, is_project_code, live_stack, thread_stacks
+from .stacks import (
+    Entry,
+    describe_threads,
+    is_project_code,
+    live_stack,
+    most_telling,
+    thread_stacks,
+)
 from .stepping import Step, has_source
 from .stop import Stop
+from .tasks import describe_tasks
 from .timeouts import start_helper
 
 #: Only a real signal wakes a sleep or a lock. This one is seldom used, and harmless by default.
 _WAKE_SIGNAL: int | None = getattr(signal, "SIGURG", None)
-DUMP_SIGNAL = "SIGUSR2" if hasattr(faulthandler, "register") else None
 
 _SIGNALS = 15
 _RETRY_SECONDS = 0.02
@@ -36,8 +45,17 @@ class Pauser:
         self._debugger = debugger
         self._main_thread = get_ident()
         self._handler = self._on_signal
-        if _WAKE_SIGNAL:
+        if _WAKE_SIGNAL and signal.getsignal(_WAKE_SIGNAL) == signal.SIG_DFL:
             signal.signal(_WAKE_SIGNAL, self._handler)
+
+    def after_fork(self) -> None:
+        self._main_thread = get_ident()
+
+    def describe_where(self) -> list[Json]:
+        """Where a pause would stop, without stopping."""
+        stacks = thread_stacks()
+        stack = stacks.get(self._most_telling_thread(stacks), [])
+        return describe_stack(stack, most_telling(stack), limit=4) if stack else []
 
     def pause(self) -> None:
         conversation = self._debugger.conversation
@@ -49,8 +67,10 @@ class Pauser:
         if _WAKE_SIGNAL and signal.getsignal(_WAKE_SIGNAL) is self._handler:
             signal.pthread_kill(self._main_thread, _WAKE_SIGNAL)
 
-    def _on_signal(self, _signal: int, frame: FrameType | None) -> None:
+    def _on_signal(self, number: int, frame: FrameType | None) -> None:
         debugger = self._debugger
+        if not debugger.attached:  # Only the main thread can give the signal back.
+            signal.signal(number, signal.SIG_DFL)
         if not debugger.attached or self._main_thread in debugger.busy:
             return
         if debugger.pause_wanted:
@@ -87,7 +107,7 @@ class Pauser:
     def _stop(self, thread: int, frame: FrameType | None) -> None:
         debugger = self._debugger
         threads = describe_threads(except_for=thread)
-        details = {"threads": threads} if threads else {}
+        details = {**({"threads": threads} if threads else {}), **describe_tasks()}
         stop = Stop("pause", live_stack(frame), thread=thread, details=details)
 
         def begin() -> bool:

@@ -16,6 +16,7 @@ from types import CodeType
 from .channel import Refusal
 
 _IS_FUNCTION = 0x2  # CO_NEWLOCALS, which modules and class bodies lack.
+_HAS_VARARGS, _HAS_KEYWORDS, _IS_GENERATOR = 0x4, 0x8, 0x20
 _COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
 
@@ -31,6 +32,15 @@ def lines_of(code: CodeType) -> set[int]:
 def breakable_lines(code: CodeType) -> set[int]:
     """A comprehension's first line is left to the code around it, which stops there only once."""
     return lines_of(code) - {code.co_firstlineno if code.co_name in _COMPREHENSIONS else 0}
+
+
+def parameters_of(code: CodeType) -> tuple[str, ...]:
+    starred = bool(code.co_flags & _HAS_VARARGS) + bool(code.co_flags & _HAS_KEYWORDS)
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + starred]
+
+
+def is_generator(code: CodeType) -> bool:
+    return bool(code.co_flags & _IS_GENERATOR)
 
 
 def first_body_line(code: CodeType) -> int:

@@ -16,10 +16,13 @@ from .stepping import Step
 
 
 def prepare_imports(folder: str, preloaded: frozenset[str]) -> None:
-    """Puts `folder` first on the path, and lets its files replace what only we imported."""
-    if getattr(sys.flags, "safe_path", False):
-        return
-    sys.path.insert(0, folder)
+    if not getattr(sys.flags, "safe_path", False):
+        sys.path.insert(0, folder)
+        unhide_modules(folder, preloaded)
+
+
+def unhide_modules(folder: str, preloaded: frozenset[str]) -> None:
+    """Lets the files in `folder` replace the modules that only we imported."""
     ours = {name.partition(".")[0] for name in sys.modules} - preloaded
     hidden = {
         name

@@ -9,16 +9,13 @@ from collections.abc import Callable, Generator
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from ..describe.values import cut_point
-from .channel import Json
 from .debugger import Debugger
 from .hooks import Hooks
+from .running_test import RunningTest, describe_test, is_selected
 from .stacks import error_stack, is_project_code
 from .stepping import Step
 
 F = TypeVar("F", bound=Callable[..., object])
-
-_MAX_CAPTURED = 2000
 
 
 def run_pytest(debugger: Debugger, hooks: Hooks, args: list[str], stop_on_entry: bool) -> None:
@@ -27,9 +24,7 @@ def run_pytest(debugger: Debugger, hooks: Hooks, args: list[str], stop_on_entry:
     except ModuleNotFoundError as error:
         sys.exit(f"pytest cannot be imported by {sys.executable}: {error}")
     sys.argv = ["pytest", *args]
-    plugin = _Plugin(debugger, hooks, stop_on_entry)
-    debugger.context = plugin.describe_test
-    sys.exit(int(pytest.main(args, plugins=[plugin])))
+    sys.exit(int(pytest.main(args, plugins=[_Plugin(debugger, hooks, stop_on_entry)])))
 
 
 def _hook(**options: bool) -> Callable[[F], F]:
@@ -47,13 +42,16 @@ class _Plugin:
         self._debugger = debugger
         self._hooks = hooks
         self._stop_on_entry = stop_on_entry
-        self._test: Any = None
+        self._is_quiet = False
 
     @_hook(hookwrapper=True)
-    def pytest_load_initial_conftests(self, early_config: Any) -> Generator[None, None, None]:
+    def pytest_load_initial_conftests(self, early_config: Any) -> Generator[None, Any, None]:
         if sys.version_info < (3, 12):  # Coverage would take the one trace function from us.
             early_config.known_args_namespace.no_cov = True
-        yield
+        outcome = yield
+        error = outcome.excinfo and outcome.excinfo[1]
+        if type(error).__name__ == "ConftestImportFailure" and error.__cause__:
+            self._debugger.fail_collection(error.__cause__, describe_test("conftest.py", "pytest"))
 
     @_hook(hookwrapper=True)
     def pytest_cmdline_main(self, config: Any) -> Generator[None, None, None]:
@@ -63,7 +61,31 @@ class _Plugin:
         options.update(usepdb=False, trace=False)
         if "numprocesses" in options:
             options.update(numprocesses=0, dist="no", distload=False, tx=[])
+        # Unless more was asked for, the banner and the progress marks only bury the result.
+        self._is_quiet = options.get("verbose") == 0
+        if self._is_quiet:
+            options.update(verbose=-1)
         yield
+
+    @_hook(trylast=True)
+    def pytest_configure(self, config: Any) -> None:
+        reporter = config.pluginmanager.getplugin("terminalreporter")
+        if self._is_quiet and reporter:
+            reporter._show_progress_info = False
+
+    @_hook(hookwrapper=True)
+    def pytest_report_teststatus(self) -> Generator[None, Any, None]:
+        outcome = yield
+        if self._is_quiet and outcome.get_result():
+            category, _mark, word = outcome.get_result()
+            outcome.force_result((category, "", word))
+
+    @_hook(trylast=True)
+    def pytest_collection_modifyitems(self, config: Any, items: list[Any]) -> None:
+        if wanted := self._debugger.only_test_of("pytest"):
+            others = [item for item in items if not is_selected(item.nodeid, wanted)]
+            items[:] = [item for item in items if is_selected(item.nodeid, wanted)]
+            config.hook.pytest_deselected(items=others)
 
     def pytest_sessionstart(self, session: Any) -> None:
         self._hooks.renew()
@@ -74,9 +96,14 @@ class _Plugin:
     def pytest_runtest_protocol(self, item: Any) -> Generator[None, None, None]:
         if sys.version_info < (3, 12):  # A RecursionError in the last test ends all tracing.
             self._debugger.tracer.refresh()
-        self._test = item
+        self._debugger.test = RunningTest(
+            item.nodeid,
+            "pytest",
+            read_captured=lambda: _read_captured(item.config),
+            may_fail=item.get_closest_marker("xfail") is not None,
+        )
         yield
-        self._test = None
+        self._debugger.test = None
 
     @_hook(tryfirst=True)
     def pytest_runtest_call(self, item: Any) -> None:
@@ -91,35 +118,23 @@ class _Plugin:
 
     def pytest_exception_interact(self, node: Any, call: Any, report: Any) -> None:
         error = call.excinfo.value
-        if type(error).__name__ == "CollectError" and error.__cause__:
+        if type(error).__name__ in ("CollectError", "ConftestImportFailure") and error.__cause__:
             error = error.__cause__
         elif type(error).__name__ == "UnexpectedException":  # From a doctest.
             error = error.exc_info[1]
-        # A missing fixture or a syntax error has no frame to look at. pytest's report tells it.
-        if any(is_project_code(frame.f_code) for frame, _ in error_stack(error)) or (
-            report.when == "call"
-        ):
-            captured = "".join(text.rstrip("\n") + "\n" for _, text in report.sections)
-            self._debugger.post_mortem(error, "test_failure", _test_details(node, captured))
-
-    def describe_test(self) -> Json:
-        """With what the test has printed since the last stop, which pytest is holding back."""
-        if self._test is None:
-            return {}
-        captured = ""
-        with suppress(Exception):  # Capturing may be off.
-            capture = self._test.config.pluginmanager.getplugin("capturemanager")
-            captured = "".join(capture.read_global_capture())
-        return _test_details(self._test, captured)
+        running = self._debugger.test
+        if running and any(error is shown for shown in running.shown_errors):
+            return
+        captured = "".join(text.rstrip("\n") + "\n" for _, text in report.sections)
+        test = describe_test(node.nodeid, "pytest", captured)
+        if report.when == "collect":
+            self._debugger.fail_collection(error, test)
+        # A missing fixture has no frame to look at. pytest's report tells it.
+        elif report.when == "call" or any(is_project_code(f.f_code) for f, _ in error_stack(error)):
+            self._debugger.post_mortem(error, "test_failure", {"test": test})
 
 
-def _test_details(node: Any, captured: str) -> Json:
-    test = {"id": node.nodeid}
-    if len(captured) > _MAX_CAPTURED:
-        start = cut_point(captured, len(captured) - _MAX_CAPTURED)
-        # A secret is known by its name, so the cut does not come between them.
-        line_start = captured.rfind("\n", max(start - _MAX_CAPTURED, 0), start) + 1
-        captured = "…" + captured[line_start or start :]
-    if captured.strip():
-        test["captured_output"] = captured
-    return {"test": test}
+def _read_captured(config: Any) -> str:
+    with suppress(Exception):  # Capturing may be off.
+        return "".join(config.pluginmanager.getplugin("capturemanager").read_global_capture())
+    return ""

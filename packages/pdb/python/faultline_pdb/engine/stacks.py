@@ -21,7 +21,11 @@ _MAX_THREADS = 50
 
 
 def is_ours(code: CodeType) -> bool:
-    return code.co_filename.startswith(_OUR_FOLDER)
+    return is_our_file(code.co_filename)
+
+
+def is_our_file(file: str) -> bool:
+    return file.startswith(_OUR_FOLDER)
 
 
 def is_project_code(code: CodeType) -> bool:
@@ -31,12 +35,21 @@ def is_project_code(code: CodeType) -> bool:
 
 
 def live_stack(innermost: FrameType | None) -> list[Entry]:
+    return _of_program(_callers(innermost))
+
+
+def unwinding_stack(frame: FrameType, error: BaseException) -> list[Entry]:
+    """The frames that wait for `frame`, then those that the error has left."""
+    return _of_program([*_callers(frame.f_back), *traceback_entries(error)])
+
+
+def _callers(innermost: FrameType | None) -> list[Entry]:
     entries: list[Entry] = []
     frame = innermost
     while frame:
         entries.append((frame, frame.f_lineno or frame.f_code.co_firstlineno))
         frame = frame.f_back
-    return _of_program(reversed(entries))
+    return entries[::-1]
 
 
 def error_stack(error: BaseException) -> list[Entry]:
@@ -49,17 +62,20 @@ def _of_program(entries: Iterable[Entry]) -> list[Entry]:
     for entry in entries:
         code = entry[0].f_code
         if is_ours(code):
-            in_our_call = any(not _is_launcher(frame) for frame, _ in kept)
+            in_our_call = any(not is_launcher(frame) for frame, _ in kept)
         elif is_project_code(code) or not in_our_call:
             in_our_call = False
             kept.append(entry)
-    first = next((at for at, (frame, _) in enumerate(kept) if not _is_launcher(frame)), 0)
+    first = next((at for at, (frame, _) in enumerate(kept) if not is_launcher(frame)), 0)
     return kept[first:]
 
 
-def _is_launcher(frame: FrameType) -> bool:
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    return package in _LAUNCHERS and is_library(frame.f_code.co_filename)
+def is_launcher(frame: FrameType) -> bool:
+    return package_of(frame) in _LAUNCHERS and is_library(frame.f_code.co_filename)
+
+
+def package_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
 
 
 def most_telling(entries: list[Entry]) -> int:
@@ -88,3 +104,15 @@ def describe_threads(except_for: int) -> list[Json]:
         for ident, entries in thread_stacks().items()
         if ident != except_for
     ][:_MAX_THREADS]
+
+
+def placed_in_its_file(error: BaseException) -> BaseException:
+    """A file that does not compile never had a frame, so one is made at the faulty line."""
+    if not (isinstance(error, SyntaxError) and error.filename and error.lineno):
+        return error
+    try:
+        source = "\n" * (error.lineno - 1) + "raise __error__"
+        exec(compile(source, error.filename, "exec"), {"__error__": error.with_traceback(None)})
+    except SyntaxError:
+        pass
+    return error

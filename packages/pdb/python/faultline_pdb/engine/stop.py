@@ -11,6 +11,7 @@ from ..describe.frames import describe_frame, describe_source, describe_stack
 from ..describe.values import Reprs
 from .changes import Changes
 from .channel import Json
+from .remote_tracebacks import describe_remote_traceback
 from .stacks import Entry, error_stack, most_telling, thread_name
 
 NO_VALUE = object()
@@ -42,7 +43,8 @@ class Stop:
         if not (post_mortem or reason == "pause"):
             self.selected = len(stack) - 1
 
-    def show(self, stack: list[Entry], thread: int) -> None:
+    def show(self, stack: list[Entry], thread: int, task: str | None = None) -> None:
+        self.shown_task = task
         self.stack = stack
         self.shown_thread = thread
         self.select(most_telling(stack))
@@ -76,10 +78,13 @@ class Stop:
         }
         if self.shown_thread != threading.main_thread().ident:
             described["thread"] = thread_name(self.shown_thread)
+        if self.shown_task:
+            described["task"] = self.shown_task
         if self.return_value is not NO_VALUE and self.is_innermost:
             described["return_value"] = reprs.text(self.return_value)
         if self.exceptions:
             described["exceptions"] = self._describe_exceptions()
+            described.update(describe_remote_traceback(self.exceptions, described["exceptions"]))
         if self.post_mortem:
             described["post_mortem"] = True
         return described

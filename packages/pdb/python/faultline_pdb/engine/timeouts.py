@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from _thread import allocate_lock, get_ident, start_new_thread
 from collections.abc import Callable
+from time import monotonic
 from typing import TypeVar
 
 from ..describe.limits import TimeLimit, can_alarm, helper_threads, raise_in_thread, within
@@ -11,6 +12,13 @@ from ..describe.limits import TimeLimit, can_alarm, helper_threads, raise_in_thr
 T = TypeVar("T")
 
 _GRACE_SECONDS = 0.3
+_deadlines: dict[int, float] = {}
+
+
+def seconds_left() -> float | None:
+    """Of the limit that this thread runs under."""
+    deadline = _deadlines.get(get_ident())
+    return None if deadline is None else deadline - monotonic()
 
 
 def start_helper(work: Callable[[], None]) -> None:
@@ -46,6 +54,7 @@ def run_limited(seconds: float, work: Callable[[], T], on_stuck: Callable[[], No
 
     done.acquire()
     start_helper(watch)
+    _deadlines[thread] = monotonic() + seconds
     try:
         return within(seconds, work) if by_alarm else work()
     finally:
@@ -55,4 +64,5 @@ def run_limited(seconds: float, work: Callable[[], T], on_stuck: Callable[[], No
                 if interrupted:
                     raise_in_thread(thread, None)
         finally:
+            _deadlines.pop(thread, None)
             done.release()

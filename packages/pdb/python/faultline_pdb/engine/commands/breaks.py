@@ -76,9 +76,10 @@ def _code_of(function: object) -> CodeType | None:
 
 def _summary(each: Breakpoint) -> str:
     fields = each.fields
+    subject = each.exception or fields.get("watch")
     place = f"in {each.function}" if each.function else f"at {each.file}:{each.line}"
     notes = [
-        f"Breakpoint {each.id} {place}",
+        f"Breakpoint {each.id} {f'on {subject}' if subject else place}",
         "condition" in fields and f"if {fields['condition']}",
         "hit_count" in fields and f"from hit {fields['hit_count']}",
         "log_message" in fields and f"logs {fields['log_message']!r}",

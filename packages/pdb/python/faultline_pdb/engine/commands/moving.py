@@ -8,9 +8,11 @@ from ...describe.errors import describe_exceptions
 from ...describe.frames import describe_stack
 from ..channel import Json, Refusal
 from ..stacks import error_stack, most_telling, thread_name, thread_stacks
+from ..tasks import program_tasks
 from .context import Command, Context, number
 
 _WHERE_FRAMES = 60
+_LISTED_TASKS = 100
 
 
 def _up(context: Context, argument: str) -> str:
@@ -119,6 +121,26 @@ def _thread(context: Context, argument: str) -> str:
     return "\n".join(lines)
 
 
+def _task(context: Context, argument: str) -> str:
+    """task [NAME]: list asyncio's tasks, or look at one. `n` then runs until it goes on."""
+    stop = context.stop
+    tasks = program_tasks()
+    for task in tasks:
+        if task.name == argument:
+            if task.is_running and not stop.post_mortem and task.stack[0] in stop.own_stack:
+                stop.show(stop.own_stack, stop.thread)
+            else:
+                stop.show(task.stack, stop.thread, task.name)
+            return ""
+    lines = [task.summary() for task in tasks[:_LISTED_TASKS]]
+    if len(tasks) > _LISTED_TASKS:
+        lines.append(f"… and {len(tasks) - _LISTED_TASKS} more")
+    listing = "\n".join(lines) or "There are no asyncio tasks."
+    if argument:
+        raise Refusal(f"There is no task {argument}.\n{listing}", "not_found")
+    return listing
+
+
 COMMANDS: dict[str, Command] = {
     "u up": _up,
     "d down": _down,
@@ -127,4 +149,5 @@ COMMANDS: dict[str, Command] = {
     "j jump": _jump,
     "exceptions": _exceptions,
     "thread threads": _thread,
+    "task tasks": _task,
 }

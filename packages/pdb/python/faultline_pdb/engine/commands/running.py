@@ -20,8 +20,11 @@ def _continue(context: Context, _argument: str) -> str:
 
 def _step(context: Context, _argument: str) -> str:
     """s(tep): run to the next line, entering calls."""
-    context.stop.show(context.stop.own_stack, context.stop.thread)
-    context.stop.select(len(context.stop.stack) - 1)
+    stop = context.stop
+    if stop.shown_task:
+        return _next(context, "")
+    stop.show(stop.own_stack, stop.thread)
+    stop.select(len(stop.stack) - 1)
     return _resume(context, lambda frame: Step(frame, enters=has_source))
 
 
@@ -48,14 +51,14 @@ def _resume(context: Context, step_from: Callable[[FrameType], Step]) -> str:
     stop, debugger = context.stop, context.debugger
     if stop.post_mortem:
         return _continue(context, "")
-    own_frames = [frame for frame, _ in stop.own_stack]
+    own_frames = [frame for frame, _ in (stop.stack if stop.shown_task else stop.own_stack)]
     if stop.shown_thread != stop.thread:
         raise Refusal("Only the thread that stopped can step. Select it with `thread` first.")
     depth = own_frames.index(stop.frame) if stop.frame in own_frames else len(own_frames) - 1
     step = step_from(own_frames[depth])
     if stop.error is not None:
         step.shown_error = id(stop.error)
-    if stop.reason == "return" and depth == len(own_frames) - 1:
+    if stop.reason == "return" and own_frames[depth] is stop.own_stack[-1][0]:
         step.leave(own_frames[depth])
     debugger.changes.keep_only(own_frames[: depth + 1])
     debugger.steps[stop.thread] = step

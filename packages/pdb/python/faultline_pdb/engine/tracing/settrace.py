@@ -11,11 +11,14 @@ from opcode import opmap
 from types import CodeType, FrameType
 from typing import Any, Optional
 
-from .listener import Listener, is_stepped
+from ..stacks import is_project_code
+from .listener import Listener
 
 Trace = Callable[[FrameType, str, Any], Any]
 _Traces = dict[int, Optional[Trace]]
 
+#: A variable, and the argument of `getrefcount`.
+_OUR_REFERENCES = 2
 _LOST = (
     "The debugger may have missed breakpoints or steps: before Python 3.12, "
     "a RecursionError or another tracer switches it off."
@@ -34,11 +37,13 @@ class Tracer:
         self._traces: _Traces = {}
         self._known_code: list[CodeType] = []  # Kept, so that the ids in _traces stay theirs.
         self._raising: dict[int, int] = {}
+        #: The latest in each frame, since the event of its unwinding does not say.
+        self._errors: dict[int, BaseException] = {}
         self._on_call = self._call_trace()
         threading.settrace(self._on_call)
 
     def refresh(self) -> None:
-        """Call after a change to the breakpoints or the steps."""
+        """Call after a change to the breakpoints or to what is followed."""
         self._traces.clear()
         self._known_code.clear()
         if get_ident() == self._main_thread:
@@ -47,10 +52,14 @@ class Tracer:
             frame: FrameType | None = innermost
             while frame:
                 if trace := self._trace_for(frame.f_code):
-                    frame.f_trace = trace
+                    frame.f_trace, frame.f_trace_lines = trace, True
                 elif getattr(frame.f_trace, "__module__", None) == __name__:
                     del frame.f_trace
                 frame = frame.f_back
+
+    def after_fork(self) -> None:
+        self._main_thread = get_ident()
+        self._watching = False
 
     def close(self) -> None:
         threading.settrace(None)  # type: ignore[arg-type, unused-ignore]
@@ -60,8 +69,8 @@ class Tracer:
     def _refresh_main_thread(self) -> None:
         is_tracing = sys.gettrace() is self._on_call
         if self._watching and not is_tracing:
-            self._listener.output.write_line(_LOST)
-        self._watching = bool(self._listener.breakpoints.enabled or self._listener.steps)
+            self._listener.log(_LOST)
+        self._watching = bool(self._listener.breakpoints.enabled or self._listener.is_following())
         if self._watching or not self.needs_main_thread:
             sys.settrace(self._on_call)
         elif is_tracing:
@@ -87,9 +96,11 @@ class Tracer:
         return on_call
 
     def _trace_for(self, code: CodeType) -> Trace | None:
-        if self._listener.steps and is_stepped(self._listener, code):
-            return self._on_step_event
+        if self._listener.follows(code):
+            return self._on_any_event
         lines = self._listener.breakpoints.plan(code)
+        if self._listener.breakpoints.on_exceptions and is_project_code(code):
+            return self._on_any_event if lines else self._on_error_event
         on_line = self._listener.on_line
 
         # Returning None keeps the frame's f_trace, which a stop may just have replaced.
@@ -99,20 +110,44 @@ class Tracer:
 
         return on_event if lines else None
 
-    def _on_step_event(self, frame: FrameType, event: str, arg: Any) -> None:
+    def _on_error_event(self, frame: FrameType, event: str, arg: Any) -> None:
+        # A generator gets its lines back as it yields: `refresh` cannot reach it after that.
+        frame.f_trace_lines = event == "return"
+        if event == "exception" or (event == "return" and id(frame) in self._errors):
+            self._on_any_event(frame, event, arg)
+
+    def _on_any_event(self, frame: FrameType, event: str, arg: Any) -> None:
         was_raising = self._raising.pop(get_ident(), None) == id(frame)
         if event == "line":
             self._listener.on_line(frame, frame.f_lineno)
         elif event == "exception":
-            if not issubclass(arg[0], StopIteration):
+            kind, error, traceback = arg
+            if not issubclass(kind, StopIteration):
                 self._raising[get_ident()] = id(frame)
-            if isinstance(arg[1], BaseException):
-                self._listener.on_raise(frame, arg[1])
+            if isinstance(error, BaseException):
+                # Before 3.11 it gets its traceback only when it is caught.
+                self._errors[id(frame)] = error.with_traceback(traceback)
+                self._listener.on_raise(frame, error)
         # Returning, yielding and unwinding all come as "return".
         elif _opcode(frame) == opmap["RETURN_VALUE"]:
+            self._errors.pop(id(frame), None)
             self._listener.on_return(frame, arg)
-        elif was_raising or not _is_yielding(frame):
-            self._listener.on_unwind(frame)
+        elif _is_yielding(frame) and not (was_raising and arg is None and self._is_at(frame)):
+            self._listener.on_yield(frame, arg)
+        else:
+            self._listener.on_unwind(frame, self._take_error(frame))
+
+    def _take_error(self, frame: FrameType) -> BaseException | None:
+        """One that a `finally` block raised and handled is held by nobody else by now."""
+        error = self._errors.pop(id(frame), None)
+        while error is not None and error.__context__ and sys.getrefcount(error) <= _OUR_REFERENCES:
+            error = error.__context__
+        return error
+
+    def _is_at(self, frame: FrameType) -> bool:
+        """Whether the frame's latest error was thrown into it at the yield where it stands."""
+        traceback = self._errors[id(frame)].__traceback__ if id(frame) in self._errors else None
+        return traceback is not None and traceback.tb_lasti == frame.f_lasti
 
 
 def _opcode(frame: FrameType, ahead: int = 0) -> int | None:

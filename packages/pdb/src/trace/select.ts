@@ -1,0 +1,46 @@
+import type { RecordedCall, TraceStep } from "../model.ts";
+import { readSourceLine } from "../project/files.ts";
+import { foldSteps, pathOf } from "./fold.ts";
+
+/** The latest call gets this share of the lines, and no other call more than a third. */
+const SHARE_OF_LATEST = 0.6;
+const FEWEST_LINES = 4;
+/** Of a call's calls of itself, the first and the last are shown. */
+const FIRST_NESTED = 6;
+const LAST_NESTED = 3;
+
+/**
+ * Shares `lines` among calls that come latest first. A call that ran the same lines as one already
+ * shown keeps only its arguments and its result, unless there are lines to spare.
+ */
+export function withinLines(calls: readonly RecordedCall[], lines: number): RecordedCall[] {
+  const shown = calls.map((call) => ({ ...call, nested: call.nested && endsOf(call.nested) }));
+  const all = shown.flatMap((call) => [call, ...(call.nested ?? [])]);
+  const paths = all.map(({ file, steps }) => `${file}:${pathOf(steps)}`);
+  const hasNewPath = all.filter((_, index) => paths.indexOf(paths[index] ?? "") === index);
+  const folded = new Map<object, TraceStep[]>();
+  let left = lines - all.length;
+  for (const call of new Set([...hasNewPath, ...all])) {
+    const share = folded.size === 0 ? (all.length > 1 ? SHARE_OF_LATEST : 1) : 1 / 3;
+    const limit = Math.min(Math.ceil(lines * share), folded.size === 0 ? lines : left);
+    if (limit < FEWEST_LINES) break;
+    const steps = withCode(call.file, foldSteps(call.steps, limit));
+    folded.set(call, steps);
+    left -= steps.length;
+  }
+  return shown.map((call) => ({
+    ...call,
+    steps: folded.get(call) ?? [],
+    nested: call.nested?.map((each) => ({ ...each, steps: folded.get(each) ?? [] })),
+  }));
+}
+
+function endsOf<Item>(items: readonly Item[]): Item[] {
+  return items.filter((_, index) => index < FIRST_NESTED || index >= items.length - LAST_NESTED);
+}
+
+function withCode(file: string, steps: readonly TraceStep[]): TraceStep[] {
+  return steps.map((step) =>
+    "line" in step ? { ...step, code: readSourceLine(file, step.line) } : step,
+  );
+}
