@@ -80,9 +80,8 @@ export const stop = z.object({
   /** The watched expression that changed, and the line that ran just before. */
   watched: z
     .object({
-      name: z.string(),
-      before: z.string(),
-      value: z.string(),
+      before: variable.pick({ name: true, value: true }),
+      after: variable.pick({ name: true, value: true }),
       file: z.string().optional(),
       line: z.int().optional(),
     })

@@ -99,10 +99,18 @@ describeOnPythons("a watch", (python) => {
     await programs.run("watched.py", { breakpoints: ["11"] });
     await programs.call("set_breakpoint", { watch: "cart.total" });
     const first = await programs.move("c");
-    expect(first.watched).toMatchObject({ before: "10", value: "7", line: 6 });
+    expect(first.watched).toMatchObject({
+      before: { value: "10" },
+      after: { value: "7" },
+      line: 6,
+    });
     expect(first.frame.function).toBe("discount");
     const second = await programs.move("c");
-    expect([second.watched?.line, second.watched?.value, second.frame.line]).toEqual([14, "0", 15]);
+    expect([second.watched?.line, second.watched?.after.value, second.frame.line]).toEqual([
+      14,
+      "0",
+      15,
+    ]);
     expect(await programs.send("c")).toMatchObject({ exit_code: 0 });
   });
 
@@ -111,6 +119,6 @@ describeOnPythons("a watch", (python) => {
     programs.write("watched.py", WATCHED);
     await programs.call("set_breakpoint", { watch: "steps", function: "main" });
     const stop = stopOf(await programs.run("watched.py"));
-    expect(stop.watched).toMatchObject({ name: "steps", before: "0", value: "1", line: 12 });
+    expect(stop.watched).toMatchObject({ after: { name: "steps", value: "1" }, line: 12 });
   });
 });

@@ -69,3 +69,21 @@ raise KeyError
     expect(text).not.toContain("no-known-shape");
   });
 });
+
+it("masks a secret that a watch or a trace sees change", async () => {
+  const { run, client, main } = await workspace(`def rotate(user, config, api_key):
+    user.password = "second-secret-value"
+    config["password"] = "third-secret-value"
+
+class User:
+    password = "first-secret-value"
+
+rotate(User(), dict.fromkeys(map(str, range(40))), "fourth-secret-value")
+`);
+  const traced = await client.text("trace_call", { function: "rotate", file_path: main });
+  await client.text("set_breakpoint", { watch: "user.password" });
+  const watched = await run();
+  expect(watched).toContain("`user.password` changed");
+  expect(traced).toContain("user.password = ");
+  expect(traced + watched.split("```")[0]).not.toMatch(/-secret-value/);
+});

@@ -36,12 +36,12 @@ function escapeOf({ escaped_to }: Stop): string {
 }
 
 function watchedChange(watched: NonNullable<Stop["watched"]>, cwd: string | undefined): string {
-  const { name, before, value, file, line } = watched;
+  const { before, after, file, line } = watched;
   const how =
-    before === value
-      ? `, in a part that ${code(value)} leaves out`
-      : ` from ${code(before)} to ${code(value)}`;
-  return `${code(name)} changed${how}${file ? `, by ${formatLocation({ file, line }, cwd)}` : ""}.`;
+    before.value === after.value
+      ? `, in a part that ${code(after.value)} does not show`
+      : ` from ${code(before.value)} to ${code(after.value)}`;
+  return `${code(after.name)} changed${how}${file ? `, by ${formatLocation({ file, line }, cwd)}` : ""}.`;
 }
 
 /** Where the program stopped, if another frame is selected, as after `up` or `exceptions N`. */

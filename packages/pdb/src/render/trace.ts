@@ -91,6 +91,8 @@ function effectsOf(step: TraceStep): string {
 
 function changesOf(changed: readonly Variable[]): string {
   const more = changed.length - MAX_CHANGES_SHOWN;
-  const shown = changed.slice(-MAX_CHANGES_SHOWN).map(variableLine);
+  const isPart = ({ name }: Variable): number => Number(/[.[]/.test(name));
+  const wholeFirst = changed.toSorted((a, b) => isPart(a) - isPart(b));
+  const shown = wholeFirst.slice(0, MAX_CHANGES_SHOWN).map(variableLine);
   return [...shown, ...(more > 0 ? [`and ${more} more`] : [])].join(", ");
 }

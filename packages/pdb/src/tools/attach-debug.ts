@@ -13,13 +13,13 @@ import { breakOn, breakpointTexts, cavemanMode, processId, waitSeconds } from ".
 export const attachDebug = defineTool({
   name: "attach_debug",
   description:
-    "Python debugger: attach to a running Python 3.14+ process of the user's own, and pause it or run to a breakpoint. end_debug leaves it running.",
+    "Python debugger: pause a running Python 3.14+ process, or break in it. end_debug leaves it running.",
   effect: "execute",
   input: {
     pid: processId,
     breakpoints: breakpointTexts,
     break_on: breakOn,
-    python: z.string().optional().describe("Its interpreter, if it embeds Python."),
+    python: z.string().optional(),
     wait_seconds: waitSeconds(),
     caveman_mode: cavemanMode,
   },

@@ -34,9 +34,7 @@ export const breakOn = z
   .array(z.string().trim().min(1).max(200))
   .max(50)
   .default([])
-  .describe(
-    'Exception names, even if caught, or "escapes_project" for a framework\'s 500.',
-  );
+  .describe('Exception names, even if caught, or "escapes_project" for a framework\'s 500.');
 
 /** What to run. start_debug describes these, and trace_call refers to it. */
 export const programInput = {

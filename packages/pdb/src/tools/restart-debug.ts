@@ -9,12 +9,12 @@ import { breakpointTexts, sessionId, waitSeconds } from "./inputs.ts";
 export const restartDebug = defineTool({
   name: "restart_debug",
   description:
-    "Python debugger: run the program again from its current source, keeping every breakpoint; a remote session reconnects. After a test has failed, only that test runs: add breakpoints here to stop inside it.",
+    "Python debugger: run the program again from its current source, keeping every breakpoint; a remote session reconnects. After a test has failed, only it runs, unless all_tests: add breakpoints here to stop inside it.",
   effect: "execute",
   input: {
     breakpoints: breakpointTexts,
     args: z.string().optional().describe("New arguments for the program."),
-    all_tests: z.boolean().default(false).describe("Not only the test that failed."),
+    all_tests: z.boolean().default(false),
     stop_on_entry: z.boolean().optional(),
     wait_seconds: waitSeconds(),
     session_id: sessionId,

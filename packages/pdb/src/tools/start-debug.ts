@@ -24,7 +24,7 @@ export const startDebug = defineTool({
     breakpoints: breakpointTexts,
     break_on: breakOn,
     stop_on_entry: z.boolean().optional(),
-    follow_children: z.boolean().default(true).describe("Stop in Python child processes too."),
+    follow_children: z.boolean().default(true),
     wait_seconds: waitSeconds(),
     caveman_mode: cavemanMode,
   },

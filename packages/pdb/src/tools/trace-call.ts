@@ -21,7 +21,7 @@ const input = {
   function: z.string().describe("name, Class.method or file.py:name."),
   condition: z.string().optional().describe("Only calls whose arguments meet this."),
   ...programInput,
-  limit: z.int().min(1).max(50).default(5).describe("Calls to show."),
+  limit: z.int().min(1).max(50).default(5),
   max_lines: z.int().min(10).max(400).default(45),
   wait_seconds: waitSeconds(),
   session_id: sessionId,

@@ -8,6 +8,8 @@ const FEWEST_LINES = 4;
 /** Of a call's calls of itself, the first and the last are shown. */
 const FIRST_NESTED = 6;
 const LAST_NESTED = 3;
+/** What such a line binds is plain from its code. */
+const DEFINITION = /^(?:(?:async )?def|class|import|from) /;
 
 /**
  * Shares `lines` among calls that come latest first. A call that ran the same lines as one already
@@ -40,7 +42,9 @@ function endsOf<Item>(items: readonly Item[]): Item[] {
 }
 
 function withCode(file: string, steps: readonly TraceStep[]): TraceStep[] {
-  return steps.map((step) =>
-    "line" in step ? { ...step, code: readSourceLine(file, step.line) } : step,
-  );
+  return steps.map((step) => {
+    if (!("line" in step)) return step;
+    const code = readSourceLine(file, step.line);
+    return { ...step, code, changed: DEFINITION.test(code ?? "") ? [] : step.changed };
+  });
 }

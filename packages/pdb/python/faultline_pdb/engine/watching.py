@@ -45,7 +45,11 @@ class Watch:
         self._values[call] = now
         if before == now:
             return None
-        return {"name": self._expression, "before": before.text, "value": now.text}
+        # Each goes with its name, by which a secret is known.
+        return {
+            "before": {"name": self._expression, "value": before.text},
+            "after": {"name": self._expression, "value": now.text},
+        }
 
     def leave(self, frame: FrameType) -> None:
         if frame is self._call:
