@@ -72,8 +72,7 @@ describe.each(pages.map((page) => [relative(ROOT, page), page]))("%s", (_name, p
 /** A call as the pages write it, with JSON arguments: `tool_name({"name": "value"})`. */
 const CALL = /`([a-z]+(?:_[a-z]+)+)\((.*?)\)`/g;
 
-// The debugger's calls depend on each other, so its page shows a session instead.
-const answeringServers = servers.filter(({ builtIn, name }) => !builtIn && name !== "pdb");
+const answeringServers = servers.filter(({ builtIn }) => !builtIn);
 
 describe.each(answeringServers)("the README of $name", ({ name, tools }) => {
   const page = proseOf(join(ROOT, "packages", name, "README.md"));

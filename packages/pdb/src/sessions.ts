@@ -151,8 +151,8 @@ export class Sessions {
     if (id === undefined) {
       throw new FaultlineError(
         "invalid_input",
-        "This server is shared, so pass the session_id that start_debug or connect_remote_debug " +
-          "returned. For a session that has yet to start, pass breakpoints to start_debug.",
+        "This server is shared, so pass the session_id that came with the start of the session." +
+          " For a session that has yet to start, pass breakpoints to start_debug.",
       );
     }
     this.#idleTimers.get(id)?.refresh();
