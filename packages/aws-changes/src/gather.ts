@@ -3,7 +3,7 @@ import type { AwsTarget } from "@faultline-mcp/aws";
 import { arnIn, parseArn } from "@faultline-mcp/clues";
 import { attempt, type Failure } from "@faultline-mcp/core";
 import { toError } from "@faultline-mcp/core/internal";
-import { uniq, uniqBy } from "es-toolkit";
+import { partition, sortBy, uniq, uniqBy } from "es-toolkit";
 import type { Change } from "./change.ts";
 import { cloudTrail, type TrailClient } from "./client/services.ts";
 import type { TrailEvent } from "./client/trail-event.ts";
@@ -11,6 +11,7 @@ import { describeResource, isSameResource, type Resource, resourceOfArn } from "
 import { readServices } from "./sources/ecs.ts";
 import { readFunction } from "./sources/lambda.ts";
 import { findPolicyEdits } from "./sources/policies.ts";
+import { editsTrigger, readTriggers, relatedEdits } from "./sources/related.ts";
 import { readRestApis } from "./sources/rest-api.ts";
 import type { History, Search } from "./sources/source.ts";
 import { readStack, readStackOf } from "./sources/stacks.ts";
@@ -54,6 +55,9 @@ const READERS: Record<string, Reader> = {
 /** Of the resources that changed in an account, so many of the newest are compared. */
 const MOST_COMPARED = 8;
 
+/** Each costs two of CloudTrail's slow lookups. */
+const MOST_RULES = 2;
+
 /** Where each partition records IAM's events. */
 const IAM_REGIONS: Record<string, string> = {
   aws: "us-east-1",
@@ -87,13 +91,8 @@ export async function gatherForResource(search: TrailSearch, asked: Resource): P
   const inStacks = (known.length > 0 ? known : [asked]).filter(
     ({ service }) => service !== "cloudformation",
   );
-  const [regional, iam, stackChanges] = await Promise.all([
-    addEventsOf(
-      search,
-      trail,
-      writes,
-      uniqBy([...inStacks, ...resources], ({ name, arn }) => arn ?? name),
-    ),
+  const [{ triggers, ...regional }, iam, stackChanges] = await Promise.all([
+    readRegional(search, trail, writes, [...inStacks, ...resources], histories, unread),
     inIam.length > 0 && !writes.failure ? readIam(search, trail, writes, inIam) : { events: [] },
     attempt(() => Promise.all(inStacks.map((resource) => readStackOf(search, resource, roles)))),
   ]);
@@ -116,10 +115,12 @@ export async function gatherForResource(search: TrailSearch, asked: Resource): P
   const isWanted = ({ id, subjects }: TrailEvent): boolean =>
     policies.events.some((edit) => edit.id === id) ||
     subjects.some((subject) => wanted.some((one) => isSameResource(one, subject)));
+  const [own, others] = partition(events, isWanted);
+  const related = relatedEdits(others, asked, histories, triggers);
   return {
     ...coverage,
     target: { account: histories[0]?.resource.account, ...trail.target },
-    events: events.filter(isWanted),
+    events: sortBy([...own, ...related], [({ change }) => -change.time]),
     histories,
     stackChanges: stacks,
     roles,
@@ -182,6 +183,23 @@ async function readHistories(
     }),
   );
   return all.flat();
+}
+
+/** Adds the events of the resources and their rules. Triggers are read only if one may have changed. */
+async function readRegional(
+  search: TrailSearch,
+  trail: TrailClient,
+  writes: TrailReading,
+  resources: Resource[],
+  histories: History[],
+  unread: Unread[],
+): Promise<TrailReading & { triggers: Resource[] }> {
+  const mayHaveChanged = writes.completeFrom !== undefined || writes.events.some(editsTrigger);
+  const { triggers, failure } = await readTriggers(search, mayHaveChanged ? histories : []);
+  if (failure) unread.push({ source: "the function's triggers", failure });
+  const rules = triggers.filter(({ service }) => service === "events").slice(0, MOST_RULES);
+  const all = uniqBy([...resources, ...rules], ({ name, arn }) => arn ?? name);
+  return { ...(await addEventsOf(search, trail, writes, all)), triggers };
 }
 
 /** IAM's events, which are all in one region. `writes` are those of the call's own region. */

@@ -148,6 +148,7 @@ export function evidenceInReport(report: ChangeReport): Evidence {
       ...report.unread.flatMap(({ source, failure }) => gapFrom(source, failure)),
       ...limitsOf(report),
     ],
+    window: { start: report.range.start },
   };
 }
 

@@ -43,6 +43,9 @@ const NAME_IN_ARN: Record<string, RegExp> = {
   dynamodb: /^table\/([^/]+)/,
   apigateway: /^\/\w+\/([^/]+)/,
   elasticloadbalancing: /^[\w-]+\/(?:(?:app|net|gwy)\/)?([^/]+)/,
+  events: /([^/]+)$/,
+  // A subscription's ARN is its topic's and an id.
+  sns: /^([^:]+)/,
   logs: /^log-group:([^:]+)/,
   secretsmanager: /^secret:(.+?)(?:-\w{6})?$/,
   ssm: /^parameter(\/.+\/.+)/,
@@ -122,9 +125,11 @@ export function resourceOfClue(clue: Clue): Resource | undefined {
       return placed(clue, { service: "elasticloadbalancing", name }, path);
     }
     case "api_stage": {
-      // CloudTrail knows an API only by its id.
+      // CloudTrail knows an API only by its id, so a name has to be looked up.
       const [, name] = API_ID.exec(clue.name) ?? [];
-      return name ? placed(clue, { service: "apigateway", name }, `/restapis/${name}`) : undefined;
+      return name
+        ? placed(clue, { service: "apigateway", name }, `/restapis/${name}`)
+        : { service: "apigateway", name: clue.name, ...awsPlace(clue) };
     }
     case "state_machine":
       return resourceOfArn(clue.arn);

@@ -2,7 +2,7 @@ import {
   connectToAws,
   evidenceFrom,
   forTest,
-  serveRestApis,
+  serveApiGateway,
   serveRolePolicies,
   useEnv,
 } from "@faultline-mcp/testkit";
@@ -79,9 +79,42 @@ it("lists an edit of a managed policy only for what has it", async () => {
   }
 });
 
+it("lists edits of a function's triggers and secrets, and not of another's", async () => {
+  const { lambda, trail, ago, ask } = await setUp();
+  const account = "us-east-1:123456789012";
+  const secret = `arn:aws:secretsmanager:${account}:secret:shared/db-AbC123`;
+  lambda.update("checkout", ago(9000), { Environment: { Variables: { DB: secret } } });
+  lambda.trigger("checkout", `arn:aws:sqs:${account}:orders`, { UUID: "mapping-1" });
+  const target = { arn: `arn:aws:lambda:${account}:function:checkout:live` };
+  const edits: [string, object][] = [
+    ["events:DisableRule", { name: "Tick4F" }],
+    ["events:DisableRule", { name: "checkout-schedule" }],
+    ["events:DisableRule", { name: "checkout-eu-schedule" }],
+    ["scheduler:UpdateSchedule", { name: "nightly", state: "DISABLED", target }],
+    ["lambda:UpdateEventSourceMapping20150331", { uUID: "mapping-1", enabled: false }],
+    ["lambda:UpdateEventSourceMapping20150331", { uUID: "mapping-2", enabled: false }],
+    ["secretsmanager:PutSecretValue", { secretId: "shared/db" }],
+    ["secretsmanager:PutSecretValue", { secretId: "shared/mail" }],
+  ];
+  for (const [at, [action, request]] of edits.entries()) {
+    trail.add({ time: ago(10 + 5 * at), action, request });
+  }
+  const changed = (text: string) => text.match(/(?<= on \w+ )\S+$/gm);
+  const byName = await ask(CHECKOUT);
+  expect(changed(byName)).toEqual(["checkout-schedule", "nightly", "mapping-1", "shared/db"]);
+  expect(byName.match(/by its name alone/g)).toHaveLength(1);
+
+  lambda.permit("checkout", `arn:aws:events:${account}:rule/jobs/Tick4F`);
+  expect(changed(await ask(CHECKOUT))).toEqual(["Tick4F", "nightly", "mapping-1", "shared/db"]);
+  lambda.deny("GetPolicy");
+  expect(await ask(CHECKOUT)).toContain("Allow the IAM action lambda:GetPolicy");
+});
+
 it("finds a REST API's changes by its name or its URL", async () => {
   const { aws, trail, ago, ask } = await setUp();
-  serveRestApis(aws, { a1b2c3d4e5: "admin", r3st4p1xyz: "Shop API" });
+  const apis = serveApiGateway(aws);
+  apis.add("a1b2c3d4e5", { name: "admin" });
+  apis.add("r3st4p1xyz", { name: "Shop API" });
   for (const restApiId of ["a1b2c3d4e5", "r3st4p1xyz"]) {
     trail.add({ time: ago(15), action: "apigateway:CreateDeployment", request: { restApiId } });
   }

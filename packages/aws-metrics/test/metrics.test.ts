@@ -1,3 +1,4 @@
+import { serveApiGateway } from "@faultline-mcp/testkit";
 import { describe, expect, it } from "vitest";
 import { setUp } from "./support.ts";
 
@@ -101,7 +102,8 @@ describe("get_resource_health", () => {
   ])(
     "finds what moved in %s",
     async (full, name, namespace, dimensions, steady, moving, symptom) => {
-      const { evidence, store, step, iso } = await setUp();
+      const { aws, evidence, store, step, iso } = await setUp();
+      serveApiGateway(aws);
       store.addMetrics(`AWS/${namespace}`, dimensions, {
         [steady]: () => 50,
         [moving]: step(25, 2, 90),

@@ -150,7 +150,7 @@ export class SignedClient<Operation extends string = string> {
       );
     } catch (error) {
       if (!(error instanceof FaultlineError)) signal.throwIfAborted();
-      const action = `${this.service.iamPrefix}:${operation}`;
+      const action = `${this.service.iamPrefix}:${this.service.iamAction ?? operation}`;
       const failure = requestError(error, { source: this.source, action });
       throw this.service.billed?.includes(operation) ? withoutRepeat(failure) : failure;
     }

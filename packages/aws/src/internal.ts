@@ -1,6 +1,12 @@
 // What only Faultline's own packages need. Any release may change it.
 
-export { apiGateway, apiInUrl, listRestApis } from "./api-gateway/rest-apis.ts";
+export {
+  functionsOfHttpApi,
+  functionsOfRestApi,
+  type IntegratedFunction,
+} from "./api-gateway/integrations.ts";
+export { apiInUrl, listRestApis } from "./api-gateway/rest-apis.ts";
+export { apiGateway, apiGatewayV2 } from "./api-gateway/services.ts";
 export { causeInReason } from "./ecs/causes.ts";
 export { logGroupsIn } from "./ecs/container-log.ts";
 export { readTaskDefinition } from "./ecs/definition.ts";

@@ -6,6 +6,8 @@ export interface AwsService<Operation extends string = string> {
   name: string;
   /** As in the IAM action `logs:FilterLogEvents`. */
   iamPrefix: string;
+  /** For a service that has one IAM action for all of its reads, in place of each one's name. */
+  iamAction?: string;
   /** The only operations that may be sent, all of them reads, each with its own quota. */
   operations: Record<Operation, QuotaLimits>;
   /** The quotas that are higher in a region. */

@@ -14,6 +14,7 @@ export { describeStopping, itStopsWhile } from "./faults/stopping.ts";
 export { describeFaults } from "./faults/suite.ts";
 export { connectOverHttp, serveBinOverHttp, serveOverHttp } from "./http-server.ts";
 export {
+  ACROSS_RESOURCES,
   generateIncident,
   gradeReport,
   INCIDENTS,

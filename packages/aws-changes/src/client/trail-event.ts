@@ -46,7 +46,9 @@ const ROUTINE_FOR_AWS = /^(?:Register|Deregister)(?:Targets|Instance)$/;
 
 /** The fields that name what a request acts on, where they differ from the usual ones. */
 const SUBJECT_FIELDS: Record<string, RegExp> = {
-  lambda: /^(?:functionName|functionArn|eventSourceArn|layerName)$/,
+  lambda: /^(?:functionName|functionArn|eventSourceArn|layerName|uUID|uuid)$/,
+  events: /^(?:name|rule|arn)$/,
+  scheduler: /^(?:name|arn)$/,
   ecs: /^(?:service|serviceName|family|clusterName)$/,
   iam: /^(?:roleName|userName|groupName|policyArn)$/,
   cloudformation: /^stackName$/,
@@ -54,6 +56,8 @@ const SUBJECT_FIELDS: Record<string, RegExp> = {
 const USUAL_SUBJECT_FIELD = /(?:name|arn|id|identifier|url)$/i;
 /** These name something that the resource uses, or the request itself. */
 const MENTION = /role|kms|source|client|request|statement|caller|account/i;
+/** Attaching a policy changes the role, not the policy. And a mapping is known by its function. */
+const MINOR = /^(?:policyArn|uuid)$/i;
 
 export const trailEvent = z
   .object({ CloudTrailEvent: z.string().transform(parseJson).pipe(record) })
@@ -106,13 +110,14 @@ function subjectsOf(event: TrailRecord, service: string): Resource[] {
     (USUAL_SUBJECT_FIELD.test(field) && !MENTION.test(field));
   // A request names a trigger or a listener by its id, and only the reply says whose it is.
   const listeners = Array.isArray(response.listeners) ? response.listeners.filter(isRecord) : [];
-  const named = [request, response, ...listeners]
+  // A rule or a schedule is set together with what it invokes.
+  const targets = [request.target, request.targets].flat().filter(isRecord);
+  const named = [request, response, ...listeners, ...targets]
     .flatMap((part) => Object.entries(part))
     .flatMap(([field, value]) =>
       typeof value === "string" && isSubject(field) ? { field, value } : [],
     )
-    // Attaching a policy changes the role, not the policy.
-    .sort((a, b) => Number(a.field === "policyArn") - Number(b.field === "policyArn"));
+    .sort((a, b) => Number(MINOR.test(a.field)) - Number(MINOR.test(b.field)));
   const subjects = named.map(({ field, value }): Resource => {
     const resource = resourceOfArn(value) ?? { service, name: plainName(service, value) };
     const isService = service === "ecs" && field.startsWith("service");

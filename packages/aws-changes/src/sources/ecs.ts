@@ -12,6 +12,7 @@ import { chunk, memoize, uniq } from "es-toolkit";
 import * as z from "zod";
 import { type Change, commitIn } from "../change.ts";
 import { type Resource, resourceOfArn } from "../resource.ts";
+import { referencesIn } from "./references.ts";
 import type { History, Search } from "./source.ts";
 
 const PAGE_SIZE = 100;
@@ -84,11 +85,15 @@ async function readService(ecs: EcsClient, search: Search, one: Service): Promis
     attempt(async () => (taskDefinition ? readDefinition(taskDefinition) : undefined)),
   ]);
   const roles = current.ok ? [current.value?.taskRoleArn, current.value?.executionRoleArn] : [];
+  const containers = (current.ok && current.value?.containerDefinitions) || [];
   const read = deployments.ok ? deployments.value : { changes: [], failure: deployments.failure };
   return {
     resource,
     changes: read.changes,
     roles: roles.filter((role) => typeof role === "string"),
+    refersTo: referencesIn(
+      containers.flatMap(({ environment, secrets }) => [environment, secrets]),
+    ),
     failure: read.failure ?? (current.ok ? undefined : current.failure),
   };
 }

@@ -11,6 +11,7 @@ import { attempt } from "@faultline-mcp/core";
 import { isRecord, toError } from "@faultline-mcp/core/internal";
 import { type Change, commitIn } from "../change.ts";
 import { type Resource, resourceOfArn } from "../resource.ts";
+import { referencesIn } from "./references.ts";
 import type { History, Search } from "./source.ts";
 
 /** The fields of a configuration that bear on how it runs, and what we call them. */
@@ -57,6 +58,8 @@ export async function readFunction(
       resource,
       changes: versions.flatMap((version, at) => toChange(resource, version, versions[at - 1])),
       roles: inUse.flatMap(({ Role }) => Role ?? []),
+      invokedAs: [name, ...(aliases.ok ? aliases.value.map(({ Name }) => `${name}:${Name}`) : [])],
+      refersTo: referencesIn(inUse.map(({ Environment }) => Environment)),
       ...(aliases.ok
         ? { aliases: aliases.value.map(describeAlias) }
         : { failure: aliases.failure }),

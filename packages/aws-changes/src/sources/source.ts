@@ -20,6 +20,10 @@ export interface History {
   roles: string[];
   /** A function's aliases as they are now, such as `live -> 42`. */
   aliases?: string[];
+  /** The names of a function and of its aliases, each of which has its own triggers. */
+  invokedAs?: string[];
+  /** Whether its settings name this secret or parameter. */
+  refersTo?(other: Resource): boolean;
   /** Why a part of it is missing. */
   failure?: Failure;
 }

@@ -24,6 +24,7 @@ const EVENTS_PER_NARROW_LOOKUP = 2 * EVENTS_PER_PAGE;
 /** The main change of each service whose events may not be listed under the resource's name. */
 const MAIN_EVENT: Record<string, string> = {
   ecs: "UpdateService",
+  events: "DisableRule",
   states: "UpdateStateMachine",
   sqs: "SetQueueAttributes",
 };

@@ -198,6 +198,7 @@ function warningsAbout(
   return [
     update_failure && `Its last update failed: ${code(update_failure)}.`,
     reserved === 0 && lacks("throttled") && "Its reserved concurrency is 0, so it cannot run.",
+    !lacks("stopped") && "Check what calls it, such as a schedule.",
     moved && lacks("stopped") && `Invocations ${describeMovement(moved, unit)}.`,
     longest >= NEAR_LIMIT * timeout_s * SECOND &&
       lacks("timeouts") &&

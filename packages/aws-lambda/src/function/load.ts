@@ -47,6 +47,8 @@ export interface Load {
 const HARMFUL_SHARE = 0.05;
 /** Concurrency is sampled, so its peak can stay just under a limit that was hit. */
 const AT_LIMIT = 0.9;
+/** The period in which calls stopped may still hold a few. */
+const SILENT_SHARE = 0.05;
 const RISEN_RATE = 2;
 const HARMFUL_LAG_MS = MINUTE;
 
@@ -174,9 +176,9 @@ export function slowdown({ name, timeout_s }: FunctionSettings, { figures }: Loa
 /** A function that nothing calls any more has no errors, and is not healthy for that. */
 export function silence({ name }: FunctionSettings, { figures }: Load): Problem[] {
   const { moved } = figures?.invocations ?? {};
-  if (!figures || moved?.to !== 0 || moved.ended) return [];
+  if (!figures || !moved || moved.ended || moved.to > moved.from * SILENT_SHARE) return [];
   const fall = movementOf(`Invocations of ${name}`, figures.invocations);
-  const summary = `Lambda function ${code(name)} is no longer invoked${since(fall)}. Check what calls it, such as a schedule.`;
+  const summary = `Lambda function ${code(name)} is no longer invoked${since(fall)}.`;
   return [{ kind: "stopped", summary, ...fall }];
 }
 

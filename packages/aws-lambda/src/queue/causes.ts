@@ -11,6 +11,8 @@ import type { ConsumedQueue, Consumer } from "./read.ts";
 export interface QueueProblem extends Problem {
   /** The function that it lies in. */
   function?: string;
+  /** Set when a setting of this queue is at fault. */
+  queue?: string;
 }
 
 /** What AWS advises for a queue that Lambda reads, so that a throttled batch can be tried again. */
@@ -55,7 +57,7 @@ export function failuresIn(consumer: Consumer): QueueProblem[] {
     : [];
 }
 
-function lyingIn({ name }: Consumer, problems: Problem[]): QueueProblem[] {
+function lyingIn({ name }: Consumer, problems: QueueProblem[]): QueueProblem[] {
   return problems.map((problem) => ({ ...problem, function: name }));
 }
 
@@ -68,7 +70,7 @@ function outlastsVisibility(queue: QueueSettings, consumer: Consumer): QueueProb
   const summary =
     `The visibility timeout of ${code(queue.name)}, ${visibility} s, is under the timeout of ${code(name)}, ${settings.timeout_s} s. ` +
     `Runs took up to ${formatDuration(longest)}, so messages are delivered again while they are still being handled.`;
-  return lyingIn(consumer, [{ kind: "visibility_too_short", summary }]);
+  return lyingIn(consumer, [{ kind: "visibility_too_short", summary, queue: queue.name }]);
 }
 
 function atMaximumConcurrency({ name, trigger, load }: Consumer): Problem[] {

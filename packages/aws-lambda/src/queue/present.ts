@@ -145,7 +145,9 @@ export function evidenceInQueue(diagnosis: QueueDiagnosis): Evidence {
           outer,
           {
             ...toFinding(cause, diagnosis),
-            about: clueOf(cause.function),
+            about: cause.queue
+              ? { kind: "queue", name: cause.queue, ...awsPlace(diagnosis) }
+              : clueOf(cause.function),
             via: "as what handles its messages",
             guess: byTime,
             ...ending,

@@ -8,8 +8,10 @@ import {
 import { attempt, type Call, type Failure, type TimeRange } from "@faultline-mcp/core";
 import { toError } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
-import { findResource, listResources, type RestApis } from "./find.ts";
-import { DEFINITIONS, nameOf, type Resource, type ResourceKind } from "./resources.ts";
+import type { Apis } from "../client/apis.ts";
+import { type Backends, findBackends } from "./backends.ts";
+import { findResource, listResources } from "./find.ts";
+import { DEFINITIONS, isTrouble, nameOf, type Resource, type ResourceKind } from "./resources.ts";
 
 export interface HealthMetric extends Omit<Trend, "series"> {
   /** Its name, with the operation if it is of one. */
@@ -18,7 +20,7 @@ export interface HealthMetric extends Omit<Trend, "series"> {
   is_high?: boolean;
 }
 
-export interface ResourceHealth extends AwsTarget, Resource, Omit<Trends, "metrics"> {
+export interface ResourceHealth extends AwsTarget, Resource, Backends, Omit<Trends, "metrics"> {
   resource: string;
   /** `unknown` is when nothing was found, but some metrics could not be read. */
   status: "moved" | "high" | "healthy" | "no_data" | "unknown";
@@ -36,15 +38,15 @@ export interface ResourceHealth extends AwsTarget, Resource, Omit<Trends, "metri
 /** Errors or throttles at this share of the work are trouble, however long it has been so. */
 const HIGH_SHARE = 0.1;
 
-/** Two round trips at most: to find the resource and read it, or to read it and doubt its name. */
+/** Finds the resource and reads it, or reads it and doubts its name. An API in trouble takes more. */
 export async function assessResource(
   client: CloudWatchClient,
   call: Call,
   { name, kind }: { name: string; kind?: ResourceKind },
   range: TimeRange,
-  restApis: RestApis,
+  apis: Apis,
 ): Promise<ResourceHealth> {
-  const find = (): Promise<Resource> => findResource(client, call, { name, kind }, restApis);
+  const find = (): Promise<Resource> => findResource(client, call, { name, kind }, apis);
   const dimensions = kind && DEFINITIONS[kind].dimensionsOf?.(name);
   const health = await assess(
     client,
@@ -57,7 +59,14 @@ export async function assessResource(
     ({ label, has_day_before }) => !has_day_before && !health.series[label]?.length,
   );
   if (dimensions && isSilent && health.status === "no_data") await find();
-  return health;
+  if (health.kind !== "api_stage" || !isTroubled(health)) return health;
+  const onsets = health.metrics.filter(isTrouble).flatMap(({ moved }) => moved?.onset ?? []);
+  const list = (within: Call) => apis.functionsOf(within, health.dimensions);
+  return { ...health, ...(await findBackends(client, call, list, range, onsets)) };
+}
+
+export function isTroubled({ status }: ResourceHealth): boolean {
+  return status === "moved" || status === "high";
 }
 
 async function assess(
@@ -124,13 +133,6 @@ function standsHigh(
   if (total === 0 || (symptom !== "errors" && symptom !== "throttles")) return false;
   // With nothing to be a share of, it takes a steady stream.
   return work === undefined ? median > 0 && total >= 100 : total >= work * HIGH_SHARE;
-}
-
-/** More traffic is no trouble in itself, but its loss is. */
-export function isTrouble({ moved, symptom, name }: HealthMetric): boolean {
-  if (!moved) return false;
-  if (/^4xx/i.test(name)) return moved.to > moved.from;
-  return symptom !== "traffic" || (moved.to <= moved.from / 5 && name !== "ConcurrentExecutions");
 }
 
 function statusOf(metrics: readonly HealthMetric[]): ResourceHealth["status"] {

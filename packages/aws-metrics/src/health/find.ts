@@ -2,6 +2,7 @@ import type { CloudWatchClient } from "@faultline-mcp/aws/internal";
 import { attempt, type Call, code, didYouMean, FaultlineError } from "@faultline-mcp/core";
 import { toError } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
+import type { Apis } from "../client/apis.ts";
 import { listMetrics } from "../client/metrics.ts";
 import {
   DEFINITIONS,
@@ -14,8 +15,6 @@ import {
 } from "./resources.ts";
 
 const API_ID = /^([a-z\d]{10})(\/.+)?$/;
-
-export type RestApis = () => Promise<{ id: string; name: string }[]>;
 
 export interface Search {
   matches: Resource[];
@@ -69,15 +68,15 @@ export async function findResource(
   client: CloudWatchClient,
   call: Call,
   { name, kind }: { name: string; kind?: ResourceKind },
-  restApis: RestApis,
+  { listRest }: Apis,
 ): Promise<Resource> {
   const [, id, stage = ""] = ((kind ?? "api_stage") === "api_stage" && API_ID.exec(name)) || [];
   const [search, early] = await Promise.all([
     findResources(client, call, name, kind ? [kind] : RESOURCE_KINDS),
-    id && kind ? attempt(restApis) : undefined,
+    id && kind ? attempt(listRest) : undefined,
   ]);
   if (!id || search.matches.length > 0) return onlyMatch(client, name, kind, search);
-  const apis = early ?? (await attempt(restApis));
+  const apis = early ?? (await attempt(listRest));
   if (!apis.ok && kind) {
     const advice = `No HTTP API's metrics have the id ${code(id)}, and a REST API's go by its name: pass name/stage.`;
     throw toError({ ...apis.failure, message: `${advice} ${apis.failure.message}` });

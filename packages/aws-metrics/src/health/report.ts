@@ -20,8 +20,9 @@ import {
 import { formatRange, gapFrom } from "@faultline-mcp/core/internal";
 import { partition, sortBy, uniqBy } from "es-toolkit";
 import { chartOf, figuresOf, renderBaseline } from "../trend-text.ts";
-import { type HealthMetric, isTrouble, type ResourceHealth } from "./assess.ts";
-import { clueOf, DEFINITIONS } from "./resources.ts";
+import { type HealthMetric, isTroubled, type ResourceHealth } from "./assess.ts";
+import { type Backend, suspectsAmong } from "./backends.ts";
+import { clueOf, DEFINITIONS, isTrouble } from "./resources.ts";
 
 export function renderHealth(health: ResourceHealth): Blocks {
   const { kind, resource, metrics, series, target_groups: groups = [] } = health;
@@ -49,6 +50,7 @@ export function renderHealth(health: ResourceHealth): Blocks {
     silentNames.size > 0 && paragraph(`No data: ${[...silentNames].join(", ")}.`),
     groups.length > 0 &&
       paragraph(`Target groups: ${groups.map((name) => code(name)).join(", ")}.`),
+    bullets(health.functions ?? [], { noun: "functions", line: describeBackend, maxChars: 1000 }),
     unread(health).map(({ what, failure }) => failed(what, failure)),
     renderBaseline(
       health,
@@ -56,6 +58,10 @@ export function renderHealth(health: ResourceHealth): Blocks {
       notable.length > 0,
     ),
   ];
+}
+
+function describeBackend({ name, moved }: Backend): string {
+  return `It calls ${code(name)}${moved ? `, whose ${moved.join(" and ")} moved at the same time` : ""}.`;
 }
 
 function verdictOf({ status, metrics }: ResourceHealth): string {
@@ -88,7 +94,7 @@ function whatItDid(metric: HealthMetric): string {
     : `came to ${figuresOf(metric)}`;
 }
 
-function unread({ metrics, target_groups_failure }: ResourceHealth) {
+function unread({ metrics, target_groups_failure, functions_failure }: ResourceHealth) {
   const failures = metrics.flatMap(({ failure }) => failure ?? []);
   const whose = (message: string): string =>
     metrics.flatMap(({ failure, label }) => (failure?.message === message ? label : [])).join(", ");
@@ -100,6 +106,7 @@ function unread({ metrics, target_groups_failure }: ResourceHealth) {
     ...(target_groups_failure
       ? [{ what: "its target groups", failure: target_groups_failure }]
       : []),
+    ...(functions_failure ? [{ what: "the API's functions", failure: functions_failure }] : []),
   ];
 }
 
@@ -115,23 +122,27 @@ const OUTSIDE_IN: (Symptom | undefined)[] = [
 
 export function evidenceInHealth(health: ResourceHealth): Evidence {
   const { region, account, status, metrics, target_groups: groups = [] } = health;
-  const leads = groups.map(
+  const suspects = suspectsAmong(health.functions ?? []);
+  const toGroups = groups.map(
     (name): Lead => ({
       clue: { kind: "target_group", name, region, account },
       why: "a target group of the load balancer",
     }),
   );
-  const isTroubled = status === "moved" || status === "high";
-  const findings = isTroubled ? troubleIn(health) : calmIn(health);
+  const leads = [...toGroups, ...suspects.leads];
+  const findings = isTroubled(health) ? troubleIn(health) : calmIn(health);
   return {
     findings: findings.map((each, at) =>
-      isTroubled && at === findings.length - 1 ? { ...each, leads } : each,
+      isTroubled(health) && at === findings.length - 1 ? { ...each, leads } : each,
     ),
     gaps: [
       ...unread(health).flatMap(({ what, failure }) => gapFrom(what, failure)),
       ...gapFrom("the day before", health.day_before_failure),
+      ...(suspects.leftOut > 0
+        ? [`Its ${countOf(suspects.leftOut, "less likely function")} went unread.`]
+        : []),
     ],
-    subject: isTroubled ? clueOf(health, health) : undefined,
+    subject: isTroubled(health) ? clueOf(health, health) : undefined,
     window:
       status === "moved"
         ? { onset: metrics.find(({ moved }) => moved && !moved.began_earlier)?.moved?.onset }

@@ -1,5 +1,5 @@
 // The kinds of resource: how their metrics name them, and which of those metrics matter.
-import type { Metric, WatchedMetric } from "@faultline-mcp/aws/internal";
+import type { Metric, Trend, WatchedMetric } from "@faultline-mcp/aws/internal";
 import { type AwsPlace, type Clue, parseArn } from "@faultline-mcp/clues";
 import type { Symptom } from "@faultline-mcp/core";
 import { pick } from "es-toolkit";
@@ -220,6 +220,13 @@ export const DEFINITIONS: Record<ResourceKind, Definition> = {
     ],
   },
 };
+
+/** More traffic is no trouble in itself, but its loss is. */
+export function isTrouble({ moved, symptom, name }: Omit<Trend, "series">): boolean {
+  if (!moved) return false;
+  if (/^4xx/i.test(name)) return moved.to > moved.from;
+  return symptom !== "traffic" || (moved.to <= moved.from / 5 && name !== "ConcurrentExecutions");
+}
 
 /** The narrowest resource that these dimensions name, among some kinds. */
 export function resourceWith(

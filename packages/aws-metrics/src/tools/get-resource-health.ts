@@ -1,5 +1,5 @@
 import type { Aws } from "@faultline-mcp/aws";
-import { apiGateway, apiInUrl, listRestApis, notingProfile } from "@faultline-mcp/aws/internal";
+import { apiInUrl, notingProfile } from "@faultline-mcp/aws/internal";
 import { type Clue, findCluesInQuery } from "@faultline-mcp/clues";
 import {
   code,
@@ -11,9 +11,9 @@ import {
 } from "@faultline-mcp/core";
 import { HOUR, resolveWindow } from "@faultline-mcp/core/internal";
 import * as z from "zod";
+import { apisIn } from "../client/apis.ts";
 import { connectFor, placeInput, windowInput } from "../client/connect.ts";
 import { assessResource, type ResourceHealth } from "../health/assess.ts";
-import type { RestApis } from "../health/find.ts";
 import { evidenceInHealth, renderHealth } from "../health/report.ts";
 import { RESOURCE_KINDS, type Reference, referenceIn } from "../health/resources.ts";
 
@@ -42,10 +42,8 @@ export const getResourceHealth = defineTool({
     const reference = parseResource(args.resource.trim());
     const range = resolveWindow(context, args, { defaultSpanMs: 3 * HOUR });
     const client = await connectFor(context, args, reference);
-    const { region, profile } = client.target;
-    const restApis: RestApis = async () =>
-      listRestApis(await context.service.client(apiGateway, { region, profile }), context);
-    return assessResource(client, context, { kind: args.kind, ...reference }, range, restApis);
+    const apis = apisIn(context, client.target);
+    return assessResource(client, context, { kind: args.kind, ...reference }, range, apis);
   },
 
   render: renderHealth,

@@ -3,19 +3,9 @@ import type { Clue } from "@faultline-mcp/clues";
 import { type Call, paginate } from "@faultline-mcp/core";
 import * as z from "zod";
 import type { AwsClient } from "../client.ts";
-import type { AwsService } from "../service.ts";
+import { PAGE_SIZE, type RestOperation } from "./services.ts";
 
-const PAGE_SIZE = 500;
 const INVOKE_URL = /^https:\/\/([a-z\d]{10})\.execute-api\.([a-z\d-]+)\.amazonaws\.com\b/;
-
-/** IAM calls every read `apigateway:GET`. Ours is GetRestApis. */
-export const apiGateway: AwsService<"GET"> = {
-  name: "API Gateway",
-  iamPrefix: "apigateway",
-  operations: { GET: { concurrency: 2, perSecond: 5, burst: 10 } },
-  mayBeBlank: ["GET"],
-  loadSdk: async () => (await import("./sdk.ts")).sdk,
-};
 
 const restApi = z.object({ id: z.string(), name: z.string() });
 const page = z
@@ -24,9 +14,12 @@ const page = z
 
 type RestApi = z.output<typeof restApi>;
 
-export async function listRestApis(client: AwsClient<"GET">, call: Call): Promise<RestApi[]> {
+export async function listRestApis(
+  client: AwsClient<RestOperation>,
+  call: Call,
+): Promise<RestApi[]> {
   const pages = paginate(client.source, (position) =>
-    client.send(call, "GET", { limit: PAGE_SIZE, position }, page),
+    client.send(call, "GetRestApis", { limit: PAGE_SIZE, position }, page),
   );
   const apis: RestApi[] = [];
   for await (const { items } of pages) apis.push(...items);

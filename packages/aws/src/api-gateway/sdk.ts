@@ -1,7 +1,17 @@
-import { APIGatewayClient, GetRestApisCommand } from "@aws-sdk/client-api-gateway";
+import {
+  APIGatewayClient,
+  GetResourcesCommand,
+  GetRestApisCommand,
+  GetStagesCommand,
+} from "@aws-sdk/client-api-gateway";
 import type { AwsSdk } from "../service.ts";
+import type { RestOperation } from "./services.ts";
 
-export const sdk: AwsSdk<"GET"> = {
+export const sdk: AwsSdk<RestOperation> = {
   Client: APIGatewayClient,
-  commands: { GET: GetRestApisCommand },
+  commands: {
+    GetResources: GetResourcesCommand,
+    GetRestApis: GetRestApisCommand,
+    GetStages: GetStagesCommand,
+  },
 };

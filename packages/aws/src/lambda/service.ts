@@ -17,6 +17,7 @@ export type LambdaOperation =
   | "GetAccountSettings"
   | "GetFunctionConcurrency"
   | "GetFunctionConfiguration"
+  | "GetPolicy"
   | keyof typeof LISTINGS;
 
 export type LambdaClient = AwsClient<LambdaOperation>;
@@ -32,6 +33,7 @@ export const lambdaService: AwsService<LambdaOperation> = {
     GetAccountSettings: READS,
     GetFunctionConcurrency: READS,
     GetFunctionConfiguration: { concurrency: 4, perSecond: 10, burst: 10 },
+    GetPolicy: READS,
     ListAliases: READS,
     ListEventSourceMappings: READS,
     ListFunctionEventInvokeConfigs: READS,

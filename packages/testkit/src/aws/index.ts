@@ -1,3 +1,4 @@
+export * from "./api-gateway.ts";
 export * from "./cloudformation.ts";
 export * from "./cloudtrail.ts";
 export * from "./cloudwatch.ts";
@@ -10,7 +11,6 @@ export type { NewEvent } from "./log-store.ts";
 export { type LogsStandIn, startLogsStandIn } from "./logs.ts";
 export { MOTO_START_TIMEOUT_MS, motoMissing, startMoto } from "./moto.ts";
 export * from "./queue-account.ts";
-export * from "./rest-apis.ts";
 export { type SfnStandIn, startSfnStandIn } from "./sfn.ts";
 export { sfnEvent } from "./sfn-event.ts";
 export { expressLogEvents, type SfnEvent } from "./sfn-store.ts";

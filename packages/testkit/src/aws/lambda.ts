@@ -14,6 +14,8 @@ interface StoredFunction {
   aliases: Map<string, Fields>;
   /** By alias, where it has a log group of its own. */
   logGroups: Map<string, string>;
+  /** The ARNs that may invoke it, by alias or `$LATEST`. */
+  callers: Map<string, string[]>;
   reserved?: number;
   invokeConfig?: Fields;
 }
@@ -27,6 +29,7 @@ const OPERATIONS: Record<string, string> = {
   configuration: "GetFunctionConfiguration",
   versions: "ListVersionsByFunction",
   aliases: "ListAliases",
+  policy: "GetPolicy",
   concurrency: "GetFunctionConcurrency",
   "event-invoke-config": "ListFunctionEventInvokeConfigs",
   functions: "ListFunctions",
@@ -80,6 +83,13 @@ export class LambdaStandIn {
     this.#triggers.push({ target, fields: { ...usual, EventSourceArn, ...fields } });
   }
 
+  /** Lets a rule, a topic or a bucket invoke `name` or `name:alias`. */
+  permit(target: string, sourceArn: string): void {
+    const [name = "", alias = "$LATEST"] = target.split(":");
+    const { callers } = this.#stored(name);
+    callers.set(alias, [...(callers.get(alias) ?? []), sourceArn]);
+  }
+
   /** Sends a function's failed asynchronous invocations to a destination. */
   onFailure(name: string, Destination: string): void {
     this.#stored(name).invokeConfig = { DestinationConfig: { OnFailure: { Destination } } };
@@ -120,6 +130,7 @@ export class LambdaStandIn {
       const configs = invokeConfig ? [{ ...invokeConfig, FunctionArn: `${arn}:$LATEST` }] : [];
       return page("FunctionEventInvokeConfigs", configs, searchParams);
     }
+    if (part === "policy") return policyOf(arn, stored.callers.get(qualifier));
     if (part === "configuration") return { json: { ...configuration, FunctionArn: arn } };
     if (part === "aliases") return page("Aliases", [...stored.aliases.values()], searchParams);
     const versions = [stored.latest, ...stored.versions];
@@ -161,6 +172,7 @@ export class LambdaStandIn {
       versions: [],
       aliases: new Map(),
       logGroups: new Map(),
+      callers: new Map(),
     };
     this.#functions.set(name, stored);
     return stored;
@@ -198,6 +210,17 @@ function configurationOf(stored: StoredFunction, qualifier: string): Fields | un
   const found = [stored.latest, ...stored.versions].find(({ Version }) => Version === version);
   const LogGroup = stored.logGroups.get(qualifier);
   return found && LogGroup ? { ...found, LoggingConfig: { LogFormat: "Text", LogGroup } } : found;
+}
+
+function policyOf(Resource: string, callers: string[] | undefined): StandInReply {
+  const missing = "The resource you requested does not exist.";
+  if (!callers) return refusal(404, "ResourceNotFoundException", missing);
+  const Statement = callers.map((arn) => ({
+    ...{ Effect: "Allow", Action: "lambda:InvokeFunction", Resource },
+    Principal: { Service: `${arn.split(":")[2]}.amazonaws.com` },
+    Condition: { ArnLike: { "AWS:SourceArn": arn } },
+  }));
+  return { json: { Policy: JSON.stringify({ Version: "2012-10-17", Statement }) } };
 }
 
 function page(field: string, items: Fields[], query: URLSearchParams): StandInReply {

@@ -11,6 +11,7 @@ export const INCIDENTS: Record<string, Incident> = {
   ...JOB_INCIDENTS,
 };
 
+export { ACROSS_RESOURCES } from "./across-resources.ts";
 export { stageBadDeploy } from "./bad-deploy.ts";
 export { generateIncident } from "./generated/generate.ts";
 export { gradeReport } from "./generated/grade.ts";

@@ -11,7 +11,7 @@ import type { Truth } from "./generated/grade.ts";
 import { addApi, addQueue, queueMetric } from "./generated/resources.ts";
 import type { World } from "./world.ts";
 
-type OneOff = (stage: Stage) => Pick<Case, "form" | "clue"> & Omit<Truth, "decoys">;
+export type OneOff = (stage: Stage) => Pick<Case, "form" | "clue"> & Omit<Truth, "decoys">;
 
 const FIRST_SEED = 501;
 const CONSOLE = "https://us-east-1.console.aws.amazon.com";
@@ -281,11 +281,15 @@ Annotations:
 };
 
 /** Incidents of other shapes than the generator's, each in an account with the same noise. */
-export const ONE_OFFS = Object.entries(SCRIPTS).map(
-  ([kind, script], index) =>
-    (world: World): Case => {
-      const stage = setStage(world, FIRST_SEED + index);
-      const { form, clue, ...truth } = script(stage);
-      return { kind, form, clue, truth: { onset: stage.onset, decoys: stage.decoys, ...truth } };
-    },
-);
+export const ONE_OFFS = staged(SCRIPTS, FIRST_SEED);
+
+export function staged(
+  scripts: Record<string, OneOff>,
+  firstSeed: number,
+): ((world: World) => Case)[] {
+  return Object.entries(scripts).map(([kind, script], index) => (world) => {
+    const stage = setStage(world, firstSeed + index);
+    const { form, clue, ...truth } = script(stage);
+    return { kind, form, clue, truth: { onset: stage.onset, decoys: stage.decoys, ...truth } };
+  });
+}

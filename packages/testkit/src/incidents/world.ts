@@ -1,4 +1,5 @@
 import { MINUTE } from "@faultline-mcp/core/internal";
+import { type ApiGatewayStandIn, serveApiGateway } from "../aws/api-gateway.ts";
 import { type CloudFormationStandIn, serveCloudFormation } from "../aws/cloudformation.ts";
 import { CloudTrailApi } from "../aws/cloudtrail.ts";
 import { CloudWatchApi } from "../aws/cloudwatch.ts";
@@ -18,6 +19,7 @@ import { type StandIn, startStandIn } from "../stand-in.ts";
 export interface World {
   aws: SfnStandIn;
   lambda: LambdaStandIn;
+  apis: ApiGatewayStandIn;
   ecs: EcsStore;
   trail: CloudTrailApi;
   stacks: CloudFormationStandIn;
@@ -62,6 +64,7 @@ export async function startWorld(now = Date.now()): Promise<World> {
   return {
     ...{ aws, langsmith, langfuse, jira, dataCenter, bystander, services },
     lambda: serveLambda(aws),
+    apis: serveApiGateway(aws),
     ecs: ecs.store(),
     trail,
     xray,

@@ -57,7 +57,8 @@ export function queueMetric(QueueName: string, name: string, threshold = 0): Met
 
 /** A REST API in front of a function, traced by X-Ray. Returns its metric of server errors. */
 export function addApi(account: Account, ApiName: string, handler: LambdaFunction): Metric {
-  const { cloudWatch, xray } = account.world;
+  const { apis, cloudWatch, xray } = account.world;
+  apis.add("k3v9d2xq7m", { name: ApiName, targets: [`${handler.arn}:live`] });
   const { total, failed, durations, load } = handler.calls;
   const dimensions = { ApiName, Stage: "prod" };
   const series = { Count: total, "5XXError": failed, Latency: durations };
