@@ -3,7 +3,7 @@ import { loadStandIn } from "./support/services.mjs";
 import { median } from "./support/timing.mjs";
 
 const testkit = await loadStandIn("incidents", ["index.ts"]);
-const { generateIncident, gradeReport, ONE_OFFS, startWorld } = testkit;
+const { ACROSS_RESOURCES, generateIncident, gradeReport, ONE_OFFS, startWorld } = testkit;
 
 const LATENCY_MS = 100;
 const TIMED_ALARMS = 3;
@@ -13,13 +13,14 @@ const DEADLINE_S = 36;
 
 /**
  * Investigates generated incidents through the built umbrella. `which` is a seed or a range such
- * as `1-36`, or `one-offs`. Each case's verdict goes to stderr.
+ * as `1-36`, `one-offs` or `across-resources`. Each case's verdict goes to stderr.
  */
 export async function measure(which = "1-54") {
   const results = [];
   for (const [label, stage] of casesOf(which)) {
     const result = await solve(stage);
-    console.error([label, result.kind, result.form, result.verdict, result.stated].join(" | "));
+    const { kind, form, verdict, stated } = result;
+    console.error([label, kind, form, verdict, ...missesOf(result), stated].join(" | "));
     results.push({ ...result, stage });
   }
   const broken = results.filter(({ truth }) => truth.cause !== null);
@@ -54,8 +55,14 @@ export async function measure(which = "1-54") {
   ].filter(Boolean);
 }
 
+function missesOf({ hasOnset, hasImpact, hasChange }) {
+  const found = { onset: hasOnset, impact: hasImpact, change: hasChange };
+  return Object.keys(found).flatMap((part) => (found[part] === false ? `no ${part}` : []));
+}
+
 function casesOf(which) {
-  if (which === "one-offs") return ONE_OFFS.map((stage, index) => [index + 1, stage]);
+  const written = { "one-offs": ONE_OFFS, "across-resources": ACROSS_RESOURCES }[which];
+  if (written) return written.map((stage, index) => [index + 1, stage]);
   const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(which) ?? [];
   if (!(Number(first) >= 1 && Number(last) >= Number(first))) {
     throw new Error(`"${which}" is no range of seeds. Give one such as 1-36.`);

@@ -48,6 +48,17 @@ describe("a search of the account", () => {
     expect(pages.flatMap(messagesIn).sort()).toEqual(names.map((name) => `hit ${name} 0`).sort());
   });
 
+  it("does not count a group that failed on an earlier page as searched", async () => {
+    const { aws, store, client } = await setUp();
+    for (const name of ["/web", "/pay"]) store.add(name, series(`hit ${name}`, 3));
+    const isPay = ({ input }) => JSON.stringify(input).includes("/pay");
+    aws.deny("FilterLogEvents", { times: 1, when: isPay });
+    const pages = await client.pages("search_logs", { text: "hit", limit: 2, ...MORNING });
+    expect(pages.length).toBeGreaterThan(1);
+    for (const page of pages) expect(page).toContain("in 1 of 2 log groups");
+    expect(pages.at(-1)).toContain("At least 1 log group could not be read on an earlier page");
+  });
+
   it("leads to the invocation that printed the id, whose exception does not have it", async () => {
     const { store } = await setUpLambda();
     const script = {

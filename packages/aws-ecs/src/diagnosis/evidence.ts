@@ -15,7 +15,7 @@ import {
   type HealthyFinding,
   type Lead,
 } from "@faultline-mcp/core";
-import { errorLead, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
+import { errorLead, gapFrom, keyLines, MINUTE, toSummaryLine } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
 import { needsAttention } from "../service/status.ts";
 import { headline, logsByTask } from "./render.ts";
@@ -23,6 +23,9 @@ import type { EcsServiceDiagnosis } from "./result.ts";
 
 const MOST_LINES = 3;
 const LINE_CHARS = 200;
+const FIRST_STOP_MS = 15 * MINUTE;
+/** ECS keeps a stopped task for an hour. Stops that span much of that may have begun earlier. */
+const SURELY_KEPT_MS = 40 * MINUTE;
 
 export function evidenceInService(diagnosis: EcsServiceDiagnosis): Evidence {
   const { status, unread, comparison, log, other_logs, expired_log } = diagnosis;
@@ -38,7 +41,32 @@ export function evidenceInService(diagnosis: EcsServiceDiagnosis): Evidence {
   const findings: Finding[] = needsAttention(status)
     ? inFailingService(diagnosis, summary)
     : [{ role: "healthy", summary, leads: leadsToLogs(diagnosis) }];
-  return { findings: [...findings, ...inDeployment(diagnosis)], gaps };
+  const onset = needsAttention(status) ? onsetOf(diagnosis) : undefined;
+  return {
+    findings: [...findings, ...inDeployment(diagnosis)],
+    gaps,
+    ...(onset && { window: { onset } }),
+  };
+}
+
+/** ECS soon forgets a stopped task, so the oldest one that it has need not be the first. */
+function onsetOf({
+  finding,
+  failures,
+  comparison,
+  deployments,
+}: EcsServiceDiagnosis): string | undefined {
+  const [stops] = failures ?? [];
+  if (!stops?.first_at || finding?.source !== "tasks") return undefined;
+  const first = Date.parse(stops.first_at);
+  const deployed = stops.is_current ? comparison?.deployed_at : undefined;
+  const isSoonAfterDeploy = first - Date.parse(deployed ?? "") <= FIRST_STOP_MS;
+  if (isSoonAfterDeploy || Date.parse(stops.last_at ?? "") - first < SURELY_KEPT_MS)
+    return stops.first_at;
+  // A rollout that never completed has failed from its start.
+  return deployments.some(({ rollout_state: state = "COMPLETED" }) => state !== "COMPLETED")
+    ? deployed
+    : undefined;
 }
 
 /** Tasks that pass their health checks can still answer with errors, or slowly. */

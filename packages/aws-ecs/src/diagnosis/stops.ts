@@ -13,6 +13,8 @@ export interface EcsStopGroup extends EcsStop {
   /** They belong to the deployment that the service is on, or is moving to. */
   is_current: boolean;
   task_id?: string;
+  /** Of those that ECS still has. */
+  first_at?: string;
   last_at?: string;
   /** For a lack of memory, in MiB. */
   memory_limit?: number;
@@ -40,6 +42,7 @@ export async function groupStops(
     (alike) => ({
       ...alike[0].stop,
       count: alike.length,
+      first_at: alike.at(-1)?.stop.last_at,
     }),
   );
   return groups.sort(

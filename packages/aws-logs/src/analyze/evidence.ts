@@ -8,6 +8,7 @@ import {
   type Finding,
   formatNumber,
   type Impact,
+  type Lead,
   type SignalFinding,
 } from "@faultline-mcp/core";
 import { errorKeyLines, gapFrom, keyLines, toSummaryLine } from "@faultline-mcp/core/internal";
@@ -17,6 +18,7 @@ import { describeAnalysis, describeLastLogged, describeRise, onVersion } from ".
 import type { LogAnalysis, LogPattern } from "./result.ts";
 import { FAULT_TITLES } from "./tally.ts";
 
+const ECS_STREAM = /\/[\da-f]{32}$/;
 const OTHER_PATTERNS = 2;
 const LAST_WORDS_CHARS = 160;
 const FOLLOWED = ["lambda_request", "trace", "execution", "error"];
@@ -50,10 +52,8 @@ export function evidenceInAnalysis(analysis: LogAnalysis): Evidence {
 /** The error that grew most, or else one that is in much of the work, or else a rare new one. */
 function dominantOf(errors: readonly LogPattern[], analysis: LogAnalysis): LogPattern | undefined {
   const work = analysis.lambda?.invocations ?? analysis.window.events ?? Infinity;
-  const grown = errors.filter(({ trend }) => trend !== "ongoing");
-  const standing = errors.filter(
-    ({ trend, count }) => trend === "ongoing" && count >= work * STANDING_SHARE,
-  );
+  const grown = errors.filter((each) => !isStanding(each));
+  const standing = errors.filter((each) => isStanding(each) && each.count >= work * STANDING_SHARE);
   const rivals = [
     grown.filter((each) => excessOf(each) >= FEWEST_IN_PATTERN),
     standing,
@@ -68,6 +68,11 @@ function dominantOf(errors: readonly LogPattern[], analysis: LogAnalysis): LogPa
     leaders.find(({ example }) => !isOnlyStatus(example.message)) ??
     leaders[0]
   );
+}
+
+/** It was as frequent in the window before, and did not begin there. */
+function isStanding({ trend, onset }: LogPattern): boolean {
+  return trend === "ongoing" && !onset;
 }
 
 function excessOf({ trend, count, count_before: before = 0 }: LogPattern): number {
@@ -109,7 +114,7 @@ function showPattern(
     : countOf(count, "time");
   const sort = trend === "new" || trend === "spiking" ? `a ${trend}` : "an";
   const since = onset ? ` since ${onset}` : "";
-  const before = trend === "ongoing" ? ", and it also occurred before" : "";
+  const before = isStanding(pattern) ? ", and it also occurred before" : "";
   const lastWords = last
     ? ` ${describeLastLogged(last)}: ${code(shortenMessage(`${lastKeyLines([last.message])}`, LAST_WORDS_CHARS))}.`
     : "";
@@ -123,10 +128,24 @@ function showPattern(
     impact,
     lines: [...(error ? errorKeyLines(error) : keyLines([example.message])), ...keyLines(also)],
     time: onset ?? example.timestamp,
-    leads: FOLLOWED.flatMap((kind) => clues.find((clue) => clue.kind === kind) ?? []).map(
-      (clue) => ({ clue, why: "in the first event with that error" }),
-    ),
+    leads: [
+      ...FOLLOWED.flatMap((kind) => clues.find((clue) => clue.kind === kind) ?? []).map((clue) => ({
+        clue,
+        why: "in the first event with that error",
+      })),
+      ...serviceOf(pattern, analysis),
+    ],
   };
+}
+
+/** ECS names a task's stream by its id, and the group is mostly named after the service. */
+function serviceOf({ example }: LogPattern, where: LogAnalysis): Lead[] {
+  if (!ECS_STREAM.test(example.log_stream)) return [];
+  const { name, ...place } = placeOfGroup(example.log_group, where);
+  const [, service] = /^\/(?:aws\/)?ecs\/(?:.+\/)?([\w-]+)$/.exec(name) ?? [];
+  if (!service) return [];
+  const clue = { kind: "ecs_service", service, ...place } as const;
+  return [{ clue, why: "the group is named after it", isSameIncident: true }];
 }
 
 function invocationOf({ request_id: requestId, example }: LogPattern, where: LogAnalysis): Clue[] {

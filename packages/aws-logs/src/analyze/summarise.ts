@@ -1,12 +1,13 @@
 import type { LambdaMetrics, PlatformFault } from "@faultline-mcp/aws";
 import { functionOfStream, logGroupLabel } from "@faultline-mcp/aws/internal";
 import type { Severity } from "@faultline-mcp/clues";
-import { formatTime, type TimeRange } from "@faultline-mcp/core";
+import { formatTime } from "@faultline-mcp/core";
 import { groupBy, SECOND, toIsoRange } from "@faultline-mcp/core/internal";
 import { maxBy, minBy } from "es-toolkit";
 import { toEventData } from "../event.ts";
 import { type CountedPattern, comparisonOf, countPatterns } from "./compare.ts";
 import { compareDurations, percentiles } from "./durations.ts";
+import { onsetOf } from "./onset.ts";
 import type { LambdaSummary, LogAnalysis, LogPattern, LogWindow } from "./result.ts";
 import { type AnalysisScope, eventsExpected, eventsRead, type Scan, shareRead } from "./scan.ts";
 import { holds, splitRange } from "./slice.ts";
@@ -39,7 +40,7 @@ export function summarise(scope: AnalysisScope, survey: Survey, offset: number):
   const earlier = survey.before?.all?.tally;
   const versions = versionsOf([...(earlier?.reports ?? []), ...all.tally.reports]);
   const describe = (pattern: CountedPattern): LogPattern => {
-    const onset = onsetOf(pattern, scan.range);
+    const onset = onsetOf(pattern, scan.range, survey.before?.all);
     const isError = pattern.problem.level === "error";
     return {
       ...toPattern(pattern, scan, isComparable),
@@ -176,16 +177,6 @@ function loggedBeforeTimeout({ occurrences }: Tally): LambdaSummary["logged_befo
     ({ length }) => length,
   );
   return commonest && { message: commonest[0], count: commonest.length, of: timeouts.length };
-}
-
-/** A spike began where its occurrences first run well ahead of their usual rate for good. */
-function onsetOf(
-  { trend, now, before }: CountedPattern,
-  { start, end }: TimeRange,
-): number | undefined {
-  if (trend !== "spiking") return trend === "new" || trend === "unseen" ? now[0]?.time : undefined;
-  const rate = Math.sqrt(before.length * now.length) / (end - start);
-  return minBy([...now.entries()], ([count, { time }]) => count - rate * (time - start))?.[1].time;
 }
 
 function invocationsOf(

@@ -21,7 +21,7 @@ import {
 import { formatRange, oneLine } from "@faultline-mcp/core/internal";
 import { nameGroups } from "../client/groups.ts";
 import { type EventData, indentMessage, type LineData, wholeEvent } from "../event.ts";
-import { type Match, type SearchResult, searchCursor } from "./result.ts";
+import { failedSoFar, type Match, type SearchResult, searchCursor } from "./result.ts";
 import { foldFailures } from "./search-groups.ts";
 import { type Stop, trailOf } from "./trail.ts";
 
@@ -52,6 +52,11 @@ export function renderSearch(result: SearchResult, asked: Asked): Blocks {
     foldFailures(result.failed_log_groups ?? []).map((failure) =>
       failed(failure.log_group, failure),
     ),
+    result.failed_earlier
+      ? partial(
+          `At least ${countOf(result.failed_earlier, "log group")} could not be read on an earlier page, which no later page makes up for.`,
+        )
+      : undefined,
     contextFailure && failed("some surrounding lines", contextFailure),
     recordFailure && failed("the stack traces that may follow some of these events", recordFailure),
     events.some((event) => event.before)
@@ -82,10 +87,15 @@ export function describePath(stops: readonly Stop[]): string {
   return nameGroups(stops.map(({ group }) => group));
 }
 
-export function describeCoverage({ log_groups: groups, sweep }: SearchResult): string {
+export function describeCoverage(result: SearchResult): string {
+  const { log_groups: groups, sweep, failed_earlier = 0 } = result;
   if (!sweep) return nameGroups(groups);
   const all = countOf(sweep.total_groups, "log group");
-  return groups.length === sweep.total_groups ? `all ${all}` : `${groups.length} of ${all}`;
+  const covered = Math.min(
+    groups.length - (sweep.unfinished ?? 0),
+    sweep.total_groups - failed_earlier,
+  );
+  return covered === sweep.total_groups ? `all ${all}` : `${covered} of ${all}`;
 }
 
 function summary(result: SearchResult, asked: Asked): string {
@@ -132,8 +142,10 @@ function partialReason({ complete_from, message }: NonNullable<SearchResult["par
   return `${covered} ${message}`;
 }
 
-function cursorOf(event: EventData, { range, sweep }: SearchResult): string {
+function cursorOf(event: EventData, result: SearchResult): string {
+  const { range, sweep } = result;
   return searchCursor.encode({
+    failed: failedSoFar(result),
     from: sweep?.from,
     to: sweep?.to,
     range: { start: Date.parse(range.start), end: Date.parse(range.end) },

@@ -23,7 +23,12 @@ export interface SearchResult extends AwsTarget {
   /** The groups that were read. */
   log_groups: string[];
   /** Set where the groups were searched the likeliest first, for as long as there was time. */
-  sweep?: GroupSpan & { total_groups: number; groups_left: number };
+  sweep?: GroupSpan & {
+    total_groups: number;
+    groups_left: number;
+    /** Of `log_groups`, how many failed part of the way. */
+    unfinished?: number;
+  };
   range: IsoRange;
   /** What a console link added to the search. */
   from_link?: { filter_pattern?: string; log_stream?: string };
@@ -31,6 +36,8 @@ export interface SearchResult extends AwsTarget {
   events: Match[];
   billed?: Billed;
   failed_log_groups?: FailedGroup[];
+  /** At least so many groups could not be read on earlier pages, whose matches are missing. */
+  failed_earlier?: number;
   /** Why the search stopped early, and the time back to which it is complete. */
   partial?: Failure & { complete_from?: string };
   /** Matches seen in the part that was not finished. A continuation returns them again, in order. */
@@ -46,4 +53,12 @@ export const searchCursor = defineCursor({
   group: z.string().optional(),
   from: z.string().optional(),
   to: z.string().optional(),
+  failed: z.int().min(0).optional(),
 });
+
+/** No page goes back for a group that failed. One may fail on each page, so this is the least number. */
+export function failedSoFar(
+  page: Pick<SearchResult, "failed_log_groups" | "failed_earlier">,
+): number | undefined {
+  return Math.max(page.failed_log_groups?.length ?? 0, page.failed_earlier ?? 0) || undefined;
+}

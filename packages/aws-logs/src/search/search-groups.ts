@@ -57,6 +57,8 @@ export interface Merged {
   /** The newest events, with none missing between them. */
   events: LogEvent[];
   searched: string[];
+  /** How many of those failed part of the way. */
+  unfinished: number;
   failed: FailedGroup[];
   /** The last groups of a sweep, for which there was no time. */
   left: LogGroupRef[];
@@ -92,6 +94,7 @@ export async function searchGroups(logs: LogsClient, call: Call, search: Search)
   return {
     ...merge(usable, search.limit, end),
     searched: [...new Set(usable.map(({ label }) => label))],
+    unfinished: usable.filter(({ failure }) => failure).length,
     failed,
     left: search.groups.slice(reads.length),
     billed: billOf(reads),
@@ -142,7 +145,7 @@ function merge(
   reads: GroupRead[],
   limit: number,
   end: number,
-): Omit<Merged, "searched" | "failed" | "left"> {
+): Omit<Merged, "searched" | "unfinished" | "failed" | "left"> {
   const all = reads.flatMap(({ events }) => events).sort(compareNewestFirst);
   const [slowest] = reads
     .filter(({ failure }) => failure)

@@ -14,6 +14,8 @@ import type { LogsService } from "../client/service.ts";
 import { cluesInEvents } from "../event.ts";
 
 const PATTERNS_WITH_CLUES = 3;
+/** As far back as metrics are read, so that an error's onset lies within. */
+const LOOK_BACK = "3h";
 
 export const analyzeLogGroup = defineTool({
   name: "analyze_log_group",
@@ -38,15 +40,14 @@ export const analyzeLogGroup = defineTool({
       allow_billing: false,
       log_stream_name: clue.stream,
       filter_pattern: clue.filterPattern,
-      start_time: clue.start ?? window.start,
+      start_time: clue.start ?? window.start ?? LOOK_BACK,
       end_time: clue.start ? clue.end : (clue.end ?? window.end),
     }),
     lambda_function: (clue, window) => ({
       function_name: arnIn(clue, "lambda", `function:${clue.name}`) ?? clue.name,
       region: clue.account ? undefined : clue.region,
       allow_billing: false,
-      // As far back as its metrics are read, so that an error's onset lies within.
-      start_time: window.start ?? "3h",
+      start_time: window.start ?? LOOK_BACK,
       end_time: clue.before ?? window.end,
     }),
   },

@@ -14,7 +14,7 @@ import type { LogsService } from "../client/service.ts";
 import { cluesInEvents, toEventData } from "../event.ts";
 import { evidenceInSearch } from "../search/evidence.ts";
 import { renderSearch } from "../search/render.ts";
-import { type SearchResult, searchCursor } from "../search/result.ts";
+import { failedSoFar, type SearchResult, searchCursor } from "../search/result.ts";
 import { searchGroups } from "../search/search-groups.ts";
 import { toWholeRecords, withNeighbours, withRequestIds } from "../search/surroundings.ts";
 import { groupsIn, placeInLine } from "../search/sweep.ts";
@@ -99,15 +99,26 @@ export const searchLogs = defineTool({
     const matches = canJoin
       ? await toWholeRecords(logs, context, events)
       : await Promise.all(events.map((event) => withNeighbours(logs, context, event, lines)));
+    const failures = {
+      ...(failed.length > 0 && { failed_log_groups: failed }),
+      ...(resume?.failed && { failed_earlier: resume.failed }),
+    };
     return {
       ...logs.target,
       log_groups: searched,
-      ...(isSweep && { sweep: { total_groups: groups.length, groups_left: groupsLeft, ...span } }),
+      ...(isSweep && {
+        sweep: {
+          total_groups: groups.length,
+          groups_left: groupsLeft,
+          unfinished: merged.unfinished || undefined,
+          ...span,
+        },
+      }),
       range: toIsoRange(range),
       ...((linked.filter_pattern || linked.log_stream) && { from_link: linked }),
       events: isSweep ? await withRequestIds(logs, context, matches) : matches,
       ...(billed && { billed }),
-      ...(failed.length > 0 && { failed_log_groups: failed }),
+      ...failures,
       ...(stopped && {
         partial: {
           ...stopped.failure,
@@ -116,7 +127,9 @@ export const searchLogs = defineTool({
         },
         stray_events: stopped.strays.map(toEventData),
       }),
-      next_cursor: position ? searchCursor.encode({ range, ...position }) : undefined,
+      next_cursor: position
+        ? searchCursor.encode({ range, ...position, failed: failedSoFar(failures) })
+        : undefined,
     };
   },
 

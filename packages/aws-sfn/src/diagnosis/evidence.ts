@@ -48,8 +48,25 @@ const MOST_GROUPS = 3;
 const NOTHING: Evidence = { findings: [] };
 
 export function evidenceInDiagnosis(diagnosis: StepFunctionDiagnosis): Evidence {
+  const onset = firstFailedItem(diagnosis);
+  return { ...findingsIn(diagnosis), ...(onset && { window: { onset } }) };
+}
+
+function findingsIn(diagnosis: StepFunctionDiagnosis): Evidence {
   if (diagnosis.kind === "state_machine") return inMachine(diagnosis);
   return diagnosis.kind === "map_run" ? inMapRun(diagnosis) : inExecution(diagnosis);
+}
+
+/** When a Map's items began to fail in the commonest way. With unread ones, when its run began. */
+function firstFailedItem(diagnosis: StepFunctionDiagnosis): string | undefined {
+  if (diagnosis.kind === "state_machine") {
+    return diagnosis.latest_success && firstFailedItem(diagnosis.latest_success);
+  }
+  if (diagnosis.kind === "map_run") {
+    return diagnosis.has_more ? undefined : diagnosis.groups[0]?.first_at;
+  }
+  const run = diagnosis.map_runs?.[0] ?? diagnosis.below?.map_run;
+  return run && (firstFailedItem(run) ?? diagnosis.started_at);
 }
 
 function inExecution(execution: ExecutionDiagnosis): Evidence {
@@ -257,7 +274,8 @@ function inMachine(machine: MachineDiagnosis): Evidence {
   if (machine.latest_success) {
     const about = { kind: "execution", arn: machine.latest_success.arn } as const;
     const guess = "the state machine's latest execution, not matched by id";
-    return joinLevels({ gaps }, markReached(inExecution(machine.latest_success), { about, guess }));
+    const shown = markReached(inExecution(machine.latest_success), { about, guess });
+    return joinLevels({ gaps }, withLeadToFunction(shown, machine.latest_success));
   }
   if (!latest) {
     const summary = `No failed execution of ${name} was found ${describePeriod(machine)}.`;
@@ -279,6 +297,19 @@ function inMachine(machine: MachineDiagnosis): Evidence {
     ],
   };
   return { findings: [finding], gaps };
+}
+
+/** One execution cannot show since when, or how often, its function fails. */
+function withLeadToFunction(level: Evidence, { below }: ExecutionDiagnosis): Evidence {
+  const [first, ...rest] = level.findings ?? [];
+  if (!first || !below?.lambda) return level;
+  const { region, account } = below.lambda;
+  const name = shortFunctionName(below.lambda);
+  const lead: Lead = {
+    clue: { kind: "lambda_function", name, region, account },
+    why: "the function whose error it caught",
+  };
+  return { ...level, findings: [{ ...first, leads: [...(first.leads ?? []), lead] }, ...rest] };
 }
 
 function executionLead(arn: string | undefined, why: string, guess?: string): Lead[] {
