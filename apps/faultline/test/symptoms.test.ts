@@ -1,7 +1,7 @@
 import { idsInQuery, namesInQuery } from "@faultline-mcp/clues";
 import { defineServer, defineTool, FaultlineError, paragraph } from "@faultline-mcp/core";
 import { connect, forTest } from "@faultline-mcp/testkit";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import * as z from "zod";
 import { readSince } from "../src/investigate/since.ts";
 import { faultlineServer } from "../src/server.ts";
@@ -39,7 +39,7 @@ const usual = { role: "healthy", summary: "412 runs, 1 failed.", isAsUsual: true
 const count = (failed) => ({ impact: { failed, total: 100, noun: "runs" } });
 
 /** `things` has, by name, what each tool finds. One with `siren` is a siren. */
-async function open(things, calls = [], ...args) {
+function plantOf(things, calls) {
   const reader = (part, kind, more) =>
     defineTool({
       name: `read_${part}`,
@@ -57,7 +57,7 @@ async function open(things, calls = [], ...args) {
       evidence: (data) => data,
       ...more,
     });
-  const plant = defineServer({
+  return defineServer({
     name: "plant",
     instructions: "",
     settings: {},
@@ -79,8 +79,11 @@ async function open(things, calls = [], ...args) {
           guess: name === wanted ? undefined : "matched by part of its name",
         })),
   });
-  return forTest(await connect([faultlineServer, plant], { args }));
 }
+
+const serve = async (servers, ...args) =>
+  forTest(await connect([faultlineServer, ...servers], { args }));
+const open = (things, calls = [], ...args) => serve([plantOf(things, calls)], ...args);
 
 async function ask(things, clue, calls) {
   return (await open(things, calls, "--output", "json")).json("investigate", { clue });
@@ -169,6 +172,26 @@ it("opens with the cause, the onset, the count and the change, each once", async
   expect((await ask(things, "Main pump unwell")).changes).toMatchObject([{ when: at("09:57") }]);
 });
 
+it("blames a silence on a change only if that switched something off", async () => {
+  const fell = { what: "runs", symptom: "traffic", from: 40, to: 0.1, onset: at("10:00") };
+  const gauges = [{ role: "signal", summary: "It stopped.", signal: fell }];
+  const off = {
+    role: "change",
+    summary: "Off.",
+    change: { what: "DisableRule", when: at("09:50") },
+  };
+  const stopped = await fromSiren("traffic", { gauges, history: [deploy("09:58"), off] });
+  expect(stopped.cause).toEqual({
+    certainty: "guess",
+    link: 2,
+    summary: expect.stringContaining("was disabled"),
+  });
+  expect(stopped.trigger.summary).toBe("Off.");
+  expect(
+    (await fromSiren("traffic", { gauges, history: [deploy("09:58")] })).cause.is_symptom,
+  ).toBe(true);
+});
+
 describe("a sentence", () => {
   const things = { "prod-export-fn": {}, "test-export-fn": {}, "export-errors": { siren: [] } };
 
@@ -188,6 +211,23 @@ describe("a sentence", () => {
   it("says that it was not understood, and what would help", async () => {
     const text = await (await open(things)).text("investigate", { clue: "refunds are slow" });
     expect(text).toMatch(/^## Not understood.*`refunds`.*No alarm, metric or log.*read_sirens/s);
+  });
+
+  it("starts on a name while another server is still looking it up", async () => {
+    const calls = [];
+    const sleeper = defineServer({
+      ...{ name: "sleeper", instructions: "", settings: {}, tools: [], connect: () => ({}) },
+      async lookUp() {
+        await vi.waitUntil(() => calls.length > 0, { timeout: 6000 });
+        return [{ clue: pump("main-twin"), why: "it has that name" }];
+      },
+    });
+    const servers = [plantOf({ main: {} }, calls), sleeper];
+    const report = await (await serve(servers, "--output", "json")).json("investigate", {
+      clue: "main",
+    });
+    expect(calls[0]).toMatchObject({ name: "main" });
+    expect(report.candidates.map(({ what }) => what)).toEqual(["pump main", "pump main-twin"]);
   });
 
   it("sets the window", async () => {

@@ -10,6 +10,8 @@ import { impactOf, isSameError, isSetAside, lineage, type Node } from "./tree.ts
 const SLACK_MS = 15 * MINUTE;
 /** Fewer of one error than this may be chance. */
 const PATTERN = 3;
+/** One failure does not account for so many in its caller. */
+const WIDESPREAD = 20;
 
 interface Reported {
   symptom: Symptom | undefined;
@@ -62,7 +64,9 @@ function chooseHead(
   const symptom = above ? symptomOf(above.finding) : asked;
   // An alarm names its very figure. To a caller or a person, a refused call is an error too.
   const isExact = above !== undefined && !kindOf(above.asked).isResource && symptom === "errors";
-  const rank = ({ finding }: Node): number => {
+  const rank = ({ finding, asked: read }: Node): number => {
+    // Whatever an alarm watches is trouble to someone, even traffic.
+    if (!kindOf(read).isResource && symptomOf(finding) === "traffic") return 0;
     // A person may well mistake the symptom.
     const fit = fitOf(finding, symptom) ?? (above ? undefined : fitOf(finding));
     const isRefusal = symptomOf(finding) === "throttles" && fit === 1 && symptom !== "latency";
@@ -125,6 +129,8 @@ function whyNoAccount(
   if (isPattern(failure)) return undefined;
   if (hasPattern) return "it is one run, and another error prevails";
   if (!nearest) return isAsUsual ? "the resource works as usual" : undefined;
+  const isWidespread = ((above && impactOf(above.finding))?.failed ?? 0) >= WIDESPREAD;
+  if (isAsUsual && !head && isWidespread) return "it is one run, and the resource works as usual";
   if (Date.parse(failure.time ?? "") < Math.min(...figures.map(onsetMs)) - SLACK_MS)
     return "it came before the onset";
   const isFailing = symptoms.some((symptom) => symptom === "errors" || symptom === "backlog");

@@ -36,6 +36,7 @@ export function findCauses(nodes: readonly Node[], query: Query): Causes {
     nodes.filter((node) => showsTrouble(node.finding) && !isSetAside(node)),
     [
       ({ finding }) => Number(isFigure(finding)),
+      (node) => Number(predatesOnset(node)),
       (node) => -troubleDepth(node),
       ({ finding }) => -(impactOf(finding)?.failed ?? 0),
     ],
@@ -60,7 +61,20 @@ export function findCauses(nodes: readonly Node[], query: Query): Causes {
       (isDownstream(node, deepest) ||
         (lineage(node.edge.parent).includes(deepest) && symptomOf(node.finding) !== "errors")),
   );
-  return { deepest, beneath, others: independent(facts.length > 0 ? facts : troubles, deepest) };
+  // Several resources may fail alike, each under a figure of its own.
+  const alike = troubles.filter(({ finding }) => isSameError(finding.error, deepest.finding.error));
+  const rest = (facts.length > 0 ? facts : troubles).filter(
+    (node) => !isFigure(node.finding) || under(node, alike).length === 0,
+  );
+  return { deepest, beneath, others: independent(rest, deepest) };
+}
+
+/** An error that came long before the figure above it moved is the last resort, as is all beneath it. */
+function predatesOnset(node: Node): boolean {
+  return lineage(node).some(({ role, finding, window }) => {
+    const earlierMs = Date.parse(window.onset ?? "") - Date.parse(finding.time ?? "");
+    return role === "failure" && finding.guess !== undefined && earlierMs > HOUR / 2;
+  });
 }
 
 /** Goes down from a finding for as long as something beneath it explains more. */

@@ -1,6 +1,7 @@
 import { describeClue } from "@faultline-mcp/clues";
 import type { Finding, TimedStep } from "@faultline-mcp/core";
 import { abbreviate, formatNumber } from "@faultline-mcp/core";
+import { MINUTE } from "@faultline-mcp/core/internal";
 import { uniq } from "es-toolkit";
 import { clipSummary, excerpt, shortSummaryAndError } from "./excerpt.ts";
 import type { ChainLink, LinkSteps, TimelineEntry } from "./report.ts";
@@ -10,10 +11,15 @@ import { isGuess, lineage, type Node, showsTrouble } from "./tree.ts";
 const ROOM = { cause: 900, others: 900, each: 700 };
 /** The timeline needs no more of an id than tells it from others: its link has the whole. */
 const LONG_ID = /\b([0-9a-f]{8})[0-9a-f-]{24,28}\b/g;
+const TOLD_ONSET = /(?:, starting at| since|(?<=\brose .*) at) (\d{4}-[\d-]+T[\d:.]+Z)/g;
 const MAX_STEPS = 40;
 const MAX_STEPS_OFF_CAUSE = 12;
 
-export function chainOf(nodes: readonly Node[], cause: Node | undefined): ChainLink[] {
+export function chainOf(
+  nodes: readonly Node[],
+  cause: Node | undefined,
+  onset?: string,
+): ChainLink[] {
   const quoting = nodes.filter(
     (node) =>
       node !== cause && node.role !== "change" && !node.setAside && node.finding.lines?.length,
@@ -35,7 +41,11 @@ export function chainOf(nodes: readonly Node[], cause: Node | undefined): ChainL
       why: abbreviate(edge.why, 120),
       certainty: guess === undefined ? "fact" : "guess",
       ...(guess && { guess: abbreviate(guess, 160) }),
-      ...shortSummaryAndError(finding),
+      ...shortSummaryAndError(
+        node === cause || finding.role !== "signal"
+          ? finding
+          : { ...finding, summary: withoutOnset(finding.summary, onset) },
+      ),
       lines: excerpt(
         uniq([...keyLines, ...(finding.lines ?? [])]),
         node === cause ? ROOM.cause : share,
@@ -47,6 +57,14 @@ export function chainOf(nodes: readonly Node[], cause: Node | undefined): ChainL
       ...stepsOf(finding, node === cause ? MAX_STEPS : MAX_STEPS_OFF_CAUSE),
     };
   });
+}
+
+/** The report opens with the onset, so a figure that moved in that minute need not repeat it. */
+function withoutOnset(summary: string, onset: string | undefined): string {
+  const toMinute = (time: string): number => Math.floor(Date.parse(time) / MINUTE);
+  return summary.replace(TOLD_ONSET, (phrase, time: string) =>
+    onset && toMinute(time) === toMinute(onset) ? "" : phrase,
+  );
 }
 
 /** What only one role of finding has, as fields of its link and as lines to show. */

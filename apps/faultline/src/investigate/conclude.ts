@@ -6,14 +6,15 @@ import { type Causes, findCauses, isOnlySymptom } from "./causes.ts";
 import { chainOf, stepsOf, timelineOf } from "./chain.ts";
 import { clipSummary, shortSummaryAndError } from "./excerpt.ts";
 import { isOnlyOffered } from "./leads.ts";
-import { findChanges, onsetOf } from "./onset.ts";
+import { findChanges, type NearChange, onsetOf } from "./onset.ts";
 import { precedentsOf, rankMatches } from "./precedents.ts";
 import type { Query } from "./query.ts";
 import type { Cause, Investigation, NearbyChange } from "./report.ts";
 import type { Sources } from "./sources.ts";
+import { findStop, type Stop } from "./stop.ts";
 import { impactOf, isGuess, isSetAside, lineage, type Node, readingOrder } from "./tree.ts";
 import { emptySearches, gapsOf, toUnchecked } from "./unchecked.ts";
-import { caveats, outcome } from "./verdict.ts";
+import { caveats, outcome, STOPPED_BY_CHANGE } from "./verdict.ts";
 import type { Match, Walk } from "./walk.ts";
 
 const MAX_NEXT_CALLS = 3;
@@ -25,7 +26,8 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
   const { deepest, quoted, beneath, others } = causes;
   const lead = deepest ?? quoted?.node;
   const nodes = readingOrder(walk.nodes, lead);
-  const chain = chainOf(nodes, lead);
+  const onset = onsetOf(deepest);
+  const chain = chainOf(nodes, lead, onset);
   const idOf = (node: Node): number => nodes.indexOf(node) + 1;
   const owners = [lead, beneath, ...lineage(lead), ...(deepest ? others : [])];
   const matches = rankMatches(walk, [
@@ -34,10 +36,14 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
     ...(lead || quoted ? [] : nodes.filter((node) => !isSetAside(node))),
   ]);
   const gaps = gapsOf(walk, deepest !== undefined);
-  const onset = onsetOf(deepest);
   const impacts = lineage(deepest).flatMap(({ finding }) => impactOf(finding) ?? []);
   const impact = maxBy(impacts, ({ failed, total }) => (total ? failed / total : 0));
-  const changes = nearbyChanges(nodes, causes);
+  const near = findChanges(nodes, causes);
+  const stop = findStop(deepest, near);
+  const changes = describeChanges(
+    uniqBy(stop ? [stop, ...near] : near, ({ node }) => node),
+    idOf,
+  );
   const [trigger] = changes;
   const isNotUnderstood = query.recognised.length + query.candidates.length === 0;
   return {
@@ -45,8 +51,11 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
     query_kind: query.kind,
     recognised: query.recognised,
     ...(query.candidates.length > 0 && !deepest && { candidates: query.candidates }),
-    verdict: [outcome(causes, query, walk), ...caveats(causes, gaps, idOf)].join(" "),
-    cause: deepest ? causeAt(deepest, idOf) : reportedCause(causes, idOf),
+    verdict: [
+      stop ? STOPPED_BY_CHANGE : outcome(causes, query, walk),
+      ...caveats(causes, gaps, idOf),
+    ].join(" "),
+    cause: deepest ? causeAt(deepest, idOf, stop) : reportedCause(causes, idOf),
     ...(onset && { onset }),
     ...(impact && { impact }),
     changes,
@@ -74,13 +83,15 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
   };
 }
 
-function nearbyChanges(nodes: readonly Node[], causes: Causes): NearbyChange[] {
-  return findChanges(nodes, causes).flatMap(({ node, guess }) => {
+function describeChanges(
+  near: readonly NearChange[],
+  idOf: (node: Node) => number,
+): NearbyChange[] {
+  return near.flatMap(({ node, guess }) => {
     if (node.finding.role !== "change") return [];
     const { summary, change } = node.finding;
-    const link = nodes.indexOf(node) + 1;
     return {
-      link,
+      link: idOf(node),
       summary: clipSummary(summary),
       guess,
       ...change,
@@ -89,7 +100,11 @@ function nearbyChanges(nodes: readonly Node[], causes: Causes): NearbyChange[] {
   });
 }
 
-function causeAt(node: Node, idOf: (node: Node) => number): Cause {
+function causeAt(node: Node, idOf: (node: Node) => number, stop?: Stop): Cause {
+  if (stop) {
+    const summary = `${clipSummary(node.finding.summary)} Something that it depends on was ${stop.how} just before.`;
+    return { certainty: "guess", link: idOf(node), summary };
+  }
   return {
     certainty: isGuess(node.edge) ? "guess" : "fact",
     link: idOf(node),

@@ -2,10 +2,11 @@ import { setTimeout as delay } from "node:timers/promises";
 import { describeClue } from "@faultline-mcp/clues";
 import type { Call } from "@faultline-mcp/core";
 import { abbreviate, formatDuration } from "@faultline-mcp/core";
+import type { OpenQuery } from "./query.ts";
 import type { Reading, Sources } from "./sources.ts";
 import { type Source, showsTrouble } from "./tree.ts";
 import { isForPrecedents } from "./unchecked.ts";
-import { MAX_CALLS, MAX_SEARCHES, type Start, type Visit, Walk } from "./walk.ts";
+import { MAX_CALLS, MAX_SEARCHES, type Visit, Walk } from "./walk.ts";
 
 /** Shares of the call's time: for all the reading, and for any one service. */
 const TOTAL_SHARE = 0.8;
@@ -21,7 +22,7 @@ const MAX_STARTED = 2 * (MAX_CALLS + MAX_SEARCHES);
 
 /** Starts each call as soon as a reply leads to it, and returns the walk once it wants no more. */
 export async function explore(
-  start: Start,
+  query: OpenQuery,
   sources: Sources,
   call: Call,
   onStep: (visit: Visit, number: number) => void,
@@ -51,10 +52,13 @@ export async function explore(
   let grace: Promise<Reading> | undefined;
   for (;;) {
     call.signal.throwIfAborted();
+    const start = query.current();
     const walk = new Walk(start, sources, (source) => readings.get(keyOf(source)));
     const awaited = walk.wanted.flatMap((visit) => begin(visit) ?? []);
+    const answer = query.nextAnswer();
+    if (answer) awaited.push(answer);
     if (awaited.length === 0) return walk;
-    grace = wantsOnlyPrecedents(walk) ? (grace ?? startGrace(call)) : undefined;
+    grace = !answer && wantsOnlyPrecedents(walk) ? (grace ?? startGrace(call)) : undefined;
     const tooLate = await Promise.race([
       Promise.race(awaited).then(() => undefined),
       ...(grace ? [grace] : []),

@@ -10,12 +10,14 @@ import {
 import { HOUR, MINUTE } from "@faultline-mcp/core/internal";
 import { minBy, sortBy, uniqWith } from "es-toolkit";
 import type { Causes } from "./causes.ts";
-import { lineage, type Node } from "./tree.ts";
+import { isSameError, lineage, type Node } from "./tree.ts";
 
 /** How far before the onset later calls look, and a change may have set it off. */
-const LEAD_IN_MS = HOUR;
+export const LEAD_IN_MS = HOUR;
 /** A stray point just before a rise can make its onset seem this much earlier. */
 const NOISE_MS = 2 * MINUTE;
+/** An error that began longer before a figure moved is not what moved it. */
+const LAG_MS = 30 * MINUTE;
 /** Two sources seldom date one deployment further apart. */
 const SAME_CHANGE_MS = 2 * MINUTE;
 
@@ -52,8 +54,16 @@ function firstSignal(cause: Node | undefined): Signal | undefined {
   return minBy(signals, (signal) => Date.parse(signal.onset) + periodMs(signal));
 }
 
+/** A rare error takes a while to move a figure, so its own first occurrence may date it better. */
 export function onsetOf(cause: Node | undefined): string | undefined {
-  return firstSignal(cause)?.onset ?? cause?.onset;
+  const moved = firstSignal(cause)?.onset;
+  if (!moved) return cause?.onset;
+  const began = lineage(cause).find(
+    ({ role, finding, ownOnset }) =>
+      role === "failure" && ownOnset && isSameError(finding.error, cause?.finding.error),
+  )?.ownOnset;
+  const earlierMs = Date.parse(moved) - Date.parse(began ?? "");
+  return earlierMs > NOISE_MS && earlierMs <= LAG_MS ? began : moved;
 }
 
 export interface NearChange {
@@ -83,7 +93,7 @@ export function findChanges(
   const eachOnce = uniqWith(
     sortBy(near, [({ detail }) => -detail]),
     (a, b) =>
-      a.node.source.server !== b.node.source.server &&
+      a.node.source !== b.node.source &&
       mayBeSame(a.node.subject, b.node.subject) &&
       Math.abs(a.beforeMs - b.beforeMs) <= SAME_CHANGE_MS,
   );

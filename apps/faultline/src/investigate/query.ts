@@ -20,7 +20,7 @@ import {
 } from "@faultline-mcp/core";
 import { partition, uniq, uniqBy } from "es-toolkit";
 import { isOnlyOffered, isSearch, refineLeads } from "./leads.ts";
-import { lookUp } from "./look-up.ts";
+import { LookUp } from "./look-up.ts";
 import type { Candidate, Investigation, Unchecked } from "./report.ts";
 import { readSince } from "./since.ts";
 import type { Sources } from "./sources.ts";
@@ -54,11 +54,47 @@ const MAX_CANDIDATES = 8;
 const LONGEST_SENTENCE = 300;
 const WHY = "given in the query";
 
-export async function readQuery(whole: string, sources: Sources, call: Call): Promise<Query> {
-  const text = abbreviate(whole, LONGEST_SENTENCE);
+/** A query whose names a slow server may still be looking up. */
+export interface OpenQuery {
+  /** As the answers so far have it. */
+  current(): Query;
+  /** Settles when that may have changed. Undefined once it is final. */
+  nextAnswer(): Promise<unknown> | undefined;
+}
+
+/** Returns once the names are looked up, or sooner if a server is slow and there is a lead. */
+export async function readQuery(whole: string, sources: Sources, call: Call): Promise<OpenQuery> {
+  const parsed = parse(whole, call.startedAt);
+  const lookUp = new LookUp(parsed.bare, parsed.words, sources.knowingNames, call);
+  const query = {
+    current: () => interpret(parsed, lookUp, sources),
+    nextAnswer: () => lookUp.nextAnswer,
+  };
+  await lookUp.patience;
+  while (lookUp.nextAnswer && query.current().leads.length === 0) await lookUp.nextAnswer;
+  return query;
+}
+
+/** What the text says by itself. */
+interface Parsed {
+  text: string;
+  window: IncidentWindow;
+  given: Lead[];
+  errors: string[];
+  /** How many more clues it has. */
+  leftOut: number;
+  /** The text without its time. */
+  words: string;
+  names: NameClue[];
+  /** The words to look up, and those to search for. */
+  bare: (NameClue | IdClue)[];
+  searchable: (NameClue | IdClue)[];
+}
+
+function parse(whole: string, now: number): Parsed {
   const isPaste = whole.includes("\n");
   const isSentence = !isPaste && whole.length <= LONGEST_SENTENCE;
-  const since = isSentence ? readSince(whole, call.startedAt) : undefined;
+  const since = isSentence ? readSince(whole, now) : undefined;
   const all = findCluesInQuery(whole);
   const [searches, ids] = partition(
     all.filter((clue) => !isBare(clue)),
@@ -72,21 +108,34 @@ export async function readQuery(whole: string, sources: Sources, call: Call): Pr
       guess: isPaste ? doubtInPaste(clue, clues) : undefined,
     })),
   );
-  const isFollowed = (clue: Clue): boolean => sources.following(clue).length > 0;
   const isPlaced = given.some(({ clue }) => saysWhere(clue));
   const words = since?.rest ?? whole;
   const bareIds = isPlaced ? [] : idsInQuery(words);
   const names = isPlaced ? [] : namesInQuery(words);
-  // A word with the shape of an id may be a name too. The narrower reading comes first.
-  const bare = uniqBy([...all.filter(isBare), ...names], describeClue);
-  const { matches, failures } = await lookUp(bare, words, sources, call);
-  const provedName = (clue: NameClue | IdClue): boolean =>
+  return {
+    text: abbreviate(whole, LONGEST_SENTENCE),
+    window: since ? { start: formatTime(since.start) } : {},
+    given,
+    errors: clues.flatMap((clue) => (clue.kind === "error" ? clue.signature : [])),
+    leftOut: ids.length + searches.length - clues.length,
+    words,
+    names,
+    // A word with the shape of an id may be a name too. The narrower reading comes first.
+    bare: uniqBy([...all.filter(isBare), ...names], describeClue),
+    searchable: uniqBy([...all.filter(isBare), ...bareIds], describeClue),
+  };
+}
+
+function interpret(parsed: Parsed, lookUp: LookUp, sources: Sources): Query {
+  const { text, window, given, errors, names, bare } = parsed;
+  const { matches, failures } = lookUp;
+  const isFinal = !lookUp.nextAnswer;
+  const isFollowed = (clue: Clue): boolean => sources.following(clue).length > 0;
+  const mayBeName = (clue: NameClue | IdClue): boolean =>
     clue.kind === "id" &&
     names.some(({ name }) => name === clue.id) &&
-    matches.some((match) => describeClue(match.clue).includes(clue.id));
-  const searched = uniqBy([...all.filter(isBare), ...bareIds], describeClue).filter(
-    (clue) => isFollowed(clue) && !provedName(clue),
-  );
+    (!isFinal || matches.some((match) => describeClue(match.clue).includes(clue.id)));
+  const searched = parsed.searchable.filter((clue) => isFollowed(clue) && !mayBeName(clue));
   const isCovered = (clue: Clue): boolean =>
     !isFollowed(clue) && searched.some((id) => describeClue(clue).includes(wordOf(id)));
   const leads = refineLeads([
@@ -95,24 +144,23 @@ export async function readQuery(whole: string, sources: Sources, call: Call): Pr
     ...searched.map((clue) => ({ clue, why: WHY })),
   ]);
   const candidates = matches.length > 1 ? matches : [];
-  const recognised = leads.map(({ clue }) => abbreviate(describeClue(clue), 200));
   const asWords: Lead = { clue: { kind: "error", signature: text }, why: "the query" };
   return {
     text,
     kind: leads[0]?.clue.kind ?? "text",
-    leads: leads.length + candidates.length > 0 ? leads : [asWords],
-    window: since ? { start: formatTime(since.start) } : {},
+    leads: isFinal && leads.length + candidates.length === 0 ? [asWords] : leads,
+    window,
     symptom: symptomIn(text),
-    errors: clues.flatMap((clue) => (clue.kind === "error" ? clue.signature : [])),
-    recognised,
+    errors,
+    recognised: leads.map(({ clue }) => abbreviate(describeClue(clue), 200)),
     unknownNames: matches.length > 0 ? [] : uniq(bare.map((clue) => abbreviate(wordOf(clue), 80))),
     candidates: candidates.slice(0, MAX_CANDIDATES).map(({ clue }) => ({
       what: abbreviate(describeClue(clue), 200),
       call: sources.following(clue)[0]?.call,
     })),
-    notLookedUp: [...failures].map(([server, reason]) => notLookedUp(server, reason)),
+    notLookedUp: failures.map(({ server, reason }) => notLookedUp(server, reason)),
     unchecked: [
-      ...overLimit(ids.length + searches.length - clues.length, "clue"),
+      ...overLimit(parsed.leftOut, "clue"),
       ...overLimit(candidates.length - MAX_CANDIDATES, "match", "matches"),
     ],
   };

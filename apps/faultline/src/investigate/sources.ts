@@ -16,6 +16,12 @@ import type { Source } from "./tree.ts";
 
 export type Reading = Attempt<Evidence>;
 
+export interface NameSource {
+  server: string;
+  /** Never throws. */
+  lookUp(clue: NameClue | IdClue, call: Call): Promise<Attempt<Lead[]>>;
+}
+
 /** The share of the call's time that a server has to say what a name or id is. */
 const LOOK_UP_SHARE = 1 / 6;
 
@@ -59,33 +65,27 @@ export class Sources {
     return `No server that is on can read it. Add ${server} to --servers.`;
   }
 
-  /** What the servers that are on have that matches. One in `failures` is not asked again. */
-  async lookUp(
-    clue: NameClue | IdClue,
-    { signal, remainingMs }: Call,
-    failures: Map<string, string>,
-  ): Promise<Lead[]> {
+  /** The servers that are on, and can say what they have of a name. */
+  get knowingNames(): NameSource[] {
     const toolbox = this.#toolbox;
-    const limits = { signal, timeoutMs: remainingMs() * LOOK_UP_SHARE };
-    const asked = toolbox.instances.filter(
-      (each) => each.server.lookUp && toolbox.isOn(each) && !failures.has(each.server.name),
-    );
-    const answers = await Promise.all(
-      asked.map(async (instance) => {
+    const asked = toolbox.instances.filter((each) => each.server.lookUp && toolbox.isOn(each));
+    return asked.map((instance) => ({
+      server: instance.server.name,
+      lookUp: async (clue, { signal, remainingMs }) => {
         const { server } = instance;
+        const limits = { signal, timeoutMs: remainingMs() * LOOK_UP_SHARE };
         try {
-          return await withDeadline(limits, async (call) => {
+          const matches = await withDeadline(limits, async (call) => {
             const masks = toolbox.masksFor(server);
             const context = { ...call, ...masks, service: await instance.service() };
             return server.lookUp?.(finishMasks(clue).data, context, this.#given);
           });
+          return { ok: true, value: matches ?? [] };
         } catch (error) {
-          failures.set(server.name, toFailure(error).message);
-          return [];
+          return { ok: false, failure: toFailure(error) };
         }
-      }),
-    );
-    return answers.flatMap((matches) => matches ?? []);
+      },
+    }));
   }
 
   /** Never throws: whatever goes wrong in one call costs only its branch. */

@@ -34,13 +34,19 @@ export function symptomOf(finding: Finding): Symptom | undefined {
   return finding.role === "failure" ? finding.symptom : undefined;
 }
 
+/** Traffic that stopped. The period in which it did may still hold a little. */
+export function isSilence(finding: Finding): boolean {
+  if (finding.role !== "signal") return false;
+  const { symptom, from, to } = finding.signal;
+  return symptom === "traffic" && to <= from / 20;
+}
+
 /**
  * 0 for the likeliest account of `symptom`, and undefined for none. An unknown figure comes last,
  * and so does traffic that stopped.
  */
 export function fitOf(figure: Finding, symptom: Symptom = "errors"): number | undefined {
   const [own, accounts] = [symptomOf(figure), EXPLAINED_BY[symptom]];
-  const isSilence = own === "traffic" && figure.role === "signal" && figure.signal.to === 0;
-  if (!own || isSilence) return accounts.length;
+  if (!own || isSilence(figure)) return accounts.length;
   return accounts.includes(own) ? accounts.indexOf(own) : undefined;
 }

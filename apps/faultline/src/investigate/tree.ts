@@ -35,6 +35,8 @@ export interface Node {
   window: IncidentWindow;
   /** As its result, or one before it, showed. */
   onset: string | undefined;
+  /** As its own result showed. */
+  ownOnset: string | undefined;
   /** Why it does not explain the symptom. */
   setAside?: string;
 }

@@ -30,8 +30,10 @@ export function gapsOf(walk: Walk, hasCause: boolean): Gap[] {
 }
 
 /** A server that is off is worth a hint only if the cause may lie there. */
-function bearsOnClue({ kind, step }: Gap, hasCause: boolean): boolean {
+function bearsOnClue({ kind, step, isAbsent }: Gap, hasCause: boolean): boolean {
   const { parent, guess } = step.edge;
+  // A resource that was only guessed at need not exist.
+  if (isAbsent && hasCause && isGuess(step.edge) && kindOf(step.clue).isResource) return false;
   if (parent && isSetAside(parent)) return false;
   // A bare id in the query could be of several servers.
   const isDoubtful = guess !== undefined || (!parent && !packageFor(step.clue));

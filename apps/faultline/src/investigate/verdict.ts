@@ -9,6 +9,8 @@ import type { Gap, Walk } from "./walk.ts";
 
 const MOST_NAMED = 3;
 
+export const STOPPED_BY_CHANGE = "No error was found, and only its time ties the change to this.";
+
 export function outcome({ deepest, quoted }: Causes, query: Query, walk: Walk): string {
   if (deepest) return certaintyOf(deepest);
   if (quoted) return "The error is only quoted: no service confirmed it.";
@@ -30,7 +32,7 @@ export function outcome({ deepest, quoted }: Causes, query: Query, walk: Walk): 
 
 function certaintyOf(cause: Node): string {
   const guess = lineage(cause).findLast(({ edge }) => edge.guess)?.edge.guess;
-  const doubt = guess ? `This is a guess: ${abbreviate(guess, 160).replace(/\.$/, "")}.` : "";
+  const doubt = guess ? `Not confirmed: ${abbreviate(guess, 160).replace(/\.$/, "")}.` : "";
   if (isOnlySymptom(cause)) return `Nothing that was read explains this figure. ${doubt}`.trim();
   if (doubt) return doubt;
   return isFigure(cause.finding)

@@ -1,6 +1,13 @@
 import { type Clue, describeClue, kindOf, mayBeSame } from "@faultline-mcp/clues";
-import type { Finding, IncidentWindow, Lead, PrecedentFinding } from "@faultline-mcp/core";
+import type {
+  Evidence,
+  Finding,
+  IncidentWindow,
+  Lead,
+  PrecedentFinding,
+} from "@faultline-mcp/core";
 import { isOnlyOffered, isSearch, leadsOf } from "./leads.ts";
+import { beganEarlier, callsFromOnset, LONG_LOOK_BACK } from "./look-back.ts";
 import { windowAfter } from "./onset.ts";
 import type { Unchecked } from "./report.ts";
 import type { Reading, Sources } from "./sources.ts";
@@ -158,26 +165,33 @@ export class Walk {
     // What another result has shown is not read again, unless that finding lists it as a lead:
     // a diagnosis that saw only why a task stopped leads to the task, for its log.
     if (this.#followed.has(key) || (known && known.node !== edge.parent)) return;
+    this.#reachBack(step);
     const sources = this.#sources.following(clue, step.window);
     if (sources.length > 0) this.#followed.add(key);
     if (sources.every(({ findsChanges }) => findsChanges) && !step.precedentOf) {
       this.gaps.push({ step, kind: "off", reason: this.#sources.whyNotFollowed(clue) });
     }
     for (const source of sources) this.#visit({ step, source });
-    if (!step.window.onset) this.#followFromOnset(step, sources);
+    const later = callsFromOnset(clue, step.window, sources, this.#sources, this.#readingOf);
+    for (const { source, window } of later) this.#visit({ step: { ...step, window }, source });
   }
 
-  /** Some tools need an onset, which may be known only once the others have answered. */
-  #followFromOnset(step: Step, asked: readonly Source[]): void {
-    const readings = asked.map((source) => this.#readingOf(source));
-    if (readings.includes(undefined)) return;
-    const window = readings
-      .flatMap((reading) => (reading?.ok ? windowAfter(step.window, reading.value) : []))
-      .find(({ onset }) => onset);
-    for (const source of window ? this.#sources.following(step.clue, window) : []) {
-      const isNew = asked.every(({ call }) => call.tool !== source.call.tool);
-      if (window && isNew) this.#visit({ step: { ...step, window }, source });
-    }
+  /** Trouble that is older than a tool's usual window is dated by one longer look, and read from then. */
+  #reachBack(step: Step): void {
+    const { clue, window } = step;
+    if (window.start) return;
+    const short = this.#sources
+      .following(clue, window)
+      .find((source) => beganEarlier(this.#readingOf(source)));
+    const source =
+      short &&
+      this.#sources
+        .following(clue, { ...window, start: LONG_LOOK_BACK })
+        .find(({ call }) => call.tool === short.call.tool);
+    if (!source) return;
+    const reading = this.#readingOf(source);
+    if (!reading) this.wanted.push({ step, source });
+    else if (reading.ok && !beganEarlier(reading)) step.window = windowAfter(window, reading.value);
   }
 
   #askForChanges(step: Step): void {
@@ -208,8 +222,7 @@ export class Walk {
       this.gaps.push(...gaps.map((reason): Gap => ({ step, source, kind: "partial", reason })));
       if (findings.length + gaps.length === 0) this.empty.push(visit);
       this.#takeMatches(visit, findings);
-      if (!step.precedentOf)
-        this.#takeLinks(visit, findings, windowAfter(step.window, reading.value));
+      if (!step.precedentOf) this.#takeLinks(visit, reading.value);
     }
   }
 
@@ -250,7 +263,9 @@ export class Walk {
     }
   }
 
-  #takeLinks({ step, source }: Visit, findings: Finding[], window: IncidentWindow): void {
+  #takeLinks({ step, source }: Visit, evidence: Evidence): void {
+    const { findings = [] } = evidence;
+    const window = windowAfter(step.window, evidence);
     const innermost = findings.findLast(({ role }) => role === "failure") ?? findings[0];
     let outer: Node | undefined;
     for (const finding of findings) {
@@ -272,6 +287,7 @@ export class Walk {
         edge,
         window: readWith,
         onset: window.onset,
+        ownOnset: evidence.window?.onset,
       });
       if (role === "failure") this.#enqueueOwner(node, step.depth, window);
       this.#enqueue(leadsOf(finding, finding === innermost), node, step.depth + 1, window);
@@ -283,7 +299,9 @@ export class Walk {
   }
 
   #enqueueOwner(node: Node, depth: number, known: IncidentWindow): void {
-    const clue = kindOf(node.subject).owner?.(node.subject);
+    const { owner, isResource } = kindOf(node.subject);
+    // A failure may lie in another resource than the one that was read, such as a queue's consumer.
+    const clue = owner?.(node.subject) ?? (isResource ? node.finding.about : undefined);
     const window = { ...known, onset: known.onset ?? node.finding.time };
     const edge = { parent: node, why: "its resource", guess: undefined };
     if (clue) this.#queue.push({ clue, edge, depth, window, isOwner: true });

@@ -36,7 +36,8 @@ export const investigate = defineTool({
     if (!text) throw new FaultlineError("invalid_input", "investigate: clue is blank.");
     const sources = new Sources(toolbox, given);
     const query = await readQuery(text, sources, context);
-    log("agent_execution_start", { query: query.text, query_kind: query.kind });
+    const atFirst = query.current();
+    log("agent_execution_start", { query: atFirst.text, query_kind: atFirst.kind });
     try {
       const walk = await explore(query, sources, context, ({ step, source }, number) =>
         log("reasoning_step", {
@@ -45,7 +46,7 @@ export const investigate = defineTool({
           action: source.call.tool,
         }),
       );
-      const report = conclude(query, walk, sources);
+      const report = conclude(query.current(), walk, sources);
       log("agent_execution_finish", { success: true, error: null, verdict: report.verdict });
       return report;
     } catch (error) {

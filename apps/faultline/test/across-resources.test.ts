@@ -1,0 +1,36 @@
+import {
+  ACROSS_RESOURCES,
+  connect,
+  FULL,
+  forTest,
+  gradeReport,
+  ONE_OFFS,
+  startWorld,
+  tempFolder,
+  useEnv,
+} from "@faultline-mcp/testkit";
+import { expect, it } from "vitest";
+import { servers } from "../src/servers.ts";
+
+const ONCE_MISSED = ONE_OFFS.filter((_, index) => [3, 4, 5, 6, 8, 12].includes(index + 1));
+
+it.for([...ACROSS_RESOURCES, ...ONCE_MISSED].map((stage, index) => ({ stage, index })))(
+  "finds the cause, its onset and the change in incident $index",
+  { ...FULL, timeout: 120_000 },
+  async ({ stage }) => {
+    const world = forTest(await startWorld());
+    const { kind, clue, truth } = stage(world);
+    const env = { ...world.env, BRAIN_PATH: forTest(tempFolder()).path };
+    useEnv(env);
+    const client = forTest(
+      await connect(servers, { env, args: ["--output", "json", "--timeout", "100"] }),
+    );
+    const json = await client.text("investigate", { clue });
+    const grade = gradeReport(json, JSON.stringify(JSON.parse(json).cause), truth);
+    expect(grade, `${kind}: ${json}`).toMatchObject({
+      verdict: "right",
+      hasOnset: true,
+      hasChange: truth.change && true,
+    });
+  },
+);
