@@ -46,7 +46,7 @@ export interface Terminal {
   env: NodeJS.Dict<string>;
   stdin: Readable & { isTTY?: boolean };
   stdout: Writable;
-  stderr: Writable;
+  stderr: Writable & { isTTY?: boolean; columns?: number };
   /** Aborts when the process is told to stop. */
   signal?: AbortSignal;
 }

@@ -6,6 +6,7 @@ import { baseSchema } from "../../tool/coerce.ts";
 import type { Tool } from "../../tool/tool.ts";
 import { usageError } from "../command-line.ts";
 import { toolHelp } from "../help.ts";
+import { withProgressLine } from "../progress-line.ts";
 
 export const call: Command = {
   description: "Run one tool. `call TOOL --help` lists its arguments.",
@@ -34,10 +35,9 @@ export async function runTool<Data extends object>(
   args: Arguments,
 ): Promise<ToolRun<Data>> {
   const { toolbox, terminal } = context;
-  const { text, images, isError, data } = await respond(toolbox, tool.name, args, {
-    signal: terminal.signal,
-    onProgress: terminal.stdin.isTTY ? (message) => warn(context, message) : undefined,
-  });
+  const { text, images, isError, data } = await withProgressLine(terminal, tool.name, (options) =>
+    respond(toolbox, tool.name, args, options),
+  );
   // A program that asked for JSON reads the error where it reads the result.
   printLine(
     isError && toolbox.settings.output === "text" ? terminal.stderr : terminal.stdout,
