@@ -4,6 +4,7 @@ export { binPath, runBuiltBin, sealedEnv } from "./bin.ts";
 export { chromiumMissing, launchChromium } from "./chromium.ts";
 export { connect, connectToBin, TestClient } from "./client.ts";
 export { CondaEnvironment, INSTALL_TIMEOUT_MS } from "./conda.ts";
+export { misspeltArguments } from "./contract/argument-names.ts";
 export { describeContract, type Fixture } from "./contract/contract.ts";
 export { describeReplies } from "./contract/replies.ts";
 export { schemaProblems } from "./contract/schema-rules.ts";

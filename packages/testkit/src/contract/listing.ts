@@ -2,6 +2,7 @@ import type { Server } from "@faultline-mcp/core";
 import { expect, it } from "vitest";
 import { connectToBin, type TestClient } from "../client.ts";
 import { forTest } from "../lifetime.ts";
+import { misspeltArguments } from "./argument-names.ts";
 import compatibleTools from "./compatible-tools.json" with { type: "json" };
 import type { Contract, Fixture } from "./contract.ts";
 import { schemaProblems } from "./schema-rules.ts";
@@ -36,6 +37,11 @@ export function itListsTools(
       const kept = expect.arrayContaining(replaced[name] ?? []);
       expect(Object.keys(inputSchema.properties ?? {}), name).toEqual(kept);
     }
+  });
+
+  it("spells times, limits and cursors as every other server does", () => {
+    const ours = server.tools.filter(({ name }) => !(name in (REPLACED[server.name] ?? {})));
+    expect(ours.flatMap(misspeltArguments)).toEqual([]);
   });
 
   it("lists the released tools, so that a change to them is seen in review", async () => {
