@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 
 const BENCHMARKS = [
   "startup",
+  "find-tools",
   "patterns",
   "log-analysis",
   "sfn-diagnosis",

@@ -14,8 +14,9 @@ const ROUNDS = 31;
 const MEMORY_PEER = "@modelcontextprotocol/server-memory";
 
 const UMBRELLA = "the umbrella";
-const MOST_TOOLS = 80;
-const MOST_CHARACTERS = 70_000;
+const MOST_TOOLS = 30;
+const MOST_CHARACTERS = 24_000;
+const MOST_FOR_PDB = 12;
 
 const NOWHERE = "http://127.0.0.1:1";
 /** With AWS's settings and `--pdb`, these turn on every server. */
@@ -49,11 +50,11 @@ function entryOf(name) {
   return join(folder, typeof bin === "string" ? bin : Object.values(bin)[0]);
 }
 
-async function start(name, home) {
+async function start(name, home, umbrellaFlags = ["--pdb"]) {
   const isUmbrella = name === UMBRELLA;
   const env = { HOME: home, DO_NOT_TRACK: "1", ...awsEnv(), ...(isUmbrella && EVERYTHING_ON) };
   const startedAt = performance.now();
-  const child = spawn(process.execPath, [entryOf(name), ...(isUmbrella ? ["--pdb"] : [])], {
+  const child = spawn(process.execPath, [entryOf(name), ...(isUmbrella ? umbrellaFlags : [])], {
     cwd: home,
     env,
     stdio: ["pipe", "pipe", "ignore"],
@@ -66,13 +67,14 @@ async function start(name, home) {
   return { ms, megabytes, tools };
 }
 
-function toolListRow(tools) {
+function toolListRow(tools, withPdb) {
   const { length } = JSON.stringify(tools);
+  const more = withPdb.length - tools.length;
   return {
-    measure: "The umbrella's tool list, with everything on",
-    target: `under ${MOST_TOOLS} tools and ${MOST_CHARACTERS} characters`,
-    result: `${tools.length} tools, ${length} characters`,
-    met: tools.length < MOST_TOOLS && length < MOST_CHARACTERS,
+    measure: "The umbrella's tool list, with everything but pdb on",
+    target: `at most ${MOST_TOOLS} tools and ${MOST_CHARACTERS} characters; ${MOST_FOR_PDB} more with pdb`,
+    result: `${tools.length} tools, ${length} characters; ${more} more with pdb`,
+    met: tools.length <= MOST_TOOLS && length <= MOST_CHARACTERS && more <= MOST_FOR_PDB,
   };
 }
 
@@ -100,5 +102,6 @@ export async function measure() {
       met: ms <= ratio * peerMs && (size < peerSize || !mustBeSmaller),
     };
   });
-  return [...rows, toolListRow(runs.get(UMBRELLA)[0].tools)];
+  const { tools } = await withTempFolder((home) => start(UMBRELLA, home, []));
+  return [...rows, toolListRow(tools, runs.get(UMBRELLA)[0].tools)];
 }

@@ -4,6 +4,7 @@ import { servers } from "../apps/faultline/src/servers.ts";
 import { commandsOf } from "../packages/core/src/cli/commands/built-in.ts";
 import { binSettings } from "../packages/core/src/cli/configuration.ts";
 import { groupBy } from "../packages/core/src/collections/group-by.ts";
+import { isOnShortList } from "../packages/core/src/server/tool-list.ts";
 import { commonSettings, selectionSettings } from "../packages/core/src/settings/common.ts";
 import { defaultOf, flagOf, isSwitch } from "../packages/core/src/settings/setting.ts";
 import { listingOf } from "../packages/core/src/tool/input.ts";
@@ -14,7 +15,10 @@ Every command, setting and tool. \`npm run reference\` writes this page from the
 change those and not the page. [Usage](usage.md) says how settings are given, and
 [the contract](contract.md) what all tools have in common.
 
-A tool's effect is \`read\` (changes nothing), \`write\` (changes your files) or \`execute\` (runs code).`;
+A tool's effect is \`read\` (changes nothing), \`write\` (changes your files) or \`execute\` (runs code).
+
+With over 30 tools on, the umbrella lists only those in bold below. An agent reaches the others
+through \`find_tools\` and \`call_tool\`, and \`--toolset all\` lists them too.`;
 
 export function referencePage() {
   const parts = [
@@ -22,6 +26,11 @@ export function referencePage() {
     table(["Server", "On in the umbrella", "Tools"], servers.map(serverRow)),
     "## Commands",
     commandsTable(),
+    "## Prompts",
+    table(
+      ["Prompt", "Optional arguments", "Does"],
+      servers.flatMap(({ prompts = [] }) => prompts.map(promptRow)),
+    ),
     "## Settings",
     ...settingsSections(),
     ...servers.flatMap(({ name, tools }) => [`## ${name}`, ...tools.flatMap(toolSection)]),
@@ -29,11 +38,18 @@ export function referencePage() {
   return `${parts.join("\n\n")}\n`;
 }
 
-function serverRow({ name, settings, requires, enabledBy = [], tools }) {
+function serverRow({ name, settings, requires, enabledBy = [], ...server }) {
   const flags = (requires ?? enabledBy).map((key) => code(`--${flagOf(key, settings[key])}`));
-  const links = tools.map((tool) => `[${code(tool.name)}](#${tool.name})`);
+  const links = server.tools.map((tool) => {
+    const link = `[${code(tool.name)}](#${tool.name})`;
+    return isOnShortList(tool, server) ? `**${link}**` : link;
+  });
   const when = flags.length > 0 ? `With ${flags.join(requires ? " and " : " or ")}` : "Always";
   return [`[${name}](#${name})`, when, links.join(", ")];
+}
+
+function promptRow({ name, arguments: args, description }) {
+  return [code(name), Object.keys(args).map(code).join(", "), description];
 }
 
 function commandsTable() {
@@ -96,7 +112,7 @@ function toolSection(tool) {
   ]);
   return [
     `### ${tool.name}`,
-    `Effect: ${code(tool.effect)}. ${escapeTags(tool.description)}`,
+    `Effect: ${code(tool.effect)}${tool.billed ? ", billed" : ""}. ${escapeTags(tool.description)}`,
     rows.length > 0 ? table(["Argument", "Type", "Default", "Meaning"], rows) : "No arguments.",
   ];
 }

@@ -9,6 +9,8 @@ export type Faultline<Extra extends Server = never> = Library<AnyServer | Extra>
 export type FaultlineOptions<Extra extends Server = never> = {
   /** Servers of your own, from `defineServer`. Their settings become options too. */
   extraServers?: readonly Extra[];
+  /** What `mount` registers: every tool (the default), or the short list of the bin. */
+  toolset?: "short" | "all";
 } & NoInfer<LibraryOptions<AnyServer | Extra>>;
 
 /** Every server in one object. The tools of one that is not configured say what to set. */

@@ -37,7 +37,8 @@ describeSuite("the protocol's own checkers", newestNodeMissing(), () => {
       "--no-http-token",
     ),
   );
-  const whole = forSuite(() => serve(servers, "--http-token", TOKEN));
+  const everyTool = servers.flatMap(({ tools }) => tools.map(({ name }) => name)).join();
+  const whole = forSuite(() => serve(servers, "--http-token", TOKEN, "--tools", everyTool));
 
   /** Neither checker supports Node 20. It throws if the checker exits with an error. */
   async function check(...command) {

@@ -15,7 +15,10 @@ import { faultlineServer } from "../src/server.ts";
 import { servers } from "../src/servers.ts";
 import { openFixture } from "./fixture.ts";
 
-describeFaults(faultlineServer, { open: openFixture, among: servers });
+// The gateway's tools send no request of their own.
+const tools = faultlineServer.tools.filter((tool) => !faultlineServer.gateway.tools.includes(tool));
+
+describeFaults({ ...faultlineServer, tools }, { open: openFixture, among: servers });
 describeReplies(faultlineServer, { open: openFixture, among: servers });
 describeStopping("faultline", openFixture);
 describeBinOnNewestNode(faultlineServer, openFixture);

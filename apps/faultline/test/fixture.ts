@@ -16,7 +16,12 @@ export async function openFixture(incident = "a ticket's key") {
       env.LANGFUSE_SECRET_KEY,
       env.JIRA_API_TOKEN,
     ],
-    examples: { investigate: { clue }, check_connections: {} },
+    examples: {
+      investigate: { clue },
+      check_connections: {},
+      find_tools: { query: "compare two Langfuse traces" },
+      call_tool: { name: "list_langsmith_projects", arguments: '{"limit":5}' },
+    },
     async close() {
       notes.close();
       await world.close();

@@ -12,13 +12,11 @@ import {
   MOTO_START_TIMEOUT_MS,
   motoMissing,
   REPOSITORY,
-  schemaProblems,
   sealedEnv,
   startLogsStandIn,
   startMoto,
 } from "@faultline-mcp/testkit";
 import { expect, it } from "vitest";
-import { servers } from "../src/servers.ts";
 
 const BRAIN_PATH = join(REPOSITORY, "examples/knowledge-base");
 const open = async ({ env, ...options } = {}) =>
@@ -30,16 +28,6 @@ it.each(["2025", "2026"])("turns on only what is configured, for a %s client", a
   expect(bare).not.toContain("search_logs");
   const withAws = await open({ era, env: { AWS_DEFAULT_REGION: "eu-west-1" } });
   expect(await withAws.toolNames()).toContain("search_logs");
-});
-
-it("stays within clients' limits with every server on", async () => {
-  const client = await open({ args: ["--servers", servers.map(({ name }) => name).join()] });
-  const tools = await client.tools();
-  expect(tools).toHaveLength(servers.flatMap((server) => server.tools).length);
-  // Cursor warns at 80 tools. With everything on, its users narrow the list with --servers.
-  expect(tools.length).toBeLessThanOrEqual(85);
-  expect(client.instructions.length).toBeLessThan(2000);
-  expect(schemaProblems(tools[0].inputSchema)).toEqual([]);
 });
 
 it("runs code only with --pdb, and then goes from a crash to its locals", async () => {

@@ -13,6 +13,7 @@ export const awsChangesServer = defineServer({
   optional: true,
   carriedArguments: ["profile"],
   tools: [whatChanged],
+  startWith: ["what_changed"],
   connect: (settings, host) => ({ aws: new Aws(settings, host), trailPages: new TrailPages() }),
   async check(context) {
     const trail = await context.service.aws.client(cloudTrail, {});

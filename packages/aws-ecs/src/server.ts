@@ -17,6 +17,7 @@ export const awsEcsServer = defineServer({
   enabledBy: ["awsRegion", "awsProfile"],
   carriedArguments: ["profile"],
   tools: [listEcsServices, diagnoseEcsService, getEcsTask, getEcsTaskDefinition],
+  startWith: ["diagnose_ecs_service", "get_ecs_task"],
   connect: (settings, host) => new Aws(settings, host),
   async check(context) {
     const ecs = await context.service.client(elasticContainerService, {});

@@ -15,6 +15,7 @@ export const awsLambdaServer = defineServer({
   optional: true,
   carriedArguments: ["profile"],
   tools: [diagnoseLambda, diagnoseQueue],
+  startWith: ["diagnose_lambda", "diagnose_queue"],
   connect: (settings, host) => new Inventory(settings, host),
   lookUp: async (clue, context, given) =>
     clue.kind === "name" ? lookUpName(context.service, context, clue.name, given) : [],

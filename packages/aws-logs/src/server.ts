@@ -30,6 +30,7 @@ export const awsLogsServer = defineServer({
     getLogsInsightQueryResults,
     cancelLogsInsightQuery,
   ],
+  startWith: ["analyze_log_group", "search_logs", "get_lambda_invocation"],
   connect: (settings, host) => new LogsService(settings, host),
   close: (service) => service.close(),
   async check(context) {

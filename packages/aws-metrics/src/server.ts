@@ -20,6 +20,7 @@ export const awsMetricsServer = defineServer({
   optional: true,
   carriedArguments: ["profile"],
   tools: [listAlarms, explainAlarm, getResourceHealth, getCloudWatchMetric],
+  startWith: ["list_alarms", "explain_alarm", "get_resource_health"],
   connect: (settings, host) => new Aws(settings, host),
   async check(context) {
     const client = await context.service.client(cloudWatch, {});

@@ -27,6 +27,7 @@ export const awsSfnServer = defineServer({
     getStepFunctionExecutionDetails,
     searchStepFunctionExecutions,
   ],
+  startWith: ["diagnose_step_function"],
   connect: (settings, host) => new Aws(settings, host),
   close: (aws) => aws.close(),
   async check(context) {

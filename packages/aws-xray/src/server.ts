@@ -17,6 +17,7 @@ export const awsXrayServer = defineServer({
   optional: true,
   carriedArguments: ["profile"],
   tools: [getXrayTrace, findFaultyService],
+  startWith: ["get_xray_trace", "find_faulty_service"],
   connect: (settings, host) => new Aws(settings, host),
   async check(context) {
     const client = await context.service.client(xray, {});

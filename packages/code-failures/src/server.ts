@@ -43,6 +43,7 @@ export const codeFailuresServer = defineServer({
     fileReference,
     updateNote,
   ],
+  startWith: ["search_past_bugs"],
   connect({ brainPath }, host): KnowledgeBase {
     const base = new KnowledgeBase({
       root: brainPath ? expandHome(brainPath) : defaultRoot(),

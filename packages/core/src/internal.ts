@@ -38,7 +38,8 @@ export {
   checkConnections,
   describeCheck,
 } from "./server/doctor.ts";
-export type { Toolbox } from "./server/toolbox.ts";
+export type { Gateway, Prompt } from "./server/server.ts";
+export type { Toolbox, ToolEntry } from "./server/toolbox.ts";
 export { decodeText } from "./text/decode.ts";
 export { formatBytes, oneLine } from "./text/format.ts";
 export { isRecord, parseJson, parseRecord } from "./text/json.ts";
@@ -61,6 +62,7 @@ export {
   keyLines,
   toSummaryLine,
 } from "./tool/evidence-text.ts";
+export { listingOf, validateArguments } from "./tool/input.ts";
 export {
   type Cursor,
   type CursorPosition,
@@ -72,4 +74,4 @@ export {
   offsetArgument,
   takePage,
 } from "./tool/paging.ts";
-export { evidenceOf } from "./tool/tool.ts";
+export { evidenceOf, needsOwnApproval } from "./tool/tool.ts";

@@ -5,7 +5,7 @@ import { execute, resultOf, type ToolResult } from "./pipeline/execute.ts";
 import { type Server, settingsOf } from "./server/server.ts";
 import { Toolbox } from "./server/toolbox.ts";
 import type { commonSettings } from "./settings/common.ts";
-import { fromOptions, type SettingOptions } from "./settings/setting.ts";
+import { fromOptions, inOrder, type SettingOptions } from "./settings/setting.ts";
 import { didYouMean } from "./text/near-names.ts";
 import type { InputOf, Tool } from "./tool/tool.ts";
 
@@ -62,18 +62,22 @@ export function createLibrary<S extends Server>(
   checkOptionNames(Object.keys(given), Object.keys(settingsOf(servers)));
   // Vendor SDKs and the proxy rules still find credentials there, and those must be masked.
   const variables = { inherited: process.env, dotenv: {} };
-  const toolbox = new Toolbox(servers, { source: fromOptions(given), variables });
+  // A host calls only the tools that it lists, so it gets them all unless it asks for fewer.
+  const source = inOrder(fromOptions(given), fromOptions({ toolset: "all" }));
+  const toolbox = new Toolbox(servers, { source, variables });
   const functions = servers
     .flatMap(({ tools }) => tools)
     .map(({ name }) => [
       name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
-      async (args: unknown, call?: CallOptions) =>
-        resultOf(await execute(toolbox, name, args, call)),
+      async (args: unknown, options?: CallOptions) => {
+        const call = toolbox.unwrap(name, args);
+        return resultOf(await execute(toolbox, call.tool, call.arguments, options));
+      },
     ]);
   return {
     ...Object.fromEntries(functions),
     mount: (host: McpServerLike) => mountTools(toolbox, host),
-    instructions: toolbox.instructions(),
+    instructions: toolbox.list.instructions(),
     close: () => toolbox.close(),
   };
 }

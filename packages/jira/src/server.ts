@@ -20,6 +20,7 @@ export const jiraServer = defineServer({
   settings: jiraSettings,
   requires: ["jiraHost", "jiraToken"],
   tools: [searchJiraTickets, getJiraTicket, getJiraTicketActivity, readJiraAttachment],
+  startWith: ["search_jira_tickets", "get_jira_ticket"],
   connect: (settings, host) => new Jira(settings, host),
   async check(context) {
     const { api, site } = context.service;

@@ -58,6 +58,7 @@ export const langfuseServer = defineServer({
     getProjects,
     getHealthStatus,
   ],
+  startWith: ["summarize_langfuse_errors", "get_trace_detail"],
   cluesInLink(url, { langfuseBaseUrl }) {
     const id = url.host === new URL(langfuseBaseUrl).host && traceInLink(url);
     return id ? [{ kind: "trace", id, vendor: "langfuse" }] : [];

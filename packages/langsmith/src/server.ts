@@ -30,6 +30,7 @@ export const langSmithServer = defineServer({
     compareLangSmithRuns,
     getLangSmithThread,
   ],
+  startWith: ["get_langsmith_run_details", "summarize_langsmith_errors"],
   connect: (settings) => new LangSmith(settings),
   async check(context) {
     const reached = context.service.profiles.all.map(async ({ name }) => {

@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import type { Product, Server, ToolCall } from "@faultline-mcp/core";
 import { runCommandLine } from "@faultline-mcp/core/internal";
-import { Client, type Tool, type Transport } from "@modelcontextprotocol/client";
+import { Client, type Prompt, type Tool, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import * as z from "zod";
@@ -31,6 +31,10 @@ const Result = z.looseObject({
   structuredContent: z.never().optional(),
   isError: z.boolean().default(false),
 });
+
+const PromptMessages = z.tuple([
+  z.object({ role: z.literal("user"), content: z.object({ text: z.string() }) }),
+]);
 
 /** A real MCP client, with short ways to read a result. */
 export class TestClient {
@@ -63,6 +67,16 @@ export class TestClient {
 
   async toolNames(): Promise<string[]> {
     return (await this.tools()).map(({ name }) => name);
+  }
+
+  async prompts(): Promise<Prompt[]> {
+    return (await this.#sdk.listPrompts()).prompts;
+  }
+
+  /** The text of a prompt's one message. */
+  async prompt(name: string, args?: Record<string, string>): Promise<string> {
+    const { messages } = await this.#sdk.getPrompt({ name, arguments: args });
+    return PromptMessages.parse(messages)[0].content.text;
   }
 
   async call(

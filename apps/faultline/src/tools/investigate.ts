@@ -1,5 +1,11 @@
 import { describeClue } from "@faultline-mcp/clues";
-import { abbreviate, defineTool, FaultlineError, type ToolContext } from "@faultline-mcp/core";
+import {
+  abbreviate,
+  defineTool,
+  FaultlineError,
+  type ToolCall,
+  type ToolContext,
+} from "@faultline-mcp/core";
 import { messageOf, type Toolbox } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import { conclude } from "../investigate/conclude.ts";
@@ -56,8 +62,20 @@ export const investigate = defineTool({
   },
 
   render: renderInvestigation,
+  routeCalls,
   maxTextChars: 5999,
   omitFromResult: ["page_only"],
   evidence: ({ next_calls }) => ({ calls: next_calls }),
   found: ({ chain, past_fixes, similar_tickets }) => [...chain, ...past_fixes, ...similar_tickets],
 });
+
+function routeCalls(report: Investigation, route: (call: ToolCall) => ToolCall): Investigation {
+  const routed = <Item extends { call?: ToolCall }>(item: Item): Item =>
+    item.call ? { ...item, call: route(item.call) } : item;
+  return {
+    ...report,
+    candidates: report.candidates?.map(routed),
+    unchecked: report.unchecked.map(routed),
+    next_calls: report.next_calls.map(route),
+  };
+}

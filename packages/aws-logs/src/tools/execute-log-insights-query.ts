@@ -48,6 +48,7 @@ export const executeLogInsightsQuery = defineTool({
   description:
     "CloudWatch Logs: run a Logs Insights query. Use it to count, group or parse events. Billed by the GB scanned, so keep the range short.",
   effect: "read",
+  billed: true,
   input,
 
   async run(args, context: ToolContext<LogsService>): Promise<InsightsResult> {

@@ -5,6 +5,7 @@ import { messageOf } from "../errors.ts";
 import { execute } from "../pipeline/execute.ts";
 import type { Product } from "../server/server.ts";
 import type { Toolbox } from "../server/toolbox.ts";
+import { servePrompts } from "./prompts.ts";
 import { handleCall } from "./tool-calls.ts";
 
 /** Leaves the tool list time to reach the client before background work starts. */
@@ -12,13 +13,14 @@ const CONNECT_EARLY_DELAY_MS = 100;
 
 /** The SDK's low-level server, since its `McpServer` would validate before our lenient reading. */
 export function createProtocolServer({ name, version }: Product, toolbox: Toolbox): Server {
-  const server = new Server(
-    { name, version },
-    { capabilities: { tools: {} }, instructions: toolbox.instructions() },
-  );
+  const prompts = toolbox.instances.flatMap(({ server }) => server.prompts ?? []);
+  const capabilities = { tools: {}, ...(prompts.length > 0 && { prompts: {} }) };
+  const instructions = toolbox.list.instructions();
+  const server = new Server({ name, version }, { capabilities, instructions });
+  if (capabilities.prompts) servePrompts(server, prompts, toolbox);
   server.setRequestHandler("tools/list", () => {
     setTimeout(() => toolbox.connectEarly(), CONNECT_EARLY_DELAY_MS).unref();
-    return { tools: toolbox.listing() };
+    return { tools: toolbox.list.listing() };
   });
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     if (!toolbox.tools.has(params.name)) {

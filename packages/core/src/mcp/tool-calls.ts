@@ -31,6 +31,7 @@ export async function handleCall(
   request: McpRequest,
 ): Promise<McpResult> {
   const { text, images, isError } = await respond(toolbox, name, input, {
+    view: toolbox.list,
     signal: request.signal,
     onProgress: progressSender(request),
   });
@@ -67,7 +68,7 @@ type SdkContext =
 
 /** Registers the tools on the caller's own server, with the same pipeline as in our bins. */
 export function mountTools(toolbox: Toolbox, host: McpServerLike): void {
-  for (const { name, inputSchema, ...listing } of toolbox.listing()) {
+  for (const { name, inputSchema, ...listing } of toolbox.list.listing()) {
     // The host lists our schema but lets everything through, so that the pipeline validates.
     const config = { ...listing, inputSchema: z.looseObject({}).meta(inputSchema) };
     const handler = (input: unknown, context: SdkContext): Promise<unknown> =>

@@ -67,12 +67,13 @@ export function pageEnd(text: string, offset: number, room: number): number {
 /** Turns a block's continuations into calls, given the call that is being answered. */
 export class Continuations {
   readonly #current: ToolCall;
-  readonly #isOn: (tool: string) => boolean;
+  readonly #reach: (call: ToolCall) => ToolCall | undefined;
   readonly #longestCall: number;
 
-  constructor(current: ToolCall, isOn: (tool: string) => boolean, budget: number) {
+  /** `reach` gives a call as the caller can make it, or nothing if its tool is off. */
+  constructor(current: ToolCall, reach: (call: ToolCall) => ToolCall | undefined, budget: number) {
     this.#current = current;
-    this.#isOn = isOn;
+    this.#reach = reach;
     this.#longestCall = Math.min(budget / 4, 1000);
   }
 
@@ -80,9 +81,12 @@ export class Continuations {
   resolve(continuation: Continuation | undefined): ToolCall | Repeat | undefined {
     if (!continuation) return undefined;
     const { tool, arguments: args } = continuation;
-    if (tool !== undefined) return this.#isOn(tool) ? { tool, arguments: args } : undefined;
-    const call = { ...this.#current, arguments: { ...this.#current.arguments, ...args } };
-    return formatCall(call).length <= this.#longestCall ? call : { repeat_with: args };
+    if (tool !== undefined) return this.#reach({ tool, arguments: args });
+    const call = this.#reach({
+      ...this.#current,
+      arguments: { ...this.#current.arguments, ...args },
+    });
+    return call && formatCall(call).length <= this.#longestCall ? call : { repeat_with: args };
   }
 
   isSameTool({ tool = this.#current.tool }: Continuation): boolean {
@@ -92,9 +96,12 @@ export class Continuations {
   describe(continuation: Continuation | undefined): string | undefined {
     const call = this.resolve(continuation);
     if (!call) return undefined;
-    return "tool" in call
-      ? formatCall(call)
-      : `repeat this call with ${JSON.stringify(call.repeat_with)}`;
+    if ("tool" in call) return formatCall(call);
+    const { tool } = this.#current;
+    // Made through another tool, "this call" would point at the wrong arguments.
+    const subject =
+      this.#reach(this.#current)?.tool === tool ? "this call" : `this call of ${tool}`;
+    return `repeat ${subject} with ${JSON.stringify(call.repeat_with)}`;
   }
 }
 

@@ -1,5 +1,6 @@
 import { type Clue, describeClue, packageFor } from "@faultline-mcp/clues";
 import { type Arguments, formatCall, type ToolCall } from "../call/call.ts";
+import type { ToolView } from "../server/tool-list.ts";
 import type { Toolbox } from "../server/toolbox.ts";
 import { abbreviate } from "../text/format.ts";
 import { code } from "../text/markdown.ts";
@@ -52,7 +53,12 @@ export function withoutStackTrace(clue: Clue): Clue {
 }
 
 /** The closing lines of a text result, within `room` characters. */
-export function nextSteps(toolbox: Toolbox, execution: Execution, room: number): string {
+export function nextSteps(
+  toolbox: Toolbox,
+  view: ToolView,
+  execution: Execution,
+  room: number,
+): string {
   const { evidence, args } = execution;
   const clues = execution.clues.map(withoutStackTrace);
   const isNew = (call: ToolCall): boolean => !repeats(call, execution);
@@ -67,7 +73,7 @@ export function nextSteps(toolbox: Toolbox, execution: Execution, room: number):
     .filter((clue) => callsFollowing(toolbox, clue).length === 0)
     .flatMap((clue) => packageHint(toolbox, clue) ?? []);
   const steps = new Set([
-    ...[...suggested, ...followed, ...onSubject].map(formatCall),
+    ...[...suggested, ...followed, ...onSubject].map((call) => formatCall(view.route(call))),
     ...elsewhere,
   ]);
 

@@ -1,4 +1,5 @@
 import type { Clue, ClueKindDefinition, IdClue, NameClue } from "@faultline-mcp/clues";
+import type { ToolCall } from "../call/call.ts";
 import { commonSettings, selectionSettings } from "../settings/common.ts";
 import type { Settings, SettingValues } from "../settings/setting.ts";
 import type { Lead } from "../tool/evidence.ts";
@@ -54,6 +55,11 @@ export interface Server<
   /** The clues in a link that only its settings explain, such as one to a self-hosted service. */
   cluesInLink?(url: URL, settings: SettingValues<Declared>): Clue[];
   tools: Tools;
+  /** The tools that a debugging task starts with. A short list leaves out its others that read. */
+  startWith?: readonly NoInfer<Tools[number]["name"]>[];
+  /** Without one among the servers, no list is short. */
+  gateway?: Gateway;
+  prompts?: readonly Prompt[];
   /** Further commands of its bin, by name. */
   commands?: Commands;
   /** Runs once, when first needed. If it fails, the next call tries again. */
@@ -70,6 +76,29 @@ export interface Server<
     given: Record<string, unknown>,
   ): Promise<Lead[]>;
   close?(service: Service): void | Promise<void>;
+}
+
+/** How an agent reaches the tools that a short list leaves out. */
+export interface Gateway {
+  /** Those of its server's tools that are listed only while others are not. */
+  tools: readonly Tool[];
+  instructions: string;
+  /** A call of a listed tool that stands for this call. */
+  wrap(call: ToolCall): ToolCall;
+  /** The call that this one stands for, if any. The pipeline answers that one in its place. */
+  unwrap(name: string, input: unknown, toolbox: Toolbox): ToolCall | undefined;
+  /** A sentence for a text that names an unlisted tool without saying how to run it, or "". */
+  noteOn(text: string, unlisted: ReadonlySet<string>): string;
+}
+
+/** A message that a person picks in an MCP client, often as a slash command. */
+export interface Prompt {
+  name: string;
+  title: string;
+  description: string;
+  /** Each argument's description. All are optional. */
+  arguments: Record<string, string>;
+  text(args: Partial<Record<string, string>>, toolbox: Toolbox): string;
 }
 
 /** Returns its argument; it exists to infer the server's types. */

@@ -13,11 +13,11 @@ import { type Configuration, resolveSettings } from "../settings/setting.ts";
 import { abbreviate } from "../text/format.ts";
 import { mapStrings } from "../text/json.ts";
 import { didYouMean } from "../text/near-names.ts";
-import { listingOf, type ToolListing } from "../tool/input.ts";
 import type { MaskingCall, Tool } from "../tool/tool.ts";
 import { Credentials } from "./credentials.ts";
 import { ServerInstance } from "./instance.ts";
-import { isUmbrella, type Server, type ServerHost, settingsOf } from "./server.ts";
+import { type Gateway, isUmbrella, type Server, type ServerHost, settingsOf } from "./server.ts";
+import { ToolList } from "./tool-list.ts";
 
 export interface ToolEntry {
   tool: Tool;
@@ -29,13 +29,16 @@ export class Toolbox {
   readonly settings: CommonSettings;
   /** Every server that was selected, on or not. */
   readonly instances: readonly ServerInstance[];
-  /** The tools on offer, by name. */
+  /** Every tool of every server, on or not. */
+  readonly known: readonly ToolEntry[];
+  /** The tools that are on, by name. Each can be called, listed or not. */
   readonly tools = new Map<string, ToolEntry>();
+  readonly list: ToolList;
+  readonly #gateway: Gateway | undefined;
   readonly #whyHidden = new Map<string, string>();
   readonly #credentials: Credentials;
   readonly #maskNumbers = new MaskNumbers();
   readonly #forcedOn: boolean;
-  #listing: ToolListing[] | undefined;
   readonly #warn: (message: string) => void;
   #callLog: CallLog | undefined;
 
@@ -66,9 +69,13 @@ export class Toolbox {
     this.instances = all.filter(
       ({ server }) => server.builtIn || (selection.servers?.includes(server.name) ?? true),
     );
-    for (const instance of all) {
-      for (const tool of instance.server.tools) this.#add({ tool, instance }, selection.tools);
-    }
+    this.known = all.flatMap((instance) =>
+      instance.server.tools.map((tool) => ({ tool, instance })),
+    );
+    for (const entry of this.known) this.#add(entry, selection.tools);
+    this.#gateway = servers.find(({ gateway }) => gateway)?.gateway;
+    const toolset = umbrella && !selection.tools ? selection.toolset : "named";
+    this.list = new ToolList(this.tools, toolset, this.#gateway);
   }
 
   isOn(instance: ServerInstance): boolean {
@@ -83,7 +90,7 @@ export class Toolbox {
   find(name: string): ToolEntry {
     const entry = this.tools.get(name);
     if (entry) return entry;
-    const why = this.#whyHidden.get(name);
+    const why = this.whyOff(name);
     if (why) throw new FaultlineError("not_configured", `The tool ${name} is off. ${why}`);
     const names = [...this.tools.keys()];
     throw new FaultlineError(
@@ -92,16 +99,14 @@ export class Toolbox {
     );
   }
 
-  listing(): ToolListing[] {
-    this.#listing ??= [...this.tools.values()].map(({ tool, instance }) =>
-      listingOf(tool, instance.server),
-    );
-    return this.#listing;
+  /** What would turn a tool on, if it is off. */
+  whyOff(name: string): string | undefined {
+    return this.#whyHidden.get(name);
   }
 
-  instructions(): string {
-    const servers = new Set([...this.tools.values()].map(({ instance }) => instance.server));
-    return [...servers].map(({ instructions }) => instructions).join("\n");
+  /** The call to answer: this one, or the one that it makes through the gateway. */
+  unwrap(name: string, input: unknown): { tool: string; arguments: unknown } {
+    return this.#gateway?.unwrap(name, input, this) ?? { tool: name, arguments: input };
   }
 
   addSecret(secret: string): void {

@@ -65,6 +65,13 @@ export const selectionSettings = {
     env: ["FAULTLINE_TOOLS"],
     placeholder: "A,B",
   },
+  toolset: {
+    description:
+      "With over 30 tools on, list those to start with and a way to find the rest, or list them all.",
+    schema: z.enum(["short", "all"]).default("short"),
+    env: ["FAULTLINE_TOOLSET"],
+    placeholder: "short|all",
+  },
 } satisfies Settings;
 
 export type CommonSettings = SettingValues<typeof commonSettings>;

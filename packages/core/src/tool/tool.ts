@@ -1,6 +1,6 @@
 import type { Clue, ClueKind, ClueOf } from "@faultline-mcp/clues";
 import type * as z from "zod";
-import type { Call } from "../call/call.ts";
+import type { Call, ToolCall } from "../call/call.ts";
 import type { Blocks } from "../output/blocks.ts";
 import type { Evidence, IncidentWindow } from "./evidence.ts";
 
@@ -51,6 +51,8 @@ export interface Tool<
   /** Starts with the service's name and says when to use the tool. */
   description: string;
   effect: Effect;
+  /** Every call costs money, although it only reads. */
+  billed?: boolean;
   input: Shape;
   follows?: Follows<InputOf<Shape>>;
   /** It finds changes, not failures. `investigate` also asks it about the resource of a failed run. */
@@ -65,6 +67,8 @@ export interface Tool<
   /** Returns plain JSON data, which core masks. A value is whole, or was masked before its cut. */
   run(args: ArgumentsOf<Shape>, context: ToolContext<Service>): Promise<Data>;
   render(data: Data, args: ArgumentsOf<Shape>): Blocks;
+  /** For data that holds calls to make: a copy with each put through `route`, for this caller. */
+  routeCalls?(data: NoInfer<Data>, route: (call: ToolCall) => ToolCall): NoInfer<Data>;
   /** A tighter budget for its text, which holds unless --max-output-chars is raised. */
   maxTextChars?: number;
   /** The pictures in the data. An MCP client gets them after the text, outside its budget. */
@@ -77,6 +81,11 @@ export interface Tool<
   clues?(data: Data, args: ArgumentsOf<Shape>): Clue[];
   /** Fields of the data that are only for `evidence`, such as a chart's series. */
   omitFromResult?: readonly string[];
+}
+
+/** A client approves tools by name, so such a tool is always listed, and never run through another. */
+export function needsOwnApproval({ effect, billed = false }: Tool): boolean {
+  return effect !== "read" || billed;
 }
 
 export function evidenceOf(tool: Tool, data: object, args: ArgumentsOf<InputShape>): Evidence {
