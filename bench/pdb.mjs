@@ -1,11 +1,9 @@
 // The Python debugger through MCP, on the interpreters that its tests install into .cache/.
 import { execFile } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { promisify } from "node:util";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { binOf, withClient } from "./support/bins.mjs";
-import { inRepository, withTempFolder } from "./support/folders.mjs";
+import { cachedProgram, withPrograms } from "./support/python.mjs";
 import { median, timed } from "./support/timing.mjs";
 
 const VERSIONS = ["3.9", "3.12", "3.15"];
@@ -13,53 +11,30 @@ const CRASH_ROUNDS = 15;
 const STEPS = 500;
 const LOOP_ROUNDS = 7;
 
-const PROGRAMS = {
-  "crash.py": `def unit_price(order):
-    total = order["total"]
-    count = len(order["items"])
-    return total / count
-
-
-def report(orders):
-    return [unit_price(o) for o in orders]
-
-
-report([{"id": 1, "total": 30, "items": ["a", "b"]}, {"id": 2, "total": 10, "items": []}])
-`,
-  "steps.py": `def main():
-    total = 0
-    for i in range(1_000_000):
-        total += i
-
-
-main()
-`,
-  "other.py": "def finish(value):\n    return value\n",
-  "loop.py": `import time, other
-
-def add(a, b):
-    return a + b
-
-def finish(value):
-    return value
-
-def main():
-    start = time.process_time()
-    total = 0
-    for i in range(1_000_000):
-        total = add(total, i % 7)
-    print("CPU", time.process_time() - start)
-    other.finish(finish(total))
-
-main()
-`,
+/** Each runs the same hot loop, and stops or ends after it. */
+const LOOPS = {
+  "a breakpoint in its function": ["start_debug", { file_path: "loop.py", breakpoints: ["15"] }],
+  "a breakpoint in its file": ["start_debug", { file_path: "loop.py", breakpoints: ["7"] }],
+  "a breakpoint in another file": [
+    "start_debug",
+    { file_path: "loop.py", breakpoints: ["other.py:2"] },
+  ],
+  "a breakpoint in its parent process": [
+    "start_debug",
+    { file_path: "parent.py", breakpoints: ["other.py:2"] },
+  ],
+  "break_on, and nothing raised": [
+    "start_debug",
+    { file_path: "loop.py", break_on: ["KeyError", "escapes_project"] },
+  ],
+  "trace_call on another function": [
+    "trace_call",
+    { file_path: "loop.py", function: "never_called" },
+  ],
 };
 
-const PLACES = { "same function": "15", "same file": "7", "other file": "other.py:2" };
-
 export function measure() {
-  return withTempFolder(async (cwd) => {
-    for (const [name, text] of Object.entries(PROGRAMS)) writeFileSync(join(cwd, name), text);
+  return withPrograms(async (cwd) => {
     const rows = [];
     for (const version of VERSIONS) rows.push(...(await measureOn(version, cwd)));
     return rows;
@@ -67,19 +42,23 @@ export function measure() {
 }
 
 function measureOn(version, cwd) {
-  const python = inRepository(`.cache/python-${version}/bin/python`);
-  if (!existsSync(python)) throw new Error(`${python} is missing. npm test installs it.`);
+  const python = cachedProgram(`python-${version}`, "python");
   return withClient({ args: [binOf("pdb"), "--python", python], cwd }, async (call) => {
     const rig = {
       call,
-      end: () => call("end_debug", {}, /^Ended/),
+      end: () => call("end_debug", {}),
       async python(...words) {
         const running = promisify(execFile)(python, words, { cwd });
         running.child.stdin.end();
         return (await running).stdout;
       },
     };
-    const rows = [await crash(rig), await step(rig), await hotLoop(rig, version)];
+    const rows = [
+      await crash(rig),
+      await step(rig),
+      await trace(rig),
+      ...(await hotLoops(rig, version)),
+    ];
     return rows.map((row) => ({ ...row, measure: `${row.measure}, Python ${version}` }));
   });
 }
@@ -121,23 +100,38 @@ async function step(rig) {
   };
 }
 
+async function trace(rig) {
+  const input = { file_path: "traced.py", wait_seconds: 40 };
+  const lengths = [];
+  for (const name of ["merge_sort", "merge", "knapsack", "Cart.add"]) {
+    lengths.push((await rig.call("trace_call", { ...input, function: name }, /^#\d/m)).length);
+  }
+  return {
+    measure: "The longest trace_call result, of recursion, nested loops and many calls",
+    target: "under 2,500 characters",
+    result: String(Math.max(...lengths)),
+    met: Math.max(...lengths) < 2500,
+  };
+}
+
 /** The loop's own CPU time, against a plain run in the same round. */
-async function hotLoop(rig, version) {
+async function hotLoops(rig, version) {
   const secondsIn = (text) => Number(/^CPU ([\d.]+)/m.exec(text)[1]);
-  const rounds = Object.entries(PLACES).map(([name, place]) => ({ name, place, ratios: [] }));
-  for (let round = 0; round < LOOP_ROUNDS; round++) {
-    for (const { place, ratios } of rounds) {
+  const limit = Number(version.split(".")[1]) >= 12 ? 1.2 : 12;
+  const rows = [];
+  for (const [name, [tool, input]] of Object.entries(LOOPS)) {
+    const ratios = [];
+    for (let round = 0; round < LOOP_ROUNDS; round++) {
       const plain = secondsIn(await rig.python("loop.py"));
-      const input = { file_path: "loop.py", breakpoints: [place], wait_seconds: 40 };
-      ratios.push(secondsIn(await rig.call("start_debug", input, /^Hit/)) / plain);
+      ratios.push(secondsIn(await rig.call(tool, { ...input, wait_seconds: 40 })) / plain);
       await rig.end();
     }
+    rows.push({
+      measure: `A hot loop with ${name}`,
+      target: `at most ${limit}x`,
+      result: `${median(ratios).toFixed(2)}x`,
+      met: median(ratios) <= limit,
+    });
   }
-  const limit = Number(version.split(".")[1]) >= 12 ? 1.2 : 12;
-  return {
-    measure: "A hot loop on its way to a breakpoint",
-    target: `at most ${limit}x`,
-    result: rounds.map(({ name, ratios }) => `${median(ratios).toFixed(2)}x ${name}`).join(", "),
-    met: rounds.every(({ ratios }) => median(ratios) <= limit),
-  };
+  return rows;
 }

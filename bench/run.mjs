@@ -18,6 +18,7 @@ const BENCHMARKS = [
   "agent-signs",
   "jira",
   "pdb",
+  "pdb-peer",
   "investigate",
   "incidents",
   "retrieval",

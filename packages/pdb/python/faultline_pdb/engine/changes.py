@@ -8,6 +8,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from ..describe.frames import MAX_LOCALS, MAX_NAMES, visible_locals
+from ..describe.stored import stored_attributes
 from ..describe.values import WIDTH, Reprs
 from .channel import Json
 
@@ -89,7 +90,4 @@ def _parts(item: Any) -> list[object] | range | None:
             if length > _MAX_PARTS:
                 return range(length)
             return [*kind.__iter__(item), *(kind.values(item) if kind is dict else ())]
-    try:
-        return list(object.__getattribute__(item, "__dict__").values())
-    except Exception:
-        return None
+    return list(stored_attributes(item).values()) or None

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
 from ..describe.frames import MAX_NAMES, visible_locals
-from ..describe.values import Reprs, length_of, type_name
+from ..describe.stored import stored_attributes
+from ..describe.trust import is_installed
+from ..describe.values import Reprs, length_of
 from .changes import Snapshot, fingerprint, snapshot
 from .channel import Json
 
@@ -64,10 +66,6 @@ def _parts_of(value: Any, reprs: Reprs) -> dict[str, object]:
         return {f"[{index}]": item for index, item in enumerate(list.copy(value))}
     if issubclass(type(value), dict):
         return {f"[{reprs.text(key, WIDTH)}]": item for key, item in list(dict.items(value))}
-    if type_name(value) == "module":
+    if issubclass(type(value), (ModuleType, type)) or is_installed(type(value)):
         return {}
-    try:
-        attributes = object.__getattribute__(value, "__dict__")
-        return {f".{name}": item for name, item in list(attributes.items())}
-    except Exception:
-        return {}
+    return {f".{name}": item for name, item in stored_attributes(value).items()}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..describe.frames import is_library
-from ..describe.values import type_name
+from ..describe.stored import type_name
 from .channel import Json
 from .stacks import is_our_file
 

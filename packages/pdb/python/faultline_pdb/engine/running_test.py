@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..describe.values import cut_point
+from ..describe.cutting import cut_point
 from .channel import Json
 
 _MAX_CAPTURED = 2000

@@ -9,12 +9,12 @@ from contextlib import redirect_stderr, redirect_stdout
 from ...describe.values import Reprs, shorten
 from ..channel import Refusal
 from ..evaluation import error_line, execute
+from ..places import parameters_of
 from ..stop import NO_VALUE
 from .context import Command, Context
 
 _WIDTH = 4000
 _REPR_SECONDS = 2.0
-_HAS_VARARGS, _HAS_KEYWORDS = 0x4, 0x8
 
 
 class _Printed(io.StringIO):
@@ -86,11 +86,9 @@ def _args(context: Context, _argument: str) -> str:
     """a(rgs): print the function's arguments."""
     frame = context.stop.frame
     code, values, reprs = frame.f_code, frame.f_locals, Reprs()
-    count = code.co_argcount + code.co_kwonlyargcount
-    count += bool(code.co_flags & _HAS_VARARGS) + bool(code.co_flags & _HAS_KEYWORDS)
     lines = [
         f"{name} = {reprs.text(values[name]) if name in values else '<deleted>'}"
-        for name in code.co_varnames[:count]
+        for name in parameters_of(code)
     ]
     return "\n".join(lines) or "No arguments."
 
