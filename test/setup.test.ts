@@ -126,7 +126,7 @@ describe("setup", FULL, () => {
     const printed = await setup(["cursor", "--dotenv", "my.env"], { JIRA_PROJECT: "OPS" }, home);
 
     const server = JSON.parse(printed.stdout).mcpServers.faultline;
-    expect(server.args.slice(1)).toEqual(["--dotenv", join(home, "my.env")]);
+    expect(server.args.slice(1)).toEqual([`--dotenv=${join(home, "my.env")}`]);
     expect(server.env).toEqual({
       BRAIN_PATH: join(home, "team"),
       JIRA_PROJECT: "OPS",
@@ -160,6 +160,7 @@ describe("setup", FULL, () => {
     ["LANGFUSE_BASE_URL", "http://me:hunter2@127.0.0.1:1"],
     ["FAULTLINE_EMBEDDINGS_URL", "http://hunter2@127.0.0.1:1/v1"],
     ["AWS_ENDPOINT_URL_STS", "http://me:hunter2@127.0.0.1:1"],
+    ["JIRA_HOST", "hunter2@127.0.0.1:1"],
     ["AWS_SESSION_TOKEN", "hunter2"],
     ["FAULTLINE_EMBEDDINGS_KEY", "hunter2"],
   ])("names %s=%s and never prints it", async (name, value) => {
@@ -176,18 +177,24 @@ describe("setup", FULL, () => {
     const printed = await setup(["Claude Desktop", "--debug"], { ...NO_KEYS, ...variables }, home);
     const { args } = READERS["claude-desktop"](printed, variables);
     const log = join(home, ".faultline/debug");
-    expect(args.slice(1)).toEqual(["--debug", "--dotenv", file, "--debug-dir", log]);
+    expect(args.slice(1)).toEqual(["--debug", `--dotenv=${file}`, `--debug-dir=${log}`]);
     expect(readFileSync(file, "utf8")).toBe(`KEPT=1\nFAULTLINE_EMBEDDINGS_KEY='a#b "c" $d'\n`);
     expect(statSync(file).mode & 0o777).toBe(0o600);
   });
 
   it.each([
-    ["the default", ["default", "prod"], [], NO_KEYS, ["--aws-profile", "default"]],
-    ["the only one", ["prod"], [], NO_KEYS, ["--aws-profile", "prod"]],
+    ["the default", ["default", "prod"], [], NO_KEYS, ["--aws-profile=default"]],
+    ["the only one", ["prod"], [], NO_KEYS, ["--aws-profile=prod"]],
     ["none of several", ["dev", "prod"], [], NO_KEYS, []],
     ["none beside keys", ["prod"], [], {}, []],
-    ["the one named", ["default", "codex"], ["--aws-profile", "codex"], NO_KEYS],
-  ])("lists the AWS profiles and uses %s", async (_, profiles, flags, env, expected = flags) => {
+    [
+      "the one named",
+      ["default", "codex"],
+      ["--aws-profile", "codex"],
+      NO_KEYS,
+      ["--aws-profile=codex"],
+    ],
+  ])("lists the AWS profiles and uses %s", async (_, profiles, flags, env, expected) => {
     const AWS_CONFIG_FILE = join(folder(), "config");
     const sections = profiles.map(
       (name) => `[profile ${name}]\nregion=us-east-1\naws_access_key_id=a\naws_secret_access_key=b`,
@@ -206,7 +213,7 @@ describe("setup", FULL, () => {
     const env = { ...world().env, JIRA_API_TOKEN: "an-expired-token" };
     const { stdout, stderr, exitCode } = await setup(["vscode", "--servers", "jira"], env);
     expect(stderr).toContain("jira: failed");
-    expect(JSON.parse(stdout).servers.faultline.args.slice(1)).toEqual(["--servers", "jira"]);
+    expect(JSON.parse(stdout).servers.faultline.args.slice(1)).toEqual(["--servers=jira"]);
     expect(exitCode).toBe(1);
   });
 

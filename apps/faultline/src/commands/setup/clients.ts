@@ -52,8 +52,8 @@ function claudeDesktop(launch: Launch): ClientSetup {
   const file = dotenv ?? join(home, ".faultline.env");
   const args = [
     ...launch.args,
-    ...(secrets.length > 0 && dotenv === undefined ? ["--dotenv", file] : []),
-    ...(logsInPlace ? ["--debug-dir", join(home, ".faultline", "debug")] : []),
+    ...(secrets.length > 0 && dotenv === undefined ? [`--dotenv=${file}`] : []),
+    ...(logsInPlace ? [`--debug-dir=${join(home, ".faultline", "debug")}`] : []),
   ];
   const save = `Run this, to save this shell's secrets for it:\n  ${saveSecrets(launch, file)}`;
   return {

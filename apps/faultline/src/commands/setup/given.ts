@@ -19,8 +19,7 @@ export interface GivenSettings {
 const SELECTION_KEYS = ["servers", "tools", "toolset"];
 const NETWORK_VARIABLE = /^(?:(?:https?|all|no)_proxy|NODE_EXTRA_CA_CERTS)$/i;
 const NAMES_A_PATH = /(?:^dotenv|[-_](?:file|dir|path|certs))$/i;
-/** A token may stand where the user's name does, and a proxy may have no scheme. */
-const LOGIN_IN_ADDRESS = /:\/\/[^/]*@|^[^/:]*:[^/].*@/;
+const NAMES_AN_ADDRESS = /[-_](?:ur[li]|host|endpoint|proxy)|baseurl/i;
 
 export async function readGiven(context: CommandContext): Promise<GivenSettings> {
   const flags = readFlags(context);
@@ -95,7 +94,8 @@ function isSecret(
   return (
     setting?.secret === true ||
     settingsOf(context).some(([, { credentialEnv }]) => credentialEnv?.includes(name)) ||
-    LOGIN_IN_ADDRESS.test(value.replace(/^[a-z]:\\/i, "/")) ||
+    // A token may stand where the user's name does, and an address may have no scheme.
+    (NAMES_AN_ADDRESS.test(name) && value.includes("@")) ||
     hasUrlPassword(value) ||
     context.toolbox.outgoingRedactor().data(value, name) !== value
   );

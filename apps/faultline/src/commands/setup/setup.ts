@@ -79,11 +79,9 @@ async function chooseValues(context: CommandContext, given: GivenSettings): Prom
 }
 
 function argsOf({ flags }: GivenSettings): string[] {
-  return [...flags].flatMap(([name, value]) => {
-    if (value === undefined) return `--${name}`;
-    // A switch takes its value only in this form, as does a value that looks like a flag.
-    return /^(?:-.*|true|false|0|1)$/is.test(value) ? `--${name}=${value}` : [`--${name}`, value];
-  });
+  return [...flags].map(([name, value]) =>
+    value === undefined ? `--${name}` : `--${name}=${value}`,
+  );
 }
 
 function launchOf({ toolbox }: CommandContext, program: Program, given: GivenSettings): Launch {
