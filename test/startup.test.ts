@@ -22,7 +22,6 @@ const LOADED_AT_START = [
 ];
 
 const files = new Set<string>();
-const nodeModules = new Set<string>();
 
 beforeAll(async () => {
   const { metafile } = await build({
@@ -39,7 +38,7 @@ beforeAll(async () => {
       if (bytesInOutput > 0) files.add(file);
     }
     for (const { path, kind, external } of imports) {
-      if (kind !== "dynamic-import") (external ? nodeModules : chunks).add(path);
+      if (kind !== "dynamic-import" && !external) chunks.add(path);
     }
   }
 });
@@ -49,14 +48,4 @@ it("loads only the MCP SDK, zod and a few small packages at the start", FULL, ()
     (file) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1] ?? [],
   );
   expect(new Set(packages)).toEqual(new Set(LOADED_AT_START));
-});
-
-it("loads zod's messages in English alone", FULL, () => {
-  const locales = [...files].flatMap((file) => /zod\/.*locales\/(.+)\.js$/.exec(file)?.[1] ?? []);
-  expect(locales.filter((name) => name !== "index")).toEqual(["en"]);
-});
-
-it("loads Node's HTTP modules only for a request", FULL, () => {
-  expect(nodeModules).toContain("node:fs");
-  expect([...nodeModules].filter((name) => /^(?:node:)?(?:http|tls)/.test(name))).toEqual([]);
 });

@@ -10,18 +10,6 @@ import { keepReachable } from "./prune.mjs";
 const DEFINE_REQUIRE =
   'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
 
-// jira.js imports zod as `{ z }`, for which esbuild keeps all of it. Its translations, 260 KB that
-// nothing selects, would be read at every start.
-/** @type {import("esbuild").Plugin} */
-const ENGLISH_ZOD = {
-  name: "english-zod",
-  setup(bundler) {
-    bundler.onLoad({ filter: /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    }));
-  },
-};
-
 /** @satisfies {import("esbuild").BuildOptions} */
 export const BUNDLE_OPTIONS = {
   bundle: true,
@@ -34,7 +22,6 @@ export const BUNDLE_OPTIONS = {
   tsconfig: fileURLToPath(new URL("../../tsconfig.json", import.meta.url)),
   mainFields: ["module", "main"],
   banner: { js: DEFINE_REQUIRE },
-  plugins: [ENGLISH_ZOD],
   legalComments: "none",
   metafile: true,
 };

@@ -1,5 +1,7 @@
-import type { Agent, request as httpRequest, IncomingMessage } from "node:http";
+import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from "node:http";
+import { Agent as HttpsAgent, request as httpsRequest } from "node:https";
 import { pipeline, type Readable } from "node:stream";
+import { createUnzip } from "node:zlib";
 import { getProxyForUrl } from "proxy-from-env";
 import { currentScope } from "../call/call.ts";
 import { errorCode, FaultlineError, isErrorOfKind, messageOf } from "../errors.ts";
@@ -65,8 +67,6 @@ const USER_AGENT = "faultline-mcp";
 const BROKEN_CONNECTION = /^(?:ECONN(?:RESET|REFUSED|ABORTED)|EPIPE|ETIMEDOUT|EAI_AGAIN)$/;
 
 async function exchange(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
-  // Node's network modules load on the first request, since a server's start needs none of them.
-  const { createUnzip } = await import("node:zlib");
   const route = await routeTo(request.url);
   try {
     signal.throwIfAborted();
@@ -93,9 +93,10 @@ async function exchange(request: HttpRequest, signal: AbortSignal): Promise<Http
 
 function open(
   { method, url, headers, body }: HttpRequest,
-  { agent, send }: Route,
+  { agent }: Route,
   signal: AbortSignal,
 ): Promise<IncomingMessage> {
+  const send = url.protocol === "https:" ? httpsRequest : httpRequest;
   return new Promise((resolve, reject) => {
     // A request that still waits for its proxy has no socket, and reports no abort by itself.
     const onAbort = (): void => reject(signal.reason);
@@ -171,9 +172,8 @@ function explain(error: unknown, { description }: Route, signal: AbortSignal): u
   );
 }
 
-interface Route {
-  agent: Agent;
-  send: typeof httpRequest;
+export interface Route {
+  agent: HttpAgent;
   /** The host, and the proxy if there is one, for errors. */
   description: string;
 }
@@ -181,19 +181,15 @@ interface Route {
 // Idle sockets close before most servers would close them under us.
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
 
-const agents = new Map<string, Agent>();
+const agents = new Map<string, HttpAgent>();
 
 /** Honours `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. Loopback is never sent to a proxy. */
 async function routeTo(url: URL): Promise<Route> {
   const proxy = isLoopback(url) ? undefined : proxyFor(url);
-  const secure = url.protocol === "https:";
-  const protocol = secure ? await import("node:https") : await import("node:http");
   const key = `${url.protocol} ${proxy}`;
-  const agent =
-    agents.get(key) ?? (proxy ? await proxyAgent(secure, proxy) : new protocol.Agent(KEEP_ALIVE));
+  const agent = agents.get(key) ?? (await createAgent(url.protocol === "https:", proxy));
   agents.set(key, agent);
-  const description = proxy ? `${url.host} through the proxy ${proxy.host}` : url.host;
-  return { agent, send: protocol.request, description };
+  return { agent, description: proxy ? `${url.host} through the proxy ${proxy.host}` : url.host };
 }
 
 function proxyFor(url: URL): URL | undefined {
@@ -206,7 +202,8 @@ function proxyFor(url: URL): URL | undefined {
   );
 }
 
-async function proxyAgent(secure: boolean, proxy: URL): Promise<Agent> {
+async function createAgent(secure: boolean, proxy: URL | undefined): Promise<HttpAgent> {
+  if (!proxy) return secure ? new HttpsAgent(KEEP_ALIVE) : new HttpAgent(KEEP_ALIVE);
   return secure
     ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, KEEP_ALIVE)
     : new (await import("http-proxy-agent")).HttpProxyAgent(proxy, KEEP_ALIVE);

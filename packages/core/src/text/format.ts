@@ -1,11 +1,13 @@
-const PLAIN_NUMBER = /^(-?\d{1,21})(\.\d{1,20})?$/;
+/** Made on first use: Intl takes some 20 ms and 7 MB to load, which a start has no need of. */
+let numbers: Intl.NumberFormat | undefined;
 
 /** `1,234.5`, never rounded. */
 export function formatNumber(value: number): string {
-  const [, whole, fraction = ""] = PLAIN_NUMBER.exec(String(value)) ?? [];
-  if (whole) return whole.replace(/\B(?=(?:\d{3}){1,7}$)/g, ",") + fraction;
-  // Only for the likes of 1e-7: a process's first use of Intl costs some 20 ms and 7 MB.
-  return value.toLocaleString("en-US", { maximumFractionDigits: 20, signDisplay: "negative" });
+  numbers ??= new Intl.NumberFormat("en-US", {
+    maximumFractionDigits: 20,
+    signDisplay: "negative",
+  });
+  return numbers.format(value);
 }
 
 /** `1 event`, `1,234 events`. */

@@ -1,4 +1,5 @@
 import { pipeline, Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
 import { type Call, code, FaultlineError, formatNumber } from "@faultline-mcp/core";
 import { type ByteCache, decodeText, errorCode, formatBytes } from "@faultline-mcp/core/internal";
 import type { JiraApi } from "../client/api.ts";
@@ -143,7 +144,6 @@ async function* storedBytes(
 }
 
 async function* unpacked(packed: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
-  const { createGunzip } = await import("node:zlib");
   try {
     yield* pipeline(Readable.from(packed), createGunzip({ chunkSize: MB / 4 }), () => undefined);
   } catch (error) {
