@@ -9,7 +9,7 @@ const json = forSuite(() => connect(servers, { args: [...EVERY_SERVER, "--output
 const found = async (query) =>
   (await json().json("find_tools", { query })).tools.map(({ name }) => name);
 
-it.each(["development", "further"])(
+it.each(["held-out", "development", "further"])(
   "has the tool in its first three for nine in ten of the %s requests",
   async (set) => {
     const requests = JSON.parse(readFileSync(new URL(`requests/${set}.json`, import.meta.url)));
