@@ -22,6 +22,7 @@ export { mapConcurrently } from "./http/quota.ts";
 export { statusError } from "./http/reply.ts";
 export { retryAfterMs } from "./http/retry.ts";
 export { ReplyTooLarge } from "./http/transport.ts";
+export { paragraphWithCall } from "./output/blocks.ts";
 export { groupByPattern } from "./patterns/find-patterns.ts";
 export { type Execution, execute } from "./pipeline/execute.ts";
 export { callsFollowing, followWith, withoutStackTrace } from "./pipeline/next-steps.ts";

@@ -1,4 +1,4 @@
-import type { Arguments } from "../call/call.ts";
+import { type Arguments, formatCall, type ToolCall } from "../call/call.ts";
 import { describeKind, type Failure } from "../errors.ts";
 import { oneLine } from "../text/format.ts";
 
@@ -11,6 +11,8 @@ export interface Continuation {
 export interface TextBlock {
   kind: "text";
   text: string;
+  /** A call that the text spells out, and that a caller may have to make in another way. */
+  call?: ToolCall;
 }
 
 export interface QuoteBlock extends QuoteOptions {
@@ -83,6 +85,13 @@ export function section(title: string, blocks: Blocks, level: 2 | 3 = 2): Block[
 /** Our own words, on one line. Longer text from elsewhere belongs in `quote`. */
 export function paragraph(text: string): Block {
   return { kind: "text", text: oneLine(text) };
+}
+
+/** Our own words, which end in a call to make. */
+export function paragraphWithCall(lead: string, { tool, arguments: args }: Continuation): Block {
+  if (tool === undefined) return paragraph(`${lead} repeat this call with ${JSON.stringify(args)}`);
+  const call = { tool, arguments: args };
+  return { kind: "text", text: oneLine(`${lead} ${formatCall(call)}`), call };
 }
 
 export type Cell = string | number | boolean | null | undefined;

@@ -1,6 +1,7 @@
+import { formatCall } from "../call/call.ts";
 import { countOf, formatNumber } from "../text/format.ts";
 import { fence, normalizeLineEnds } from "../text/markdown.ts";
-import type { Block, Continuation, ListBlock, QuoteBlock } from "./blocks.ts";
+import type { Block, Continuation, ListBlock, QuoteBlock, TextBlock } from "./blocks.ts";
 import {
   type Continuations,
   cutMiddle,
@@ -55,9 +56,14 @@ class TextFitter {
   }
 
   #block(block: Block, available: number): string {
-    if (block.kind === "text") return this.#clip(block.text, available);
+    if (block.kind === "text") return this.#clip(this.#text(block), available);
     const budget = Math.min(available, block.maxChars ?? available);
     return block.kind === "list" ? this.#list(block, budget) : this.#quote(block, budget);
+  }
+
+  #text({ text, call }: TextBlock): string {
+    if (!call) return text;
+    return text.replace(formatCall(call), (direct) => this.#calls.describe(call) ?? direct);
   }
 
   #clip(text: string, budget: number, whole?: Continuation): string {

@@ -14,6 +14,7 @@ import {
   quotedLines,
   section,
 } from "@faultline-mcp/core";
+import { paragraphWithCall } from "@faultline-mcp/core/internal";
 import { payloadText } from "../payload/read.ts";
 import type { Sign, SuspiciousStep } from "../signs/sign.ts";
 import type { FailureOutcome } from "../tree/failures.ts";
@@ -26,7 +27,6 @@ import type {
   TraceOutline,
 } from "./data.ts";
 import {
-  callText,
   commas,
   describeStep,
   LATER_TRIES,
@@ -70,7 +70,7 @@ export function renderOutline(outline: TraceOutline, links: TraceLinks): Blocks 
     ];
   }
   const before = findingBlocks(outline, links);
-  const after = [slowest && paragraph(slowestText(slowest)), paragraph(openingHint(links))];
+  const after = [slowest && paragraph(slowestText(slowest)), openingHint(links)];
   const room = Math.max(OVERVIEW_CHARS - renderedChars([before, after]), FEWEST_ROW_CHARS);
   return [before, section("Steps", [rowBlocks(outline, links, room), after])];
 }
@@ -216,19 +216,18 @@ function rowBlocks(outline: TraceOutline, links: TraceLinks, room: number): Bloc
       more: !isOverview && next_offset !== null && links.page(next_offset),
       maxChars: isOverview ? room : undefined,
     }),
-    isOverview && next_offset !== null && paragraph(legend(outline, links.page(next_offset))),
+    isOverview && next_offset !== null && legend(outline, links.page(next_offset)),
   ];
 }
 
-function legend({ rows, totals, wrappers_folded }: TraceOutline, unfolded: Continuation): string {
-  return [
+function legend({ rows, totals, wrappers_folded }: TraceOutline, unfolded: Continuation): Blocks {
+  const sentences = [
     wrappers_folded && `Left out: ${countOf(wrappers_folded, "framework wrapper")}.`,
     rows.some(({ count }) => count > 1) && "×N sums N like steps and has the first one's id.",
     rows.some(({ hidden }) => hidden) && "(+…) sums the steps beneath that have no row.",
-    `All ${countOf(totals.steps, "step")}, unfolded: ${callText(unfolded)}`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+    `All ${countOf(totals.steps, "step")}, unfolded:`,
+  ];
+  return paragraphWithCall(sentences.filter(Boolean).join(" "), unfolded);
 }
 
 function slowestText({ path, step, own_ms }: SlowestPath): string {

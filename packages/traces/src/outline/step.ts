@@ -145,6 +145,6 @@ function childBlocks({ children, offset, next_offset }: OpenedStep, links: Trace
       resume: (_row, index) => links.page(offset + index),
       more: next_offset !== null && links.page(next_offset),
     }),
-    paragraph(openingHint(links)),
+    openingHint(links),
   ];
 }

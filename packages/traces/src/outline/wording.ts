@@ -10,6 +10,7 @@ import {
   quote,
   section,
 } from "@faultline-mcp/core";
+import { paragraphWithCall } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
 import { payloadText, type StepPayload } from "../payload/read.ts";
 import { type LaterTry, SIGNS, type SuspiciousStep } from "../signs/sign.ts";
@@ -116,17 +117,12 @@ export function payloadSection(
   if (!payload) return undefined;
   return section(title, [
     quote(payloadText(payload), { whole, maxChars, madeFrom: payload.messages }),
-    payload.shortened && paragraph(`Shortened. All of it: ${callText(whole)}`),
+    payload.shortened && paragraphWithCall("Shortened. All of it:", whole),
   ]);
 }
 
-export function openingHint(links: TraceLinks): string {
-  return `Open a step by the id after ${code("#")}: ${callText(links.step("ID"))}`;
-}
-
-export function callText({ tool, arguments: args }: Continuation): string {
-  const json = JSON.stringify(args);
-  return tool ? `${tool}(${json})` : `repeat this call with ${json}`;
+export function openingHint(links: TraceLinks): Blocks {
+  return paragraphWithCall(`Open a step by the id after ${code("#")}:`, links.step("ID"));
 }
 
 /** About how many characters some blocks take when they are not cut to a budget. */
