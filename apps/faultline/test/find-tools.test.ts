@@ -52,3 +52,11 @@ it("says so when the best fit is off, or nothing fits", async () => {
   );
   expect(await client.text("find_tools", { query: "zzyzx ???" })).toMatch(/^No tool matches/);
 });
+
+it("offers no tool that has only a stray word in common", async () => {
+  const args = ["--servers", "aws-ecs,aws-lambda", "--output", "json"];
+  const client = forTest(await connect(servers, { args }));
+  const { tools, off } = await client.json("find_tools", { query: "set a breakpoint" });
+  expect(off[0]).toMatchObject({ name: "set_breakpoint", how_to_turn_on: "Add pdb to --servers." });
+  expect(tools.filter(({ server }) => server !== "faultline")).toEqual([]);
+});

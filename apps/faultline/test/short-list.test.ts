@@ -241,6 +241,20 @@ describe("a result that names an unlisted tool", () => {
     expect(text).not.toContain("such as list_models");
   });
 
+  it("writes a call within a sentence as a call_tool, which works", async () => {
+    const traceId = "4bf92f3577b34da6a3ce929d0e0e4736";
+    world().langfuse.store.addTrace({
+      id: traceId,
+      name: "agent",
+      children: [{ id: "step-1", name: "plan" }],
+    });
+    const client = await open();
+    const outline = await client.text("get_trace_detail", { traceId });
+    const [[tool, args]] = callsIn(/^Open a step .*/m.exec(outline)[0].replace("ID", "step-1"));
+    expect([tool, args.name]).toEqual(["call_tool", "get_observation_detail"]);
+    expect(await client.text(tool, args)).toContain("plan");
+  });
+
   describe("from investigate", () => {
     const clue = "OPS-404";
     const unreadable = ownTool("read_own_ticket", {

@@ -15,6 +15,8 @@ const NAMED_SERVER_WEIGHT = 2;
 const SERVICE_TERM_WEIGHT = 0.4;
 /** A tool that follows a clue in the request gains this share of the best score. */
 const CLUE_SHARE = 0.4;
+/** Below this share of the best score, a tool only has a stray word in common with the request. */
+const WEAKEST_SHARE = 0.2;
 
 interface Index {
   terms: Terms;
@@ -48,7 +50,6 @@ export async function rankTools(toolbox: Toolbox, request: string): Promise<Tool
   const words = query.toLowerCase().split(/\W+/);
 
   const scoreOf = ({ tool, instance }: ToolEntry): number => {
-    if (tool.name.includes("_") && words.includes(tool.name)) return Number.MAX_VALUE;
     const follows = !tool.findsChanges && clues.some((clue) => followWith(tool, clue));
     const score = (scores.get(tool.name) ?? 0) + (follows ? best * CLUE_SHARE : 0);
     // The umbrella's own tools work across all services.
@@ -57,11 +58,12 @@ export async function rankTools(toolbox: Toolbox, request: string): Promise<Tool
       : named.includes(instance.server.name);
     return isNamed ? score * NAMED_SERVER_WEIGHT : score;
   };
-  return entries
-    .map((entry) => ({ entry, score: scoreOf(entry) }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .map(({ entry }) => entry);
+  const scored = entries.map((entry) => ({ entry, score: scoreOf(entry) }));
+  const floor = Math.max(...scored.map(({ score }) => score)) * WEAKEST_SHARE;
+  const fitting = scored.filter(({ score }) => score > floor).sort((a, b) => b.score - a.score);
+  // A name without an underscore is also an ordinary word.
+  const byName = entries.filter(({ tool }) => tool.name.includes("_") && words.includes(tool.name));
+  return [...new Set([...byName, ...fitting.map(({ entry }) => entry)])];
 }
 
 async function buildIndex(entries: readonly ToolEntry[]): Promise<Index> {
