@@ -7,7 +7,7 @@ import {
   parseConsoleLink,
 } from "@faultline-mcp/clues";
 import { attempt, type Call, code, type Failure, FaultlineError } from "@faultline-mcp/core";
-import { SECOND } from "@faultline-mcp/core/internal";
+import { SECOND, withDeadline } from "@faultline-mcp/core/internal";
 import * as z from "zod";
 import type { Aws } from "../aws.ts";
 import type { LogEvent } from "../logs/events.ts";
@@ -115,9 +115,13 @@ export async function locateLogs(aws: Aws, call: Call, place: LambdaChoice): Pro
   const logs = await aws.clientFor(cloudWatchLogs, call, place, [named]);
   const groupNamed = (name: string): Promise<LogGroupRef> =>
     preferName(logs, call, { name, account: named.account });
-  // Most functions log to their default group, so its account is checked meanwhile.
+  // Most functions log to their default group, so its account is checked meanwhile, and a slow
+  // Lambda leaves time to read it.
+  const patience = { signal: call.signal, timeoutMs: call.remainingMs() / 3 };
   const [configured, usual] = await Promise.all([
-    attempt(() => readConfiguration(aws, call, logs.target, named)),
+    attempt(() =>
+      withDeadline(patience, (brief) => readConfiguration(aws, brief, logs.target, named)),
+    ),
     groupNamed(defaultGroupOf(named.name)),
   ]);
   const {
