@@ -43,7 +43,7 @@ const NAME_IN_ARN: Record<string, RegExp> = {
   dynamodb: /^table\/([^/]+)/,
   apigateway: /^\/\w+\/([^/]+)/,
   elasticloadbalancing: /^[\w-]+\/(?:(?:app|net|gwy)\/)?([^/]+)/,
-  events: /([^/]+)$/,
+  events: /(?:^|\/)([^/]+)$/,
   // A subscription's ARN is its topic's and an id.
   sns: /^([^:]+)/,
   logs: /^log-group:([^:]+)/,

@@ -11,7 +11,7 @@ import { isGuess, lineage, type Node, showsTrouble } from "./tree.ts";
 const ROOM = { cause: 900, others: 900, each: 700 };
 /** The timeline needs no more of an id than tells it from others: its link has the whole. */
 const LONG_ID = /\b([0-9a-f]{8})[0-9a-f-]{24,28}\b/g;
-const TOLD_ONSET = /(?:, starting at| since|(?<=\brose .*) at) (\d{4}-[\d-]+T[\d:.]+Z)/g;
+const TOLD_ONSET = /(?:, starting at| since|(?<=\brose .{0,200}) at) (\d{4}-[\d-]+T[\d:.]+Z)/g;
 const MAX_STEPS = 40;
 const MAX_STEPS_OFF_CAUSE = 12;
 
@@ -61,10 +61,14 @@ export function chainOf(
 
 /** The report opens with the onset, so a figure that moved in that minute need not repeat it. */
 function withoutOnset(summary: string, onset: string | undefined): string {
-  const toMinute = (time: string): number => Math.floor(Date.parse(time) / MINUTE);
   return summary.replace(TOLD_ONSET, (phrase, time: string) =>
-    onset && toMinute(time) === toMinute(onset) ? "" : phrase,
+    isAtOnset(time, onset) ? "" : phrase,
   );
+}
+
+export function isAtOnset(time: string, onset: string | undefined): boolean {
+  const toMinute = (each: string): number => Math.floor(Date.parse(each) / MINUTE);
+  return onset !== undefined && toMinute(time) === toMinute(onset);
 }
 
 /** What only one role of finding has, as fields of its link and as lines to show. */

@@ -12,6 +12,7 @@ import {
 } from "@faultline-mcp/core";
 import { formatCall, groupBy } from "@faultline-mcp/core/internal";
 import { uniqBy } from "es-toolkit";
+import { isAtOnset } from "./chain.ts";
 import { clipSummary, showsError } from "./excerpt.ts";
 import type {
   Candidate,
@@ -104,7 +105,7 @@ export function describeChange({ summary, when, guess }: NearbyChange): string {
 
 /** The way to the cause and to other failures. Without a cause, all that was read. */
 function chainSection(report: Investigation, opening: (string | undefined)[]): Blocks {
-  const { cause, chain, other_failures: others, possibly_deeper: deeper, verdict } = report;
+  const { cause, chain, other_failures: others, possibly_deeper: deeper } = report;
   const wayTo = (id: number | null | undefined): ChainLink[] => {
     const link = chain.find((each) => each.id === id);
     return link ? [...wayTo(link.parent), link] : [];
@@ -130,7 +131,7 @@ function chainSection(report: Investigation, opening: (string | undefined)[]): B
         ? `The ${cause.is_symptom ? "symptom" : "cause"}.`
         : "As counted above.";
     return [
-      paragraph(`**[${link.id}]** ${isAbove ? named : summary} (${origin(link, verdict)})`),
+      paragraph(`**[${link.id}]** ${isAbove ? named : summary} (${origin(link, report)})`),
       quote(lines.get(link)?.join("\n")),
     ];
   };
@@ -143,12 +144,13 @@ function chainSection(report: Investigation, opening: (string | undefined)[]): B
   ]);
 }
 
-function origin(link: ChainLink, verdict: string): string {
+function origin(link: ChainLink, { verdict, onset }: Investigation): string {
   const { parent, tool, why, time, summary, certainty } = link;
   const guess = link.guess?.replace(/\.$/, "");
   const doubt = guess && !verdict.includes(guess) && guess !== "reached through a guess";
   const sureness = certainty === "guess" ? "Guess" : link.role === "report" ? "Reported" : "Fact";
-  const when = time && link.role === "failure" && !summary.includes(time) ? `, at ${time}` : "";
+  const isNews = time && !summary.includes(time) && !isAtOnset(time, onset);
+  const when = isNews && link.role === "failure" ? `, at ${time}` : "";
   const from = parent === null ? "" : `from [${parent}], `;
   return `${tool}${when}; ${from}${why}. ${sureness}${doubt ? `: ${guess}` : ""}.`;
 }
