@@ -138,7 +138,7 @@ const traceStep = z.union([
     line: z.int(),
     code: z.string().optional(),
     changed: z.array(variable),
-    yielded: z.string().optional(),
+    yielded: z.array(z.string()).optional(),
     raised: z.string().optional(),
   }),
   z.object({ skipped_lines: z.int(), changed: z.array(variable) }),
@@ -161,6 +161,8 @@ export const recordedCall = nestedCall.extend({
   /** In the order in which the calls ended. */
   number: z.int().optional(),
   test: z.string().optional(),
+  /** The condition raised this, so the call may not be one that was meant. */
+  condition_error: z.string().optional(),
   /** Some of its calls of itself, at any depth, in the order in which they began. */
   nested: z.array(nestedCall).optional(),
   nested_count: z.int().optional(),
@@ -189,6 +191,8 @@ export type ProgramState =
       threads?: Thread[];
       /** The process has yet to load the debugger. */
       attaching?: boolean;
+      /** The child whose stop was being shown, and which has since been killed. */
+      lost_pid?: number;
     }
   | { status: "waiting_for_input"; prompt: string }
   | Ending;

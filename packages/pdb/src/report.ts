@@ -44,6 +44,8 @@ export interface CallTrace extends NewOutput, Pick<SessionFacts, "target" | "cwd
   /** The failure that ended the run, its exit, or `running` if `wait_seconds` ran out. */
   outcome: ProgramState;
   wait_seconds: number;
+  /** If no file of the project defines the function: the nearest names that are defined. */
+  defined_nearby?: string[] | undefined;
 }
 
 /** The other results of tools that usually give a report. */
@@ -99,4 +101,12 @@ export function nextCalls(report: DebugReport | NoReport): ToolCall[] {
   return report.threads || report.attaching
     ? [wait]
     : [{ tool: "pause_debug", arguments: { session_id } }, wait];
+}
+
+/** A server such as gunicorn kills a worker that stays at a stop for too long. */
+export function describeLoss(state: ProgramState): string {
+  const pid = state.status === "running" && state.lost_pid;
+  return pid
+    ? `Process ${pid} ended while it was stopped. Its parent may have a time limit for it. `
+    : "";
 }

@@ -11,6 +11,7 @@ import { LocalDebugger } from "./local/local-debugger.ts";
 import type { Breakpoint, ProgramState, Stop, TestId } from "./model.ts";
 import {
   type DebugReport,
+  describeLoss,
   isStepWithin,
   type NewOutput,
   type SessionFacts,
@@ -91,8 +92,9 @@ export class DebugSession {
 
   /** Throws, with what to do, unless the program is at a stop. */
   async requireStop(call: Call): Promise<void> {
-    const { status } = await this.#debugger.settled(call, 0);
-    if (status !== "stopped") throw new FaultlineError("invalid_input", NOT_STOPPED[status]);
+    const state = await this.#debugger.settled(call, 0);
+    if (state.status === "stopped") return;
+    throw new FaultlineError("invalid_input", describeLoss(state) + NOT_STOPPED[state.status]);
   }
 
   async requireAlive(call: Call): Promise<void> {

@@ -118,7 +118,9 @@ describeOnPythons("a watch", (python) => {
     const programs = await Programs.on(python);
     programs.write("watched.py", WATCHED);
     await programs.call("set_breakpoint", { watch: "steps", function: "main" });
+    await programs.call("set_breakpoint", { watch: "cart.totl" });
     const stop = stopOf(await programs.run("watched.py"));
     expect(stop.watched).toMatchObject({ after: { name: "steps", value: "1" }, line: 12 });
+    expect((await programs.send("c")).output).toContain("could never be evaluated: AttributeError");
   });
 });

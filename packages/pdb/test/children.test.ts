@@ -87,6 +87,17 @@ describeOnPythons("child processes", (python) => {
     await expect.poll(() => isAlive(pid)).toBe(false);
   });
 
+  it("are missed by name if they die at a stop", async () => {
+    const programs = await Programs.on(python);
+    programs.write("daemon.py", DAEMON);
+    const { pid = Number.NaN } = stopOf(
+      await programs.run("daemon.py", { breakpoints: ["serve"] }),
+    );
+    process.kill(pid, "SIGKILL");
+    await expect.poll(() => programs.call("get_debug_status")).toMatchObject({ lost_pid: pid });
+    expect(await programs.refusal("p 1")).toContain(`Process ${pid} ended while it was stopped`);
+  });
+
   it("show the user's frame of a pool's traceback", async () => {
     const programs = await Programs.on(python);
     programs.write("workers.py", POOL);

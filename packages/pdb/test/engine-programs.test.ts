@@ -152,6 +152,7 @@ describeOnCondaPythons("pytest", (python) => {
       expect(functionsOf(inside)).toEqual(["test_mean", "mean"]);
       expect(inside.test).toEqual({
         id: "test_failing.py::test_mean",
+        runner: "pytest",
         captured_output: "captured text\n",
       });
       const failure = await programs.move("c");

@@ -160,6 +160,25 @@ describeOnFrameworks("real frameworks", (python) => {
     await expect.poll(() => isAlive(pidIn(text))).toBe(false);
   });
 
+  it("sees a cell of an array or a frame change, and nothing else", slow, async () => {
+    const { run, send, client } = await open(`import numpy, pandas
+
+def clean(frame, grid):
+    rows = len(frame)
+    grid[25] = 9
+    frame["price"] = frame["price"].fillna(0)
+
+days = pandas.date_range("2020-01-01", periods=8)
+clean(pandas.DataFrame({"day": days, "price": [1.0] * 7 + [None]}), numpy.zeros(30))
+`);
+    await run({ breakpoints: ["4"], wait_seconds: 40 });
+    for (const watch of ["frame", "grid"]) await client.text("set_breakpoint", { watch });
+    expect(await send("c")).toMatch(/^`grid` changed.* by main.py:5\./);
+    expect(await send("c")).toMatch(/^`frame` changed.* by main.py:6\./);
+    const traced = await client.text("trace_call", { function: "clean", wait_seconds: 40 });
+    expect(traced).toMatch(/# rows = 8\n.*# grid\[25\] = 9.0\n.*# frame\['price'\].*0\.0\)?\n/);
+  });
+
   it("traces a click command", slow, async () => {
     const { client, main } = await open(CLICK);
     const text = await client.text("trace_call", { function: "share", file_path: main, args: "0" });

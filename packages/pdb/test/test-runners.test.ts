@@ -115,6 +115,21 @@ describeOnCondaPythons("pytest", (python) => {
     expect((await programs.call("restart_debug")).output).toContain("2 passed");
   });
 
+  it("reruns a test's other cases if its id was made up anew", async () => {
+    const programs = await Programs.on(python);
+    const marked = '@pytest.mark.parametrize("key", [uuid.uuid4().hex])\ndef test_fails(key)';
+    programs.write(
+      "test_b.py",
+      `import pytest, uuid\n${FUNCTIONS.replace("def test_fails()", marked)}`,
+    );
+    await programs.run("test_b.py");
+    const again = await programs.call("restart_debug", { breakpoints: ["double"] });
+    expect([localsOf(stopOf(again)).n, again.output]).toEqual([
+      "5",
+      expect.stringContaining("other cases"),
+    ]);
+  });
+
   it.each([
     ["test_b.py", "import os\nimport no_such_module\n", "ModuleNotFoundError"],
     ["test_b.py", "import os\ndef test(:\n", "SyntaxError"],

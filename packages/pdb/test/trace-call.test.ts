@@ -84,7 +84,7 @@ describeOnPythons("trace_call", (python) => {
     expect(endless.calls[0]?.steps.length).toBeLessThan(20);
 
     const [evens] = (await trace("evens", "list(evens(2))")).calls;
-    expect(evens?.steps).toContainEqual(expect.objectContaining({ yielded: "10" }));
+    expect(evens?.steps).toContainEqual(expect.objectContaining({ yielded: ["10"] }));
     expect(JSON.stringify(evens?.steps)).toContain('"raised":"ZeroDivisionError');
 
     const chosen = await trace("gcd", "[gcd(n,0)for(n)in(1,2,3)]", { condition: "a < 3" });
@@ -113,4 +113,49 @@ it("folds any steps within the limit, losing no line from the count and no final
     ),
     { seed: 7, numRuns: 100 },
   );
+});
+
+const LARGE = `from collections import namedtuple
+
+class Base:
+    def run(self, size):
+        table = [[0] * size for _ in range(3)]
+        seen, flags, text = set(range(size)), bytearray(size), "a" * size
+        sql = "SELECT id, name, price FROM products WHERE price > 0 AND stock > 0 AND visible"
+        table[1][30] = 5
+        seen.add(500)
+        flags[90] = 1
+        text = text[:70] + "b" + text[71:]
+        sql += " AND owner_id = 7"
+        return namedtuple("Page", "items")(5)
+
+class Sub(Base):
+    pass
+
+Base().run(100)
+Sub().run(300)
+`;
+
+it("shows the part of a large value that changed, in a method that is inherited", async () => {
+  const { main, client } = await workspace(LARGE);
+  const text = await client.text("trace_call", { function: "Sub.run", file_path: main });
+  expect(text).toMatch(/called 1 time.*size=300\) returned Page\(items=5\)/s);
+  for (const change of [
+    "table[1][30] = 5",
+    "seen = {…, 500}",
+    "flags[90] = 1",
+    "text[70:71] = 'b'",
+  ]) {
+    expect(text).toContain(`# ${change}`);
+  }
+  expect(text).toMatch(/# sql\[\d+:\] = '.* AND owner_id = 7'/);
+  expect(text.length).toBeLessThan(2500);
+});
+
+it("tells a misspelt function or condition from no call", async () => {
+  const { main, client } = await workspace(LARGE);
+  const misspelt = await client.text("trace_call", { function: "Base.runn", file_path: main });
+  expect(misspelt).toContain("No file of the project defines it. Did you mean run?");
+  const input = { function: "run", file_path: main, condition: "sise > 1" };
+  expect(await client.error("trace_call", input)).toContain("NameError: name 'sise'");
 });

@@ -46,6 +46,7 @@ export class LocalDebugger implements Debugger {
   readonly #state = new RunState();
   readonly #finished: Promise<void>;
   #first: Engine | undefined;
+  #lostPid: number | undefined;
 
   constructor(
     debuggee: Debuggee,
@@ -95,8 +96,9 @@ export class LocalDebugger implements Debugger {
       canDump && file ? await dumpStacks(call, { pid: pausing.pid, file }) : undefined;
     await readPendingData();
     const state = this.#state.current;
+    if (state.status === "stopped") this.#lostPid = undefined;
     if (state.status !== "running") return state;
-    return this.#first ? { ...state, ...(threads && { threads }) } : { ...state, attaching: true };
+    return { ...state, threads, attaching: !this.#first || undefined, lost_pid: this.#lostPid };
   }
 
   async command(call: Call, text: string): Promise<CommandOutcome> {
@@ -176,6 +178,7 @@ export class LocalDebugger implements Debugger {
     this.#engines.add(engine);
     void engine.closed.then(() => {
       this.#engines.delete(engine);
+      if (this.#state.shown === engine) this.#lostPid = engine.pid;
       this.#state.resume(engine);
     });
     const { stopOnEntry, onlyTest, recording } = this.#options;

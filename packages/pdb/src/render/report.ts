@@ -1,6 +1,6 @@
 import { type Blocks, code, countOf, paragraph, quote } from "@faultline-mcp/core";
 import type { ProgramState } from "../model.ts";
-import type { DebugReport, NewOutput, SessionFacts } from "../report.ts";
+import { type DebugReport, describeLoss, type NewOutput, type SessionFacts } from "../report.ts";
 import { breakpointList } from "./breakpoints.ts";
 import { stopDetails, stopHeadline, threadsOf } from "./stop.ts";
 
@@ -61,7 +61,7 @@ export function headlineOf(report: ProgramState & Pick<SessionFacts, "cwd">): st
       if (report.attaching) return STILL_ATTACHING;
       return report.threads
         ? "The program has not stopped: it is in a call that cannot be interrupted, and pauses when that returns."
-        : "The program is running.";
+        : `${describeLoss(report)}The program is running.`;
     case "waiting_for_input": {
       const prompt = report.prompt.trim() ? ` at ${code(report.prompt)}` : "";
       return `The program is waiting for input${prompt}. Answer with send_program_input.`;

@@ -13,7 +13,8 @@ export function stopHeadline(stop: Stop, cwd: string | undefined): string {
   const where = `${formatLocation(stop.frame, cwd)} in ${code(stop.frame.function)}`;
   const returned = stop.return_value ? ` with ${code(stop.return_value)}` : "";
   const rest = `${surroundingsOf(stop)}${returned}.${escapeOf(stop)}`;
-  if (stop.watched) return `${watchedChange(stop.watched, cwd)} Stopped at ${where}${rest}`;
+  if (stop.watched)
+    return `${watchedChange(stop.watched, cwd)} ${stop.return_value ? "Returning" : "Stopped"} at ${where}${rest}`;
   const origin = stop.worker_stack?.at(-1) ?? describeOrigin(stop);
   if (!origin) return `${whatHappened(stop)} at ${where}${rest}`;
   return `${whatHappened(stop)} at ${formatLocation(origin, cwd)}${rest} Selected frame: ${where}.`;

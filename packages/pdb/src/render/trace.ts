@@ -1,4 +1,12 @@
-import { abbreviate, type Blocks, code, countOf, paragraph, quote } from "@faultline-mcp/core";
+import {
+  abbreviate,
+  type Blocks,
+  code,
+  countOf,
+  didYouMean,
+  paragraph,
+  quote,
+} from "@faultline-mcp/core";
 import type { NestedCall, RecordedCall, TraceStep, Variable } from "../model.ts";
 import type { CallTrace } from "../report.ts";
 import { formatLocation } from "./paths.ts";
@@ -29,13 +37,23 @@ function summaryOf(trace: CallTrace): string {
   const run = only_test ? `the failed test ${code(only_test)}` : target;
   const when = condition ? ` with ${code(condition)}` : "";
   const [latest] = calls;
-  if (!latest) return `${code(trace.function)} was not called${when} in ${run}.`;
+  if (!latest)
+    return `${code(trace.function)} was not called${when} in ${run}.${unknownName(trace)}`;
   const shown = calls.length < total ? `The last ${calls.length}, latest first.` : "Latest first.";
   const place = formatLocation(latest, cwd);
   return `${code(trace.function)} (${place}) was called ${countOf(total, "time")}${when} in ${run}.${total > 1 ? ` ${shown}` : ""}`;
 }
 
-function endingOf({ outcome, cwd, wait_seconds }: CallTrace): string {
+function unknownName({ function: name, defined_nearby: near }: CallTrace): string {
+  return near
+    ? ` No file of the project defines it.${didYouMean(name.split(".").at(-1) ?? name, near)}`
+    : "";
+}
+
+function endingOf({ outcome, cwd, wait_seconds, only_test }: CallTrace): string {
+  if (only_test && outcome.status === "exited" && outcome.exit_code === 0) {
+    return "It passed this time. If it fails only after other tests, give all_tests: true.";
+  }
   if (outcome.status !== "running") return headlineOf({ ...outcome, cwd });
   return `The program was still running after ${wait_seconds} s, and was ended. Recording slows the function down.`;
 }
@@ -45,6 +63,7 @@ function linesOfCall(call: RecordedCall, trace: CallTrace, seen: Set<string>): s
   const failed = trace.outcome.status === "stopped" ? trace.outcome.stop.test?.id : undefined;
   const notes = [
     test && test !== (failed ?? trace.only_test) && `in ${test}`,
+    call.condition_error && `the condition raised ${call.condition_error}`,
     call.file !== trace.calls[0]?.file && `at ${formatLocation(call, trace.cwd)}`,
   ].filter(Boolean);
   const left = nested_count > nested.length ? `, of which the first and the last` : "";
@@ -82,7 +101,7 @@ function effectsOf(step: TraceStep): string {
   const { yielded, raised } = "line" in step ? step : {};
   return [
     changesOf(step.changed),
-    yielded !== undefined && `yielded ${yielded}`,
+    yielded && `yielded ${yielded.join(", ")}`,
     raised && `raised ${abbreviate(raised, 120)}`,
   ]
     .filter(Boolean)

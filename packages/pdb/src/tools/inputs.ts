@@ -25,7 +25,7 @@ export const locationInput = {
   function: z
     .string()
     .optional()
-    .describe("In place of a line: name, Class.method, or module.name for a library's."),
+    .describe("Or a name, Class.method, or module.name for a library's."),
 };
 
 export const processId = z.int().min(1).max(2_147_483_647);

@@ -23,10 +23,7 @@ export const setBreakpoint = defineTool({
   effect: "execute",
   input: {
     ...locationInput,
-    watch: z
-      .string()
-      .optional()
-      .describe("Stop wherever this expression changes. It needs no line."),
+    watch: z.string().optional().describe("Stop wherever this expression changes."),
     condition: z.string().optional().describe("A Python expression."),
     hit_count: z.int().min(1).max(1e12).optional().describe("Fire from this hit on."),
     log_message: z

@@ -13,6 +13,7 @@ import { renderTrace } from "../render/trace.ts";
 import type { CallTrace } from "../report.ts";
 import type { Sessions } from "../sessions.ts";
 import { localTarget, type Target } from "../targets.ts";
+import { namesNear } from "../trace/definitions.ts";
 import { record } from "../trace/record.ts";
 import { withinLines } from "../trace/select.ts";
 import { programInput, sessionId, waitSeconds } from "./inputs.ts";
@@ -21,6 +22,7 @@ const input = {
   function: z.string().describe("name, Class.method or file.py:name."),
   condition: z.string().optional().describe("Only calls whose arguments meet this."),
   ...programInput,
+  all_tests: z.boolean().default(false),
   limit: z.int().min(1).max(50).default(5),
   max_lines: z.int().min(10).max(400).default(45),
   wait_seconds: waitSeconds(),
@@ -30,7 +32,7 @@ const input = {
 export const traceCall = defineTool({
   name: "trace_call",
   description:
-    "Python debugger: see where a wrong value came from. Reruns the session's program or failed test, or one given as to start_debug, and returns the last calls of a function: arguments, each line with the locals it changed, and the result.",
+    "Python debugger: where a wrong value came from. Reruns the session's program or failed test, or one given as to start_debug, and returns the last calls of a function: arguments, each line with the locals it changed, and the result.",
   effect: "execute",
   input,
   async run(args, context: ToolContext<Sessions>): Promise<CallTrace> {
@@ -44,14 +46,21 @@ export const traceCall = defineTool({
       onlyTest,
       waitMs,
     });
+    const name = place.function ?? args.function;
+    if (calls[0]?.condition_error && calls.every((each) => each.condition_error)) {
+      throw invalid(
+        `The condition raised ${calls[0].condition_error}. It sees the arguments of ${name}.`,
+      );
+    }
     return {
-      function: place.function ?? args.function,
+      function: name,
       condition: place.condition,
       target: target.name,
       cwd: program.cwd,
       only_test: onlyTest?.id,
       total_calls: total,
       calls: withinLines(calls.slice(0, args.limit), args.max_lines),
+      defined_nearby: total === 0 ? await namesNear(name, program.root, context.signal) : undefined,
       outcome: withoutLocals(outcome),
       wait_seconds: Math.min(args.wait_seconds, Math.round((performance.now() - started) / SECOND)),
       output: output.text || undefined,
@@ -79,7 +88,7 @@ async function whatToRun(
     throw invalid("cwd, env and python go with file_path, module or use_pytest.");
   }
   if (args.args) return { program: { ...program, args: splitArguments(args.args) } };
-  return { program, onlyTest: session.failedTest };
+  return { program, onlyTest: args.all_tests ? undefined : session.failedTest };
 }
 
 function placeOf(args: ArgumentsOf<typeof input>, target: Target): NewBreakpoint {

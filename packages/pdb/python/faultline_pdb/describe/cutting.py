@@ -42,8 +42,11 @@ def shorten(text: str, limit: int) -> str:
 
 def quoted(value: str | bytes | bytearray, width: int) -> str:
     """Where no safe cut leaves anything to read, only the size is given."""
-    if len(value) <= width:
+    is_binary = not isinstance(value, str) and len(repr(value[:width])) > 2 * width
+    if len(value) <= width and not is_binary:
         return repr(value)
+    if is_binary:  # Each byte takes four characters, and none is part of a word.
+        return repr(value[: width // 4]) + "…"
     head = value[: width + WIDTH + _LONGEST_WORD + 1]
     text = head if isinstance(head, str) else head.decode("latin-1")
     for limit in (width, width + WIDTH):

@@ -11,7 +11,7 @@ from .cutting import WIDTH, cut_point, quoted, shorten
 from .doubles import Rehearsal, can_rehearse
 from .familiar import declared_fields, familiar_text
 from .limits import TimeLimit, within
-from .stored import inherited, owner_of, stored_attributes, type_name
+from .stored import MISSING, inherited, owner_of, stored_attributes, type_name
 from .table_text import TableText
 from .tables import Omitted, read_table
 from .trust import has_harmless_repr, is_installed
@@ -153,6 +153,8 @@ class Reprs:
             return None
         if self._asked:
             return self.guarded(repr, value)
+        if issubclass(type(value), tuple) and inherited(type(value), "_fields") is not MISSING:
+            return None  # Its repr hands itself to `%`, which a double cannot stand in for.
         if has_harmless_repr(value):
             # One written in Python may still wait for a lock.
             return self.guarded(repr, value) if type(method) is FunctionType else repr(value)

@@ -48,7 +48,7 @@ class Breakpoint:
             raise Refusal("A breakpoint needs a file and a line, or a function.")
 
     def line_in(self, code: CodeType) -> int | None:
-        if self.exception or self.watch or not self._is_about(code):
+        if self.exception or self.watch or not (self._is_about(code) or self._may_inherit(code)):
             return None
         return places.first_body_line(code) if self.function else self.line
 
@@ -61,6 +61,16 @@ class Breakpoint:
             return bool(is_meant) and places.is_named(code, self.function)
         return self.line is None or self.line in places.breakable_lines(code)
 
+    def _may_inherit(self, code: CodeType) -> bool:
+        """`Child.save` may be written in a base class. Only a call shows whether it is."""
+        *owners, name = (self.function or "").split(".")
+        return bool(owners) and name == code.co_name and code.co_argcount > 0
+
+    def is_meant(self, frame: FrameType) -> bool:
+        if self.watch or not self.function or self._is_about(frame.f_code):
+            return True
+        return places.is_inherited(frame, self.function)
+
     def hit(self, frame: FrameType, log: Callable[[str], None]) -> bool:
         """Whether to stop. A pass counts as a hit only if the condition holds."""
         if (
@@ -68,6 +78,8 @@ class Breakpoint:
             and not self.watch
             and frame.f_lasti in self._revisits_in(frame.f_code, self.line)
         ):
+            return False
+        if not self.is_meant(frame):
             return False
         try:
             if self._condition and not evaluate(self._condition, frame):

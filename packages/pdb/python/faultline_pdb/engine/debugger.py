@@ -73,7 +73,6 @@ class Debugger:
             self.recorder = Recorder(
                 {**place, "id": 0, "checked": self.is_child},
                 lambda call: self.channel.send("call", call=call),
-                self.output.write_line,
             )
 
     def only_test_of(self, runner: str) -> str | None:
@@ -129,6 +128,9 @@ class Debugger:
         if self.attached:
             self.busy.add(get_ident())
             with self._turn:
+                for each in self.breakpoints.watching:
+                    if each.watch and each.watch.problem and not self.is_child:
+                        self.output.write_line(each.watch.problem)
                 self.report_breakpoints()
                 self.detach()
 

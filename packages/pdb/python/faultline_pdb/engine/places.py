@@ -11,8 +11,10 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from io import FileIO
 from os.path import abspath, realpath
-from types import CodeType
+from types import CodeType, FrameType
+from typing import Any
 
+from ..describe.stored import ancestors, class_name, owner_of
 from .channel import Refusal
 
 _IS_FUNCTION = 0x2  # CO_NEWLOCALS, which modules and class bodies lack.
@@ -67,6 +69,19 @@ def is_named(code: CodeType, function: str) -> bool:
     return parts in ([*module, *names][-len(parts) :], ["__main__", *names])
 
 
+def is_inherited(frame: FrameType, function: str) -> bool:
+    """Whether the frame runs the method that the class in `Class.method` has from a base."""
+    code = frame.f_code
+    receiver = frame.f_locals.get(code.co_varnames[0])
+    kind: Any = receiver if issubclass(type(receiver), type) else type(receiver)
+    named = (each for each in ancestors(kind) if class_name(each) == function.split(".")[-2])
+    child = next(named, None)
+    owner = None if child is None else owner_of(child, code.co_name)
+    if owner is None or owner is child:
+        return False
+    return is_named(code, f"{class_name(owner)}.{code.co_name}")
+
+
 def _qualified_name(code: CodeType) -> str:
     if sys.version_info >= (3, 11):
         return code.co_qualname
@@ -118,5 +133,7 @@ def check_function(function: str, file: str | None) -> None:
     """Without a file it may be in a module yet to be imported, so only its form counts."""
     if not all(part.isidentifier() for part in function.split(".")):
         raise Refusal(f"{function!r} is not a function name such as name or Class.method.")
-    if file and not any(is_named(code, function) for _, code in _walk(_compiled(file))):
+    owner = function.split(".")[-2:-1]  # A class, which may inherit it.
+    defined = _walk(_compiled(file)) if file else ()
+    if file and not any(is_named(code, function) or [code.co_name] == owner for _, code in defined):
         raise Refusal(f"{file} defines no function {function}.", "not_found")

@@ -83,9 +83,18 @@ class _Plugin:
     @_hook(trylast=True)
     def pytest_collection_modifyitems(self, config: Any, items: list[Any]) -> None:
         if wanted := self._debugger.only_test_of("pytest"):
-            others = [item for item in items if not is_selected(item.nodeid, wanted)]
-            items[:] = [item for item in items if is_selected(item.nodeid, wanted)]
-            config.hook.pytest_deselected(items=others)
+            # The id of a parameter may differ from run to run.
+            chosen = [item for item in items if is_selected(item.nodeid, wanted)] or [
+                item for item in items if item.nodeid.partition("[")[0] == wanted.partition("[")[0]
+            ]
+            if not any(is_selected(item.nodeid, wanted) for item in chosen):
+                instead = "its other cases" if chosen else "all tests"
+                self._debugger.output.write_line(
+                    f"There is no test {wanted} now, so {instead} run."
+                )
+            if chosen:
+                config.hook.pytest_deselected(items=[item for item in items if item not in chosen])
+                items[:] = chosen
 
     def pytest_sessionstart(self, session: Any) -> None:
         self._hooks.renew()

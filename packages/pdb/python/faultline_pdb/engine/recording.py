@@ -10,7 +10,7 @@ from ..describe.values import Reprs
 from .breakpoints import Breakpoints
 from .catching import ENDS_OF_ITERATION
 from .channel import Json
-from .evaluation import error_line
+from .evaluation import compile_expression, error_line, evaluate
 from .line_changes import WIDTH, LineChanges
 from .places import is_generator, parameters_of
 
@@ -22,10 +22,11 @@ _MAX_DEPTH = 200
 #: A generator that is never run to its end stays open.
 _MAX_OPEN = 2000
 _MAX_UNFINISHED = 10
+_MAX_YIELDS = 5
 
 
 class _Call:
-    def __init__(self, frame: FrameType, parent: _Call | None, test: str | None) -> None:
+    def __init__(self, frame: FrameType, parent: _Call | None, **facts: str | None) -> None:
         code = frame.f_code
         self.outermost: _Call = parent.outermost if parent else self
         self.depth: int = parent.depth + 1 if parent else 0
@@ -40,7 +41,7 @@ class _Call:
                 (each for each in self._locals.since_last(frame) if each["name"] in parameters),
                 key=lambda each: parameters.index(each["name"]),
             ),
-            **({"test": test} if test else {}),
+            **{name: fact for name, fact in facts.items() if fact},
         }
         self._step: Json | None = None
         self._first_steps: list[Json] = []
@@ -62,10 +63,15 @@ class _Call:
             for variable in changed if len(self._skipped_changes) < _KEPT_STEPS else ():
                 self._skipped_changes[variable["name"]] = variable
 
-    def note(self, **fields: str) -> None:
-        """About the line that is running."""
+    def note_error(self, text: str) -> None:
         if self._step:
-            self._step.update(fields)
+            self._step["raised"] = text
+
+    def note_yield(self, text: str) -> None:
+        """A `yield from` gives many on one line."""
+        yielded = self._step.setdefault("yielded", []) if self._step else []
+        if len(yielded) <= _MAX_YIELDS:
+            yielded.append(text if len(yielded) < _MAX_YIELDS else "…")
 
     def end(self, frame: FrameType, **outcome: str) -> None:
         self._finish_line(frame)
@@ -92,14 +98,12 @@ class _Call:
 
 
 class Recorder:
-    def __init__(
-        self, place: Json, send: Callable[[Json], None], log: Callable[[str], None]
-    ) -> None:
+    def __init__(self, place: Json, send: Callable[[Json], None]) -> None:
         """`place` is a breakpoint on a function. Its condition chooses among the calls."""
         self._places = Breakpoints()
         self._places.replace([place], checked=place.get("checked", False))
         self._send = send
-        self._log = log
+        self._condition = compile_expression(place.get("condition") or "True")
         #: None stands for a call that the condition passed over.
         self._open: dict[FrameType, _Call | None] = {}
         self._too_deep: dict[FrameType, _Call] = {}
@@ -115,11 +119,11 @@ class Recorder:
 
     def on_yield(self, frame: FrameType, value: object) -> None:
         if (call := self._open.get(frame)) and is_generator(frame.f_code):
-            call.note(yielded=Reprs().text(value, WIDTH))
+            call.note_yield(Reprs().text(value, WIDTH))
 
     def on_raise(self, frame: FrameType, error: BaseException) -> None:
         if (call := self._open.get(frame)) and not isinstance(error, ENDS_OF_ITERATION):
-            call.note(raised=error_line(error))
+            call.note_error(error_line(error))
 
     def on_return(self, frame: FrameType, value: object) -> None:
         if call := self._close(frame):
@@ -142,8 +146,13 @@ class Recorder:
                 return
         if len(self._open) >= _MAX_OPEN:
             del self._open[next(iter(self._open))]
-        is_wanted = parent or self._places.enabled[0].hit(frame, self._log)
-        call = self._open[frame] = _Call(frame, parent, test) if is_wanted else None
+        is_wanted, failure = self._places.enabled[0].is_meant(frame), None
+        try:
+            is_wanted = bool(parent or (is_wanted and evaluate(self._condition, frame)))
+        except Exception as error:
+            failure = error_line(error)
+        call = _Call(frame, parent, test=test, condition_error=failure) if is_wanted else None
+        self._open[frame] = call
         if parent and call:
             parent.outermost.keep_nested(call)
 

@@ -13,6 +13,7 @@ from .evaluation import error_line
 from .stacks import Entry, error_stack, is_project_code, most_telling, package_of
 
 _MAX_DESCRIBED = 15
+_MAX_AWAITED = 5
 #: The attributes that hold the frame of each, and what it waits for.
 _SUSPENDABLE = {
     CoroutineType: ("cr_frame", "cr_await"),
@@ -108,6 +109,6 @@ def _waiting_stack(awaitable: object) -> list[Entry]:
 def _names_of_awaited(task: Any) -> list[str]:
     awaited = getattr(task, "_fut_waiter", None)
     futures = getattr(awaited, "_children", [awaited])  # Of a `gather`.
-    return [each.get_name() for each in futures if hasattr(each, "get_name") and not each.done()][
-        :5
-    ]
+    names = [each.get_name() for each in futures if hasattr(each, "get_name") and not each.done()]
+    more = len(names) - _MAX_AWAITED
+    return [*names[:_MAX_AWAITED], f"and {more} more"] if more > 0 else names

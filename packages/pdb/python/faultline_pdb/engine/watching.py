@@ -6,9 +6,9 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 
 from ..describe.values import Reprs
-from .changes import Snapshot, snapshot
 from .channel import Json
-from .evaluation import compile_expression, evaluate
+from .evaluation import compile_expression, error_line, evaluate
+from .fingerprints import ROOM_FOR_A_WATCH, Snapshot, may_hide_parts, snapshot
 
 
 class Watch:
@@ -26,6 +26,14 @@ class Watch:
         self._call: FrameType | None = None
         self._has_returned = False
         self._values: dict[FrameType, Snapshot] = {}
+        self._failure: str | None = None
+
+    @property
+    def problem(self) -> str | None:
+        """Why it has never been evaluated."""
+        if self._home or not self._failure:
+            return None
+        return f"The watch of {self._expression} could never be evaluated: {self._failure}"
 
     def change_seen_from(self, frame: FrameType) -> Json | None:
         code = frame.f_code
@@ -37,13 +45,16 @@ class Watch:
         if call is None:
             return None
         try:
-            now = snapshot(evaluate(self._code, call), Reprs())
-        except Exception:  # Its names are not bound yet, or not here.
+            now = snapshot(evaluate(self._code, call), Reprs(), room=ROOM_FOR_A_WATCH)
+        except Exception as error:  # Its names may not be bound yet, or not here.
+            if self._failure is None or not isinstance(error, NameError):
+                self._failure = error_line(error)
             return None
         self._home, self._call = call.f_code, call
         before = self._values.get(call, now)
         self._values[call] = now
-        if before == now:
+        # Two objects that are shown whole and alike are no change, though each has its own id.
+        if before == now or (before.text == now.text and not may_hide_parts(now.text)):
             return None
         # Each goes with its name, by which a secret is known.
         return {
