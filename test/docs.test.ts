@@ -93,7 +93,12 @@ describe.each(answeringServers)("the README of $name", ({ name, tools }) => {
 
 it("has an IAM policy with exactly the operations that the AWS clients can send", () => {
   const sdkModules = sources.filter((file) => file.endsWith("sdk.ts"));
-  const sent = sdkModules.flatMap((file) => matches(read(file), /(\w+): \w+Command\b/g));
+  // IAM knows API Gateway's operations by their HTTP method.
+  const sent = sdkModules.flatMap((file) =>
+    matches(read(file), /(\w+): \w+Command\b/g).map((name) =>
+      file.includes("api-gateway") ? name.replace(/^Get\w+/, "GET") : name,
+    ),
+  );
   const allowed = matches(read(join(ROOT, "docs/security.md")), /^ +"\w+:(\w+)",?$/gm);
   const needsNoPermission = "GetCallerIdentity";
   expect([...allowed, needsNoPermission].sort()).toEqual([...new Set(sent)].sort());

@@ -41,6 +41,7 @@ export {
 } from "./server/doctor.ts";
 export type { Gateway, Prompt } from "./server/server.ts";
 export type { Toolbox, ToolEntry } from "./server/toolbox.ts";
+export { flagOf } from "./settings/setting.ts";
 export { decodeText } from "./text/decode.ts";
 export { formatBytes, oneLine } from "./text/format.ts";
 export { isRecord, parseJson, parseRecord } from "./text/json.ts";

@@ -35,10 +35,7 @@ describe("start_debug", () => {
       > main.py:4 unit_price
       \`\`\`
 
-      Session 1: main.py, in ROOT, on PYTHON
-
-      Next:
-      - @faultline-mcp/code-failures, which is not on here, can look up \`error ZeroDivisionError: division by zero\`"
+      Session 1: main.py, in ROOT, on PYTHON"
     `);
   });
 

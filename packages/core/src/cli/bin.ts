@@ -79,7 +79,8 @@ export async function runCommandLine(product: Product, terminal: Terminal): Prom
     const hasEveryServer = isUmbrella(product.servers);
     for (const each of unknownVariables(terminal.env, settings, { hasEveryServer })) warn(each);
     toolbox = new Toolbox(product.servers, configuration, warn);
-    const context = { product, toolbox, terminal };
+    const given = { settings, flags: line.flags, variables: configuration.variables };
+    const context = { product, toolbox, terminal, given };
     if (!asksForHttp(line)) return await runCommand(context, commands, line);
     return await serveHttp(context, resolveSettings(httpSettings, configuration.source));
   } catch (error) {

@@ -73,7 +73,7 @@ function impliedBy({ json, http }: Record<string, unknown>): Record<string, unkn
 const PREFIX = /^FAULTLINE_/i;
 /** Read by the umbrella alone, a program that a server started, and our tests and scripts. */
 const READ_ELSEWHERE =
-  /^FAULTLINE_(?:SERVERS|TOOLS|\w+_CHANNEL|DATA|REQUIRE_SUITES|BOOTSTRAPPED|REPOSITORY)$/;
+  /^FAULTLINE_(?:SERVERS|TOOLS|TOOLSET|PDB_CHANNEL|PDB_SESSION|DATA|REQUIRE_SUITES|BOOTSTRAPPED|REPOSITORY)$/;
 /** Kubernetes sets these in every pod, for a Service that is named after us. */
 const SERVICE_LINK = /_SERVICE_(?:HOST|PORT)|_PORT=tcp:|_PORT_\d+_TCP/;
 

@@ -1,5 +1,5 @@
 import type { Readable, Writable } from "node:stream";
-import type { Settings, SettingValues } from "../settings/setting.ts";
+import type { Settings, SettingValues, Variables } from "../settings/setting.ts";
 import type { Product } from "./server.ts";
 import type { Toolbox } from "./toolbox.ts";
 
@@ -56,6 +56,8 @@ export interface CommandContext {
   product: Product;
   toolbox: Toolbox;
   terminal: Terminal;
+  /** What the user gave. `flags` is keyed like `settings`, which has every setting of the bin. */
+  given: { settings: Settings; flags: Record<string, unknown>; variables: Variables };
 }
 
 export function printLine(stream: Writable, text: string): void {

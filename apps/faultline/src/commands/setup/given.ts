@@ -1,9 +1,8 @@
 // What the user gave `setup`, as flags and variables that mean the same in any working directory.
-import { createReadStream, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { type CommandContext, FaultlineError, type Setting } from "@faultline-mcp/core";
-import { expandHome, hasUrlPassword, readInput } from "@faultline-mcp/core/internal";
-import { constantCase, escapeRegExp, kebabCase } from "es-toolkit";
+import { expandHome, flagOf, hasUrlPassword } from "@faultline-mcp/core/internal";
 
 export interface GivenSettings {
   /** By name, without the dashes. A bare switch has no value. */
@@ -16,21 +15,20 @@ export interface GivenSettings {
   inFile: string[];
 }
 
-const SELECTION_KEYS = ["servers", "tools", "toolset"];
 const NETWORK_VARIABLE = /^(?:(?:https?|all|no)_proxy|NODE_EXTRA_CA_CERTS)$/i;
 const NAMES_A_PATH = /(?:^dotenv|[-_](?:file|dir|path|certs))$/i;
 const NAMES_AN_ADDRESS = /[-_](?:ur[li]|host|endpoint|proxy)|baseurl/i;
 
-export async function readGiven(context: CommandContext): Promise<GivenSettings> {
+export function readGiven(context: CommandContext): GivenSettings {
   const flags = readFlags(context);
-  const file = await readSettingsFile(flags.get("dotenv"));
+  requirePlainFile(flags.get("dotenv"));
   const given: GivenSettings = { flags, variables: {}, secrets: [], inFile: [] };
   for (const name of Object.keys(context.terminal.env).sort()) {
     const value = context.terminal.env[name] ?? "";
     if (value.trim() === "" || !isRead(context, name)) continue;
     const setting = settingsOf(context).find(([, { env }]) => env?.includes(name))?.[1];
     const anchored = anchor(name, value.trim(), setting);
-    const isInFile = assigns(file, name, value);
+    const isInFile = context.given.variables.dotenv[name] === value;
     if (isInFile) given.inFile.push(name);
     if (isSecret(context, name, value, setting)) {
       if (!isInFile) given.secrets.push(name);
@@ -39,45 +37,35 @@ export async function readGiven(context: CommandContext): Promise<GivenSettings>
   return given;
 }
 
-export function settingsOf({ product }: CommandContext): [string, Setting][] {
-  return [...new Map(product.servers.flatMap(({ settings }) => Object.entries(settings)))];
+export function settingsOf({ given }: CommandContext): [string, Setting][] {
+  return Object.entries(given.settings);
 }
 
-/** The command line has been checked by now, so each flag is known and has its value. */
 function readFlags(context: CommandContext): GivenSettings["flags"] {
   const flags: GivenSettings["flags"] = new Map();
-  const words = [...context.terminal.argv];
-  for (let word = words.shift(); word !== undefined; word = words.shift()) {
-    const [, name, inline] = /^--([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
-    if (name === undefined) continue;
-    if (name === "json") {
-      throw refusal("setup prints each client's own format. For JSON results, give --output json.");
-    }
-    const setting = settingsOf(context).find(([key]) => kebabCase(key) === name)?.[1];
-    const value = inline ?? (isSwitch(context, name, setting) ? undefined : words.shift());
-    if (value && isSecret(context, name, value, setting)) {
-      const instead = `Set ${setting?.env?.[0] ?? "its variable"} here, or in a --dotenv file.`;
+  if (context.given.flags.json) {
+    throw refusal("setup prints each client's own format. For JSON results, give --output json.");
+  }
+  for (const [key, given] of Object.entries(context.given.flags)) {
+    const setting = context.given.settings[key];
+    const value = String(given).trim();
+    if (!setting || value === "") continue;
+    const name = flagOf(key, setting);
+    if (typeof given === "boolean") {
+      flags.set(name, given || name.startsWith("no-") ? undefined : value);
+    } else if (isSecret(context, name, value, setting)) {
+      const instead = `Set ${setting.env?.[0] ?? "its variable"} here, or in a --dotenv file.`;
       throw refusal(`--${name} holds a secret, and setup prints none. ${instead}`);
-    }
-    if (value?.trim() === "") flags.delete(name);
-    else flags.set(name, value && anchor(name, value.trim(), setting));
+    } else flags.set(name, anchor(name, value, setting));
   }
   return flags;
 }
 
-function isSwitch({ toolbox }: CommandContext, flag: string, setting?: Setting): boolean {
-  if (setting) return setting.schema.safeParse(true).success;
-  return Object.entries(toolbox.settings).some(
-    ([key, value]) => typeof value === "boolean" && kebabCase(key) === flag.replace(/^no-/, ""),
-  );
-}
-
 /** Whether a server on stdio reads this variable. */
 function isRead(context: CommandContext, name: string): boolean {
-  const commonKeys = [...Object.keys(context.toolbox.settings), ...SELECTION_KEYS];
+  if (name.startsWith("FAULTLINE_HTTP_")) return false;
   return (
     NETWORK_VARIABLE.test(name) ||
-    commonKeys.some((key) => name === `FAULTLINE_${constantCase(key)}`) ||
     settingsOf(context).some(
       ([, { env = [], credentialEnv = [], sdkEnv }]) =>
         [...env, ...credentialEnv].includes(name) || sdkEnv?.test(name),
@@ -110,19 +98,9 @@ function anchor(name: string, value: string, setting?: Setting): string {
   return isPath && !isAbsolute(value) ? resolve(expandHome(value)) : value;
 }
 
-async function readSettingsFile(path: string | undefined): Promise<string> {
-  if (path === undefined) return "";
-  if (!statSync(path).isFile()) {
-    throw refusal(`--dotenv ${path} is not a plain file, so a client could not read it again.`);
-  }
-  return readInput(createReadStream(path), "The file");
-}
-
-/** The file's variables have joined the shell's by now, and the shell's have won. */
-function assigns(file: string, name: string, value: string): boolean {
-  const quoted = `(["'\`]?)${escapeRegExp(value).replaceAll("\n", "(?:\\r?\\n|\\\\n)")}\\1`;
-  const line = `^[ \\t]*(?:export +)?${name}[ \\t]*[=:][ \\t]*${quoted}[ \\t]*(?:#|$)`;
-  return new RegExp(line, "m").test(file);
+function requirePlainFile(path: string | undefined): void {
+  if (path === undefined || statSync(path).isFile()) return;
+  throw refusal(`--dotenv ${path} is not a plain file, so a client could not read it again.`);
 }
 
 function refusal(message: string): FaultlineError {

@@ -22,7 +22,7 @@ export const setupCommand = defineCommand({
     const note = (lines: string[]): void =>
       printLine(notes, `${toolbox.outgoingRedactor().text(lines.join("\n"))}\n`);
 
-    const given = await readGiven(context);
+    const given = readGiven(context);
     const choices = await chooseValues(context, given);
     const program = await findProgram();
     const launch = launchOf(context, program, given);
