@@ -3,7 +3,13 @@ import { loadStandIn } from "./support/services.mjs";
 import { median } from "./support/timing.mjs";
 
 const testkit = await loadStandIn("incidents", ["index.ts"]);
-const { ACROSS_RESOURCES, generateIncident, gradeReport, ONE_OFFS, startWorld } = testkit;
+const { generateIncident, gradeReport, startWorld } = testkit;
+
+const WRITTEN = {
+  "one-offs": testkit.ONE_OFFS,
+  "across-resources": testkit.ACROSS_RESOURCES,
+  "on-call": testkit.ON_CALL,
+};
 
 const LATENCY_MS = 100;
 const TIMED_ALARMS = 3;
@@ -13,7 +19,7 @@ const DEADLINE_S = 36;
 
 /**
  * Investigates generated incidents through the built umbrella. `which` is a seed or a range such
- * as `1-36`, `one-offs` or `across-resources`. Each case's verdict goes to stderr.
+ * as `1-36`, or the name of a written set. Each case's verdict goes to stderr.
  */
 export async function measure(which = "1-54") {
   const results = [];
@@ -61,7 +67,7 @@ function missesOf({ hasOnset, hasImpact, hasChange }) {
 }
 
 function casesOf(which) {
-  const written = { "one-offs": ONE_OFFS, "across-resources": ACROSS_RESOURCES }[which];
+  const written = WRITTEN[which];
   if (written) return written.map((stage, index) => [index + 1, stage]);
   const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(which) ?? [];
   if (!(Number(first) >= 1 && Number(last) >= Number(first))) {

@@ -20,6 +20,7 @@ export {
   gradeReport,
   INCIDENTS,
   mistakesInReport,
+  ON_CALL,
   ONE_OFFS,
   stageBadDeploy,
   startWorld,

@@ -16,5 +16,6 @@ export { stageBadDeploy } from "./bad-deploy.ts";
 export { generateIncident } from "./generated/generate.ts";
 export { gradeReport } from "./generated/grade.ts";
 export { mistakesInReport } from "./judge.ts";
+export { ON_CALL } from "./on-call.ts";
 export { ONE_OFFS } from "./one-offs.ts";
 export { startWorld } from "./world.ts";
