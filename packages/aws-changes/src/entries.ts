@@ -71,7 +71,12 @@ function continues(deploy: Deploy, change: Change, moment: number): boolean {
   if (change.isByStack) return true;
   // What someone did after the trouble began, such as undoing it, must not pass for its cause.
   if (deploy.start <= moment && change.time > moment + MINUTE) return false;
-  return !deploy.actor || deploy.actor === change.actor;
+  // One role may publish a version and another put it live.
+  const isOfItsVersion = deploy.changes.some(
+    ({ resource, version }) =>
+      version && version === change.version && resource.name === change.resource.name,
+  );
+  return isOfItsVersion || !deploy.actor || deploy.actor === change.actor;
 }
 
 function toEntry({ start, end, changes }: Deploy, moment: number): ChangeEntry {

@@ -46,6 +46,7 @@ const NAME_IN_ARN: Record<string, RegExp> = {
   events: /(?:^|\/)([^/]+)$/,
   // A subscription's ARN is its topic's and an id.
   sns: /^([^:]+)/,
+  s3: /^([^/]+)/,
   logs: /^log-group:([^:]+)/,
   secretsmanager: /^secret:(.+?)(?:-\w{6})?$/,
   ssm: /^parameter(\/.+\/.+)/,
@@ -133,6 +134,9 @@ export function resourceOfClue(clue: Clue): Resource | undefined {
     }
     case "state_machine":
       return resourceOfArn(clue.arn);
+    // What has no kind of clue, such as a key or a bucket, goes by its ARN.
+    case "name":
+      return resourceOfArn(clue.name);
     case "ecs_service": {
       const { service: name, cluster } = clue;
       const path = ["service", cluster, name].filter(Boolean).join("/");

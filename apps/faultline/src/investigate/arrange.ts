@@ -3,7 +3,7 @@ import { kindOf } from "@faultline-mcp/clues";
 import type { Finding, Symptom } from "@faultline-mcp/core";
 import { groupBy, MINUTE } from "@faultline-mcp/core/internal";
 import { sortBy } from "es-toolkit";
-import { fitOf, isFigure, symptomIn, symptomOf } from "./symptom.ts";
+import { asksIfWell, fitOf, isFigure, symptomIn, symptomOf } from "./symptom.ts";
 import { impactOf, isSameError, isSetAside, lineage, type Node } from "./tree.ts";
 
 /** How far a cause may seem to follow its effect, or an effect's example to precede its onset. */
@@ -14,6 +14,7 @@ const PATTERN = 3;
 const WIDESPREAD = 20;
 
 interface Reported {
+  text: string;
   symptom: Symptom | undefined;
   errors: readonly string[];
 }
@@ -41,11 +42,13 @@ export function arrange(nodes: readonly Node[], reported: Reported): void {
       head,
       above,
       hasPattern,
+      isComplaint: !asksIfWell(reported.text),
+      caller: lineage(entry.edge.parent).find((node) => node.ownOnset && isPattern(node.finding)),
       isAsUsual: place.some(({ finding }) => worksAsUsual(finding)),
     };
     for (const failure of failures) {
       const isQuoted = reported.errors.some((error) => isSameError(error, failure.finding.error));
-      failure.setAside = isQuoted ? undefined : whyNoAccount(failure.finding, context);
+      failure.setAside = isQuoted ? undefined : whyNoAccount(failure, context);
     }
     // A report, such as of the service behind a target group, leads on from the figure too.
     const reports = place.filter((node) => node.role === "report" && isOutermost(node));
@@ -113,12 +116,16 @@ interface Context {
   isAsUsual: boolean;
   /** One of the resource's failures is an error that keeps coming. */
   hasPattern: boolean;
+  /** The query takes it that something is wrong. */
+  isComplaint: boolean;
+  /** The nearest error on the way to the resource that began at a known time. */
+  caller: Node | undefined;
 }
 
 /** Why a failure that only time ties to the incident does not explain it, if it does not. */
 function whyNoAccount(
-  failure: Finding,
-  { head, above, isAsUsual, hasPattern }: Context,
+  { finding: failure, ownOnset }: Node,
+  { head, above, isAsUsual, hasPattern, isComplaint, caller }: Context,
 ): string | undefined {
   if (!failure.guess) return undefined;
   const figures = [head, above].flatMap((node) => (node && !isSetAside(node) ? node.finding : []));
@@ -126,7 +133,14 @@ function whyNoAccount(
   const [nearest] = symptoms;
   const isOfThatSort = nearest !== undefined && symptomIn(failure.error) === nearest;
   if (nearest === "throttles" && !isOfThatSort) return "it does not explain throttling";
-  if (isPattern(failure)) return undefined;
+  if (caller && failure.error && !isSameError(failure.error, caller.finding.error)) {
+    const apartMs = Math.abs(Date.parse(ownOnset ?? "") - Date.parse(caller.ownOnset ?? ""));
+    if (!(apartMs <= SLACK_MS)) return "it did not begin with its caller's error";
+  }
+  if (isPattern(failure)) {
+    const isBackground = !ownOnset && !nearest && !isComplaint;
+    return isBackground ? "nothing shows that it is new" : undefined;
+  }
   if (hasPattern) return "it is one run, and another error prevails";
   if (!nearest) return isAsUsual ? "the resource works as usual" : undefined;
   const isWidespread = ((above && impactOf(above.finding))?.failed ?? 0) >= WIDESPREAD;
@@ -134,7 +148,9 @@ function whyNoAccount(
   if (Date.parse(failure.time ?? "") < Math.min(...figures.map(onsetMs)) - SLACK_MS)
     return "it came before the onset";
   const isFailing = symptoms.some((symptom) => symptom === "errors" || symptom === "backlog");
-  return isFailing || isOfThatSort ? undefined : `it does not explain the ${nearest}`;
+  return isFailing || isOfThatSort || !failure.error
+    ? undefined
+    : `it does not explain the ${nearest}`;
 }
 
 function isPattern(failure: Finding): boolean {

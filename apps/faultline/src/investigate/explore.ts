@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { describeClue } from "@faultline-mcp/clues";
 import type { Call } from "@faultline-mcp/core";
 import { abbreviate, formatDuration } from "@faultline-mcp/core";
+import { Names } from "./names.ts";
 import type { OpenQuery } from "./query.ts";
 import type { Reading, Sources } from "./sources.ts";
 import { type Source, showsTrouble } from "./tree.ts";
@@ -49,22 +50,25 @@ export async function explore(
     return started.get(key);
   };
 
+  const names = new Names(sources.knowingNames, call);
   let grace: Promise<Reading> | undefined;
   for (;;) {
     call.signal.throwIfAborted();
     const start = query.current();
-    const walk = new Walk(start, sources, (source) => readings.get(keyOf(source)));
+    const walk = new Walk(start, sources, names, (source) => readings.get(keyOf(source)));
     const awaited = walk.wanted.flatMap((visit) => begin(visit) ?? []);
     const answer = query.nextAnswer();
-    if (answer) awaited.push(answer);
+    const answers = [...(answer ? [answer] : []), ...names.awaited];
+    awaited.push(...answers);
     if (awaited.length === 0) return walk;
-    grace = !answer && wantsOnlyPrecedents(walk) ? (grace ?? startGrace(call)) : undefined;
+    grace =
+      answers.length === 0 && wantsOnlyPrecedents(walk) ? (grace ?? startGrace(call)) : undefined;
     const tooLate = await Promise.race([
       Promise.race(awaited).then(() => undefined),
       ...(grace ? [grace] : []),
     ]);
     if (tooLate)
-      return new Walk(start, sources, (source) => readings.get(keyOf(source)) ?? tooLate);
+      return new Walk(start, sources, names, (source) => readings.get(keyOf(source)) ?? tooLate);
   }
 }
 

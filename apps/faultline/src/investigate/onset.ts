@@ -10,6 +10,7 @@ import {
 import { HOUR, MINUTE } from "@faultline-mcp/core/internal";
 import { minBy, sortBy, uniqWith } from "es-toolkit";
 import type { Causes } from "./causes.ts";
+import { arnsIn } from "./leads.ts";
 import { isSameError, lineage, type Node } from "./tree.ts";
 
 /** How far before the onset later calls look, and a change may have set it off. */
@@ -93,8 +94,8 @@ export function findChanges(
   const eachOnce = uniqWith(
     sortBy(near, [({ detail }) => -detail]),
     (a, b) =>
-      a.node.source !== b.node.source &&
-      mayBeSame(a.node.subject, b.node.subject) &&
+      (a.node.finding.summary === b.node.finding.summary ||
+        (a.node.source !== b.node.source && mayBeSame(a.node.subject, b.node.subject))) &&
       Math.abs(a.beforeMs - b.beforeMs) <= SAME_CHANGE_MS,
   );
   // One that seems to come later may be the rollback.
@@ -115,6 +116,6 @@ function isOnChain({ subject: changed, finding, edge }: Node, cause: Node): bool
   // What the cause leads to counts, though it shows no trouble of its own.
   if (edge.parent === cause && !finding.about && !edge.guess) return true;
   return lineage(cause)
-    .flatMap(({ subject, asked }) => [subject, asked])
+    .flatMap((node) => [node.subject, node.asked, ...arnsIn(node.finding.error)])
     .some((clue) => isChanged(clue) || isChanged(kindOf(clue).owner?.(clue)));
 }

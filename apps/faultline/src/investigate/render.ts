@@ -76,7 +76,7 @@ export function titleOf({ cause, candidates, recognised }: Investigation): strin
 
 /** The error stands on its own, so a summary that ends by quoting it need not. */
 export function withoutError({ summary, error }: Pick<Cause, "summary" | "error">): string {
-  return error ? summary.replace(`: ${code(error)}`, "") : summary;
+  return error ? summary.replace(`: ${code(error)}`, "").replace(/: …$/, ".") : summary;
 }
 
 /** Since when and how much. A link that counts the failures says it best, with what else it saw. */
@@ -169,11 +169,18 @@ function sideFindings({ chain, cause }: Investigation): string[] {
         link.signal && link.lines.slice(1).some((line) => symptomIn(line) === signal.symptom),
     );
   const aside = chain.filter(
-    (link) => link.set_aside && !shown.includes(sortOf(link)) && !isTold(link),
+    (link) =>
+      link.set_aside &&
+      !shown.includes(sortOf(link)) &&
+      !isTold(link) &&
+      !isSameError(link.error, cause?.error),
   );
-  return uniqBy(aside, sortOf).map(({ signal, summary, error, time, set_aside: why }) => {
+  return uniqBy(aside, sortOf).map(({ signal, summary, error, time, impact, set_aside: why }) => {
     if (signal || !error) return clipSummary(summary, 160);
-    return `${code(abbreviate(error, 120))}${time ? ` at ${time}` : ""} is set aside: ${why}.`;
+    const when = time ? ` at ${time}` : "";
+    const extent =
+      impact && impact.failed > 1 ? `, seen ${formatNumber(impact.failed)} times,` : when;
+    return `${code(abbreviate(error, 120))}${extent} is set aside: ${why}.`;
   });
 }
 
@@ -199,6 +206,7 @@ function linesToShow(
       .filter((line) => !errors.some((known) => line.includes(known.replace(/…$/, ""))));
     const isSaid =
       isCause(link) ||
+      earlier.some((line) => line === error) ||
       errors.some((known) => isSameError(known, error)) ||
       fresh.some((line) => showsError(line, error));
     const all = error && !isSaid ? [error, ...fresh] : fresh;

@@ -24,6 +24,14 @@ export function symptomIn(text: string | undefined): Symptom | undefined {
   return WORDS.find(([, words]) => words.test(text ?? ""))?.[0];
 }
 
+/** As in "we just shipped it, is it ok?". Any other query takes it that something is wrong. */
+export function asksIfWell(text: string): boolean {
+  return (
+    /\b(?:ok(?:ay)?|fine|healthy|good|alright|all right|well)\b[^.?]{0,40}\?/i.test(text) &&
+    !symptomIn(text)
+  );
+}
+
 /** Whether it only counts or measures trouble, and so leaves open why. */
 export function isFigure(finding: Finding): boolean {
   return finding.role === "signal" || symptomOf(finding) !== undefined;

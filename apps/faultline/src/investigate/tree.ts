@@ -105,7 +105,13 @@ export function reparentIfBetter(node: Node, edge: Edge): void {
 /** Parents before their children, the way to `first` first, and changes and asides last. */
 export function readingOrder(nodes: readonly Node[], first: Node | undefined): Node[] {
   const way = lineage(first).reverse();
-  const isMinor = (node: Node): number => Number(node.role === "change" || isSetAside(node));
+  // Of a resource's healthy findings the text shows the first, which should be one that counts its work.
+  const saysLittle = (node: Node): boolean =>
+    node.finding.role === "healthy" &&
+    !node.finding.isAsUsual &&
+    !nodes.some(({ edge }) => edge.parent === node);
+  const isMinor = (node: Node): number =>
+    Number(node.role === "change" || isSetAside(node) || saysLittle(node));
   const beneath = (parent: Node | undefined): Node[] =>
     nodes
       .filter((node) => node.edge.parent === parent && !way.includes(node))

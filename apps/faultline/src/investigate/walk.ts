@@ -6,8 +6,9 @@ import type {
   Lead,
   PrecedentFinding,
 } from "@faultline-mcp/core";
-import { isOnlyOffered, isSearch, leadsOf } from "./leads.ts";
+import { arnsIn, isOnlyOffered, isSearch, leadsOf } from "./leads.ts";
 import { beganEarlier, callsFromOnset, LONG_LOOK_BACK } from "./look-back.ts";
+import type { Names } from "./names.ts";
 import { windowAfter } from "./onset.ts";
 import type { Unchecked } from "./report.ts";
 import type { Reading, Sources } from "./sources.ts";
@@ -45,7 +46,7 @@ export interface Step {
   /** Set on a ticket that a past fix names: the error for which that fix was found. */
   precedentOf?: Clue;
   outrankedBy?: Clue;
-  /** Set on the resource of a run that failed, of which only the changes are wanted. */
+  /** Set on the resource of a run that failed, or one that its error names, of which only the changes are wanted. */
   isOwner?: boolean;
 }
 
@@ -91,10 +92,17 @@ export class Walk {
   readonly #beside = new Map<string, Node[]>();
   readonly #left = { calls: MAX_CALLS, searches: MAX_SEARCHES };
   readonly #sources: Sources;
+  readonly #names: Names;
   readonly #readingOf: (source: Source) => Reading | undefined;
 
-  constructor(start: Start, sources: Sources, readingOf: (source: Source) => Reading | undefined) {
+  constructor(
+    start: Start,
+    sources: Sources,
+    names: Names,
+    readingOf: (source: Source) => Reading | undefined,
+  ) {
     this.#sources = sources;
+    this.#names = names;
     this.#readingOf = readingOf;
     this.#enqueue(start.leads, undefined, 0, start.window);
     for (let step = this.#next(); step; step = this.#next()) this.#follow(step);
@@ -105,7 +113,9 @@ export class Walk {
   }
 
   #enqueue(leads: Lead[], parent: Node | undefined, depth: number, known: IncidentWindow): void {
-    for (const { clue, why, guess, outrankedBy, isSameIncident } of leads) {
+    for (const { clue: given, why, guess, outrankedBy, isSameIncident } of leads) {
+      const clue = parent && given.kind === "name" ? this.#names.meaningOf(given) : given;
+      if (!clue) continue;
       const byText = isSearch(clue) ? "matched by similar text" : undefined;
       const window = { ...kindOf(clue).window?.(clue), ...known };
       const step = {
@@ -151,6 +161,10 @@ export class Walk {
     }
     if (outrankedBy && this.#unrelated.has(describeClue(outrankedBy))) edge.guess = undefined;
     const key = describeClue(clue);
+    if (isNowPlaced(clue, this.#read.get(key)?.node.asked)) {
+      this.#read.delete(key);
+      this.#followed.delete(key);
+    }
     const known = this.#read.get(key);
     if (known && !step.precedentOf) {
       const { node, guess } = known;
@@ -303,8 +317,12 @@ export class Walk {
     // A failure may lie in another resource than the one that was read, such as a queue's consumer.
     const clue = owner?.(node.subject) ?? (isResource ? node.finding.about : undefined);
     const window = { ...known, onset: known.onset ?? node.finding.time };
-    const edge = { parent: node, why: "its resource", guess: undefined };
-    if (clue) this.#queue.push({ clue, edge, depth, window, isOwner: true });
+    const ask = (changed: Clue, why: string): void => {
+      const edge = { parent: node, why, guess: undefined };
+      this.#queue.push({ clue: changed, edge, depth, window, isOwner: true });
+    };
+    if (clue) ask(clue, "its resource");
+    for (const arn of arnsIn(node.finding.error)) ask(arn, "its error names it");
   }
 
   #markRead(key: string, node: Node, guess: string | undefined): void {
@@ -330,6 +348,12 @@ export class Walk {
     this.nodes.push(node);
     return node;
   }
+}
+
+/** A search for a request finds whose it is, and then it can be read. */
+function isNowPlaced(clue: Clue, searched: Clue | undefined): boolean {
+  const { owner } = kindOf(clue);
+  return searched?.kind === clue.kind && owner?.(clue) !== undefined && !owner(searched);
 }
 
 /** A result may lead back to the resource that it is of, now with its account. */

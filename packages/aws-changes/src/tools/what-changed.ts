@@ -62,6 +62,7 @@ export const whatChanged = defineTool({
     api_stage: follow,
     dynamodb_table: follow,
     rds_instance: follow,
+    name: follow,
   },
   findsChanges: true,
 

@@ -13,6 +13,7 @@ import {
   isRecent,
   problemsBeforeRollback,
   serviceEvents,
+  stopsTasks,
   waitsForProtectedTasks,
 } from "../service/events.ts";
 import { type EcsRollback, findRollback, needsAttention } from "../service/status.ts";
@@ -150,9 +151,11 @@ function chooseEvents(
 ): Pick<EcsServiceDiagnosis, "events" | "events_left_out"> {
   const all = serviceEvents(service);
   const behind = rollback ? problemsBeforeRollback(all, rollback.time) : [];
+  const toZero = service.desiredCount === 0 ? all.find(stopsTasks) : undefined;
   const chosen = all.filter(
     (event) =>
       allEvents ||
+      event === toZero ||
       behind.includes(event) ||
       (event.isProblem && (isRecent(event, now) || event.time >= since)),
   );

@@ -17,6 +17,7 @@ import {
 } from "@faultline-mcp/core";
 import { errorLead, gapFrom, keyLines, MINUTE, toSummaryLine } from "@faultline-mcp/core/internal";
 import { sumBy } from "es-toolkit";
+import { stopsTasks } from "../service/events.ts";
 import { needsAttention } from "../service/status.ts";
 import { headline, logsByTask } from "./render.ts";
 import type { EcsServiceDiagnosis } from "./result.ts";
@@ -40,7 +41,7 @@ export function evidenceInService(diagnosis: EcsServiceDiagnosis): Evidence {
   if (status === "unknown") return { findings: [], gaps: [summary, ...gaps] };
   const findings: Finding[] = needsAttention(status)
     ? inFailingService(diagnosis, summary)
-    : [{ role: "healthy", summary, leads: leadsToLogs(diagnosis) }];
+    : [inCalmService(diagnosis, summary)];
   const onset = needsAttention(status) ? onsetOf(diagnosis) : undefined;
   return {
     findings: [...findings, ...inDeployment(diagnosis)],
@@ -67,6 +68,22 @@ function onsetOf({
   return deployments.some(({ rollout_state: state = "COMPLETED" }) => state !== "COMPLETED")
     ? deployed
     : undefined;
+}
+
+/** A service whose tasks were all stopped answers nobody. One long at zero has no such event left. */
+function inCalmService(diagnosis: EcsServiceDiagnosis, summary: string): Finding {
+  const { status, events, service, running, desired } = diagnosis;
+  const stop = events.find(stopsTasks);
+  if (status === "scaled_to_zero" && stop) {
+    return { role: "failure", summary, time: stop.last_at, guess: "it may be at zero on purpose" };
+  }
+  // ECS knows nothing of how they answer, so the service is not called healthy.
+  const runs = `ECS service ${code(service)} runs ${running} of ${countOf(desired, "task")}, with no failure that ECS sees.`;
+  return {
+    role: "healthy",
+    summary: status === "healthy" ? runs : summary,
+    leads: leadsToLogs(diagnosis),
+  };
 }
 
 /** Tasks that pass their health checks can still answer with errors, or slowly. */

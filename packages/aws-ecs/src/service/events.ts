@@ -129,3 +129,7 @@ export function tasksStarted(service: Service): { id: string; time: number }[] {
   const stopped = new Set(named(/stopped \d+ /).map(({ id }) => id));
   return named(/has started \d+ /).filter(({ id }) => !stopped.has(id));
 }
+
+export function stopsTasks({ message }: { message: string }): boolean {
+  return /\bhas stopped \d+ running task/.test(message);
+}

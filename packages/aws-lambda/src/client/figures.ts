@@ -53,20 +53,21 @@ export function readFigures<Key extends string>(
   });
 }
 
-/** The sums of some metrics over the range, for each set of dimensions, in one request. */
-export function readSums<Key extends string>(
+/** The sums or peaks of some metrics over the range, for each set of dimensions, in one request. */
+export function readTotals<Key extends string>(
   reading: Reading,
   namespace: string,
   sets: readonly Dimensions[],
   names: Record<Key, string>,
+  statistic: "Sum" | "Maximum" = "Sum",
 ): Promise<Record<Key, number>[] | undefined> {
   const { call, range } = reading;
   const grid = gridOver(range, finestPeriodMs(call.startedAt - range.start));
-  // One period for the whole range, since only its sum is wanted.
+  // One period for the whole range, since only one figure is wanted.
   const whole = { ...grid, periodMs: grid.end - grid.start };
   const queries = sets.flatMap((dimensions, at) =>
     Object.values<string>(names).map((name) =>
-      metricQuery(`m${at}${name}`, { namespace, name, dimensions }, "Sum", whole.periodMs),
+      metricQuery(`m${at}${name}`, { namespace, name, dimensions }, statistic, whole.periodMs),
     ),
   );
   return reading.optional(METRICS, cloudWatch, async (client) => {
@@ -75,7 +76,7 @@ export function readSums<Key extends string>(
       mapValues(names, (name) => {
         const { values, failure } = seriesOf(`m${at}${name}`);
         requireWhole(failure);
-        return sum(present(values));
+        return statistic === "Sum" ? sum(present(values)) : Math.max(0, ...present(values));
       }),
     );
   });

@@ -74,7 +74,7 @@ export async function functionDiagnosis(
   // A trigger that was switched off long ago does not explain a function that is still called.
   const isTelling = ({ changed_at = "" }: Trigger): boolean =>
     traffic?.invocations === 0 || Date.parse(changed_at) >= range.start - HOUR;
-  const failures = failuresOf(settings, load, blameVersion(versions ?? [], traffic?.errors ?? 0));
+  const failures = failuresOf(settings, load, blameVersion(versions ?? [], load.figures));
   const faults = [
     ...failedState(settings),
     ...off.filter(isTelling).map(triggerOff),

@@ -2,8 +2,14 @@
 import { lambdaService } from "@faultline-mcp/aws/internal";
 import { code, countOf, formatDuration, formatNumber } from "@faultline-mcp/core";
 import { MINUTE, SECOND } from "@faultline-mcp/core/internal";
-import { sumBy } from "es-toolkit";
-import { type Figure, readFigures, type Watched } from "../client/figures.ts";
+import { maxBy, sumBy } from "es-toolkit";
+import {
+  type Figure,
+  listDimensions,
+  readFigures,
+  readTotals,
+  type Watched,
+} from "../client/figures.ts";
 import {
   type FunctionSettings,
   readReservedConcurrency,
@@ -40,7 +46,12 @@ export interface Load {
   figures?: FunctionFigures;
   reserved?: number | null;
   /** Read only for a throttled function that has no reserved concurrency. */
-  shared?: { limit: number; peak: number };
+  shared?: { limit: number; peak: number; busiest?: Busiest };
+}
+
+interface Busiest {
+  name: string;
+  peak: number;
 }
 
 /** Failures that did not rise are the function's usual ones, unless they reach this share. */
@@ -51,6 +62,8 @@ const AT_LIMIT = 0.9;
 const SILENT_SHARE = 0.05;
 const RISEN_RATE = 2;
 const HARMFUL_LAG_MS = MINUTE;
+/** One request takes no more, and they cost half a cent. */
+const MOST_COMPARED = 500;
 
 export async function readLoad(reading: Reading, FunctionName: string): Promise<Load> {
   const [figures, reserved] = await Promise.all([
@@ -66,8 +79,24 @@ export async function readLoad(reading: Reading, FunctionName: string): Promise<
     ),
     readFigures(reading, "AWS/Lambda", {}, SHARED),
   ]);
-  const shared = limit !== undefined && account ? { limit, peak: account.used.peak } : undefined;
-  return { figures, reserved, shared };
+  if (limit === undefined || !account) return { figures, reserved };
+  const { peak } = account.used;
+  const busiest = isAtLimit(peak, limit) ? await readBusiest(reading) : undefined;
+  return { figures, reserved, shared: { limit, peak, busiest } };
+}
+
+/** The function with the highest concurrency. */
+async function readBusiest(reading: Reading): Promise<Busiest | undefined> {
+  const peak = METRICS.concurrency.name;
+  const listed = await listDimensions(reading, "AWS/Lambda", peak, {});
+  const names = (listed ?? [])
+    .flatMap(({ FunctionName, Resource }) => (FunctionName && !Resource ? FunctionName : []))
+    .slice(0, MOST_COMPARED);
+  if (names.length === 0) return undefined;
+  const sets = names.map((FunctionName) => ({ FunctionName }));
+  const peaks = await readTotals(reading, "AWS/Lambda", sets, { peak }, "Maximum");
+  const all = names.map((name, at) => ({ name, peak: peaks?.[at]?.peak ?? 0 }));
+  return maxBy(all, (each) => each.peak);
 }
 
 export function isAtLimit(peak: number, limit: number): boolean {
@@ -118,8 +147,13 @@ function whyThrottled({ reserved, shared }: Load, peak: number): string {
   }
   if (!shared) return `${peaked}.`;
   const limit = `the account's unreserved concurrency of ${formatNumber(shared.limit)}`;
+  const { name = "", peak: most = 0 } = shared.busiest ?? {};
+  const taker =
+    most > peak && most >= shared.limit / 4
+      ? `, and that of ${code(name)} at ${formatNumber(most)}`
+      : "";
   return isAtLimit(shared.peak, shared.limit)
-    ? `It reserves none, and ${limit} was used up. ${peaked}.`
+    ? `It reserves none, and ${limit} was used up. ${peaked}${taker}.`
     : `It reserves none, and ${limit} was not reached: a reservation may have been removed since, or calls came in a burst.`;
 }
 

@@ -3,8 +3,9 @@ import type { LambdaAlias } from "@faultline-mcp/aws/internal";
 import { code, countOf } from "@faultline-mcp/core";
 import { groupBy } from "@faultline-mcp/core/internal";
 import { sumBy, uniqBy } from "es-toolkit";
-import { listDimensions, readSums } from "../client/figures.ts";
+import { listDimensions, readTotals } from "../client/figures.ts";
 import type { Reading } from "../client/reading.ts";
+import type { FunctionFigures } from "./load.ts";
 
 export interface VersionCounts {
   version: string;
@@ -45,7 +46,7 @@ export async function readVersions(
       .filter(versionOf),
     (route) => JSON.stringify(route),
   ).slice(0, MOST_ROUTES);
-  const sums = await readSums(
+  const sums = await readTotals(
     reading,
     "AWS/Lambda",
     routes.map((route) => ({ FunctionName, ...route })),
@@ -80,12 +81,30 @@ function newestFirst(a: string, b: string): number {
 /** How many errors the other versions would have had at the suspect's rate, to rule out chance. */
 const TELLING_ERRORS = 5;
 const TELLING_RATIO = 10;
+/** So many errors cannot have stayed away by chance, or within the margin of the onset. */
+const MISSED_ERRORS = 100;
+
+/** A version that ran long before the errors rose did not bring them. */
+function ranCleanAtFirst(
+  version: VersionCounts,
+  { errors, invocations }: FunctionFigures,
+): boolean {
+  const onset = Date.parse(errors.moved?.onset ?? "");
+  const since = sumBy(invocations.points, ({ time, value }) =>
+    Date.parse(time) >= onset ? value : 0,
+  );
+  return since > 0 && ((version.invocations - since) * version.errors) / since >= MISSED_ERRORS;
+}
 
 /** Says so when one version has the errors, and others ran enough to have shown them too. */
-export function blameVersion(versions: readonly VersionCounts[], allErrors: number): string {
+export function blameVersion(
+  versions: readonly VersionCounts[],
+  figures?: FunctionFigures,
+): string {
   const [worst, ...others] = versions.toSorted((a, b) => b.errors - a.errors);
   // Errors under an alias whose version is unknown could be anyone's.
-  if (!worst || sumBy(versions, ({ errors }) => errors) < allErrors) return "";
+  if (!worst || !figures || sumBy(versions, ({ errors }) => errors) < figures.errors.sum) return "";
+  if (ranCleanAtFirst(worst, figures)) return "";
   const ran = sumBy(others, ({ invocations }) => invocations);
   const failed = sumBy(others, ({ errors }) => errors);
   const expected = (ran * worst.errors) / worst.invocations;

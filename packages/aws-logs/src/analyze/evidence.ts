@@ -25,7 +25,9 @@ const FOLLOWED = ["lambda_request", "trace", "execution", "error"];
 /** Fewer of one error than this may be chance. */
 const FEWEST_IN_PATTERN = 3;
 /** An error that was as frequent before is background, unless it is in this share of the work. */
-const STANDING_SHARE = 0.05;
+const FREQUENT_SHARE = 0.05;
+const TELLS_OF_FAILURE =
+  /fail|\berr(?:or)?\b|exception|exceed|time[ds]? ?out|denied|refused|reject|throttl|unable|cannot|could not|status\W{1,3}[45]\d\d\b/i;
 
 /** Nothing but time ties a group's errors to an incident, so each is a guess. */
 export function evidenceInAnalysis(analysis: LogAnalysis): Evidence {
@@ -49,13 +51,26 @@ export function evidenceInAnalysis(analysis: LogAnalysis): Evidence {
   return { findings: [], gaps: [summary, ...gaps] };
 }
 
-/** The error that grew most, or else one that is in much of the work, or else a rare new one. */
+/**
+ * The error that grew most. Or else, if it is in much of the work, a warning of a failure that grew
+ * or an error that did not. Or else a rare new error.
+ */
 function dominantOf(errors: readonly LogPattern[], analysis: LogAnalysis): LogPattern | undefined {
   const work = analysis.lambda?.invocations ?? analysis.window.events ?? Infinity;
   const grown = errors.filter((each) => !isStanding(each));
-  const standing = errors.filter((each) => isStanding(each) && each.count >= work * STANDING_SHARE);
+  const isFrequent = ({ count }: LogPattern): boolean =>
+    count >= Math.max(FEWEST_IN_PATTERN, work * FREQUENT_SHARE);
+  const standing = errors.filter((each) => isStanding(each) && each.count >= work * FREQUENT_SHARE);
+  const warnings = analysis.patterns.filter(
+    (each) =>
+      each.level === "warning" &&
+      each.onset &&
+      isFrequent(each) &&
+      TELLS_OF_FAILURE.test(each.example.message),
+  );
   const rivals = [
     grown.filter((each) => excessOf(each) >= FEWEST_IN_PATTERN),
+    warnings,
     standing,
     grown,
   ].find(({ length }) => length > 0);
@@ -98,7 +113,7 @@ function showPattern(
   errors: readonly LogPattern[],
   analysis: LogAnalysis,
 ): FailureFinding {
-  const { example, template, trend, onset, count, invocations } = pattern;
+  const { level, example, template, trend, onset, count, invocations } = pattern;
   const clues = [...invocationOf(pattern, analysis), ...cluesInEvents([example], analysis)];
   const error = clues.find((clue) => clue.kind === "error");
   const also = errors
@@ -108,12 +123,18 @@ function showPattern(
   const last = template === FAULT_TITLES.timeout && analysis.lambda?.logged_before_timeout;
   const impact: Impact = invocations?.failed
     ? { ...invocations, noun: "invocations" }
-    : { failed: count, total: analysis.window.events, noun: "log events" };
+    : { failed: count, noun: "log events" };
   const amount = invocations?.failed
     ? `in ${formatNumber(invocations.failed)} of ${countOf(invocations.total, "invocation")}`
     : countOf(count, "time");
-  const sort = trend === "new" || trend === "spiking" ? `a ${trend}` : "an";
-  const since = onset ? ` since ${onset}` : "";
+  const sort =
+    trend === "new" || trend === "spiking"
+      ? `a ${trend} ${level}`
+      : level === "error"
+        ? "an error"
+        : "a warning";
+  const usual = isStanding(pattern) ? ", about as often as before" : "";
+  const since = onset ? ` since ${onset}` : usual;
   const before = isStanding(pattern) ? ", and it also occurred before" : "";
   const lastWords = last
     ? ` ${describeLastLogged(last)}: ${code(shortenMessage(`${lastKeyLines([last.message])}`, LAST_WORDS_CHARS))}.`
@@ -121,9 +142,9 @@ function showPattern(
   const place = code(analysis.function_name ?? analysis.log_group);
   return {
     role: "failure",
-    summary: `${place} logged ${sort} error ${amount}${since}${onVersion(pattern)}.${lastWords}`,
+    summary: `${place} logged ${sort} ${amount}${since}${onVersion(pattern)}.${lastWords}`,
     via: "in the same log",
-    guess: `the group's leading error, found by time alone${before}`,
+    guess: `the group's leading ${level}, found by time alone${before}`,
     error: keyLines([error?.signature ?? template])[0],
     impact,
     lines: [...(error ? errorKeyLines(error) : keyLines([example.message])), ...keyLines(also)],

@@ -4,7 +4,7 @@ import type { CountedPattern } from "./compare.ts";
 import type { Scan } from "./scan.ts";
 
 /** A quiet time is no chance if this many occurrences would usually fall into it. */
-const MISSED_IN_QUIET = 20;
+export const MISSED_IN_QUIET = 20;
 
 /** When a pattern began or spiked. `earlier` is the scan of all events in the window before. */
 export function onsetOf(

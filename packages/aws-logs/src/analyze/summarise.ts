@@ -3,11 +3,11 @@ import { functionOfStream, logGroupLabel } from "@faultline-mcp/aws/internal";
 import type { Severity } from "@faultline-mcp/clues";
 import { formatTime } from "@faultline-mcp/core";
 import { groupBy, SECOND, toIsoRange } from "@faultline-mcp/core/internal";
-import { maxBy, minBy } from "es-toolkit";
+import { maxBy, minBy, partition } from "es-toolkit";
 import { toEventData } from "../event.ts";
 import { type CountedPattern, comparisonOf, countPatterns } from "./compare.ts";
 import { compareDurations, percentiles } from "./durations.ts";
-import { onsetOf } from "./onset.ts";
+import { MISSED_IN_QUIET, onsetOf } from "./onset.ts";
 import type { LambdaSummary, LogAnalysis, LogPattern, LogWindow } from "./result.ts";
 import { type AnalysisScope, eventsExpected, eventsRead, type Scan, shareRead } from "./scan.ts";
 import { holds, splitRange } from "./slice.ts";
@@ -38,7 +38,7 @@ export function summarise(scope: AnalysisScope, survey: Survey, offset: number):
   const next = offset + PATTERNS_PER_PAGE;
   const { usedBytes } = scope.budget;
   const earlier = survey.before?.all?.tally;
-  const versions = versionsOf([...(earlier?.reports ?? []), ...all.tally.reports]);
+  const versions = groupByVersion([...(earlier?.reports ?? []), ...all.tally.reports]);
   const describe = (pattern: CountedPattern): LogPattern => {
     const onset = onsetOf(pattern, scan.range, survey.before?.all);
     const isError = pattern.problem.level === "error";
@@ -208,15 +208,24 @@ function requestOf(
 
 const FEWEST_ON_VERSION = 3;
 
-function onlyVersionOf({ now, before }: CountedPattern, ran: Set<string>): string | undefined {
-  const [version, ...others] = versionsOf([...before, ...now]);
-  const isAlone = others.length === 0 && ran.size > 1 && now.length >= FEWEST_ON_VERSION;
-  return isAlone ? version : undefined;
+function onlyVersionOf(
+  { now, before }: CountedPattern,
+  ran: Map<string, Sighting[]>,
+): string | undefined {
+  const all = [...before, ...now];
+  const [version, ...others] = groupByVersion(all).keys();
+  if (!version || others.length > 0 || ran.size < 2 || now.length < FEWEST_ON_VERSION)
+    return undefined;
+  const first = minBy(all, ({ time }) => time)?.time ?? 0;
+  const [clean, since] = partition(ran.get(version) ?? [], ({ time }) => time < first);
+  const missed = clean.length * Math.min(1, all.length / (since.length || 1));
+  // A version that ran long without the error did not bring it.
+  return missed < MISSED_IN_QUIET ? version : undefined;
 }
 
-function versionsOf(sightings: readonly Sighting[]): Set<string> {
-  const streams = [...new Set(sightings.map(({ stream }) => stream))];
-  return new Set(
-    streams.flatMap((stream) => functionOfStream({ group: "", stream }).version ?? []),
-  );
+function groupByVersion(sightings: readonly Sighting[]): Map<string, Sighting[]> {
+  const versionOf = ({ stream }: Sighting): string =>
+    functionOfStream({ group: "", stream }).version ?? "";
+  const groups = groupBy(sightings, versionOf).filter(([first]) => versionOf(first));
+  return new Map(groups.map((group) => [versionOf(group[0]), group]));
 }

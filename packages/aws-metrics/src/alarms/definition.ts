@@ -99,6 +99,9 @@ export function symptomOf(alarm: Alarm): Symptom | undefined {
   return SYMPTOMS.find(([, form]) => names.some((name) => form.test(name)))?.[0];
 }
 
+/** The dimensions in which libraries such as Powertools say whose metric it is. */
+const NAMES_PUBLISHER = /^(?:service|app|application|function|component)(?:[._-]?name)?$/i;
+
 export function resourcesOf(alarm: Alarm, { region, account }: AwsPlace): Lead[] {
   const why = "the alarm watches it";
   const logGroup = (name: string): Clue =>
@@ -118,11 +121,15 @@ export function resourcesOf(alarm: Alarm, { region, account }: AwsPlace): Lead[]
       (kind) => isCustom || DEFINITIONS[kind].namespace === published,
     );
     const resource = resourceWith(dimensions, kinds);
-    if (!resource) return [];
+    const guess = isCustom ? "a custom metric's dimension has its name" : undefined;
+    if (!resource) {
+      const names = Object.entries(dimensions).filter(
+        ([key]) => isCustom && NAMES_PUBLISHER.test(key),
+      );
+      return names.map(([, name]) => ({ clue: { kind: "name", name }, why, guess }));
+    }
     const clue = clueOf(resource, { region, account: metric.account ?? account });
-    return [
-      { clue, why, guess: isCustom ? "a custom metric's dimension has its name" : undefined },
-    ];
+    return [{ clue, why, guess }];
   });
   const leads = [...inMetrics, ...groups.map((name) => ({ clue: logGroup(name), why }))];
   return uniqBy(leads, ({ clue }) => describeClue(clue));

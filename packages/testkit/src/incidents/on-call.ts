@@ -263,6 +263,12 @@ avg(last_15m):max:aws.sqs.approximate_age_of_oldest_message{env:prod} by {queuen
     const request = { cluster: "prod", service: service.name, desiredCount: 0 };
     account.record(onset - 30_000, "ecs:UpdateService", request);
     service.calls.affect(onset, 1, { outcome: "timeout", ms: 1 });
+    // A request that finds no target is counted only as the balancer's error.
+    const { namespace, dimensions } = service.metric("RequestCount");
+    account.world.cloudWatch.addMetrics(namespace, dimensions, {
+      RequestCount: service.calls.count("ok"),
+      HealthyHostCount: (minute) => (minute < onset ? 2 : 0),
+    });
     account.alarm("edge-503s", service.metric("HTTPCode_ELB_5XX_Count"), onset);
     return {
       ...{ form: "what is broken?", clue: "anything on fire right now?" },

@@ -58,9 +58,22 @@ export class Account {
   }
 
   /** Records a write in CloudTrail, which lists it under one of these names, or under none. */
-  record(time: number, action: string, request: object, names: string[] = []): void {
+  record(
+    time: number,
+    action: string,
+    request: object,
+    names: string[] = [],
+    responseElements?: object,
+  ): void {
     const listedAs = this.random.pick([[], ...names.map((name) => [name])]);
-    this.world.trail.add({ time, action, request, listedAs, by: this.random.pick(CALLERS) });
+    this.world.trail.add({
+      time,
+      action,
+      request,
+      listedAs,
+      by: this.random.pick(CALLERS),
+      responseElements,
+    });
   }
 
   /** Adds an alarm. It fires if its metric breaches for three minutes in a row after `since`. */

@@ -93,14 +93,14 @@ export class LambdaFunction {
     this.#record(time, "PutFunctionConcurrency20171031", { reservedConcurrentExecutions });
   }
 
-  #record(time: number, action: string, request: object): void {
+  #record(time: number, action: string, request: object, response?: object): void {
     const named = { functionName: this.name, ...request };
-    this.#account.record(time, `lambda:${action}`, named, [this.name, this.arn]);
+    this.#account.record(time, `lambda:${action}`, named, [this.name, this.arn], response);
   }
 
   #release(time: number, fields: { MemorySize?: number; [field: string]: unknown }): string {
     const functionVersion = this.#publish(time, fields);
-    this.#record(time - 1000, "PublishVersion20150331", {});
+    this.#record(time - 1000, "PublishVersion20150331", {}, { version: functionVersion });
     this.#record(time, "UpdateAlias20150331", { name: "live", functionVersion });
     return functionVersion;
   }

@@ -4,6 +4,7 @@ import {
   FULL,
   forTest,
   gradeReport,
+  ON_CALL,
   ONE_OFFS,
   startWorld,
   tempFolder,
@@ -14,12 +15,12 @@ import { servers } from "../src/servers.ts";
 
 const ONCE_MISSED = ONE_OFFS.filter((_, index) => [3, 4, 5, 6, 8, 12].includes(index + 1));
 
-it.for([...ACROSS_RESOURCES, ...ONCE_MISSED].map((stage, index) => ({ stage, index })))(
+it.for([...ACROSS_RESOURCES, ...ONCE_MISSED, ...ON_CALL].map((stage, index) => ({ stage, index })))(
   "finds the cause, its onset and the change in incident $index",
   { ...FULL, timeout: 120_000 },
   async ({ stage }) => {
     const world = forTest(await startWorld());
-    const { kind, clue, truth } = stage(world);
+    const { kind, form, clue, truth } = stage(world);
     const env = { ...world.env, BRAIN_PATH: forTest(tempFolder()).path };
     useEnv(env);
     const client = forTest(
@@ -27,10 +28,11 @@ it.for([...ACROSS_RESOURCES, ...ONCE_MISSED].map((stage, index) => ({ stage, ind
     );
     const json = await client.text("investigate", { clue });
     const grade = gradeReport(json, JSON.stringify(JSON.parse(json).cause), truth);
+    // One request is not dated, so neither is a change from hours before it.
+    const isDated = truth.cause !== null && truth.onset !== undefined && form !== "error body";
     expect(grade, `${kind}: ${json}`).toMatchObject({
       verdict: "right",
-      hasOnset: true,
-      hasChange: truth.change && true,
+      ...(isDated && { hasOnset: true, hasChange: truth.change && true }),
     });
   },
 );
