@@ -56,6 +56,16 @@ describe("an invocation", () => {
     },
   );
 
+  it("in Java shows its exception, though a warning came just before", async () => {
+    const thrown =
+      "No stock: java.io.IOException\njava.io.IOException: No stock\n\tat a.B.c(B.java:9)";
+    const { findings } = await invocation({
+      runtime: "java",
+      lines: [["WARN", "cache miss"], thrown],
+    });
+    expect(findings).toMatchObject([{ role: "failure", error: "java.io.IOException: No stock" }]);
+  });
+
   it("that logged an error and went on is healthy", async () => {
     const { findings } = await invocation({ lines: [["ERROR", "ValueError: handled"], "done"] });
     expect(findings).toMatchObject([{ role: "healthy", leads: [] }]);

@@ -167,7 +167,7 @@ export function toRecords(events: readonly LogEvent[]): Logged[] {
 /** The last exception that the runtime reported, and not its warning that there was one. */
 export function unhandledIn(records: readonly Logged[]): Logged | undefined {
   const unhandled = records.filter(
-    ({ text, events }) => isUnhandled(text) || isUnhandled(events[0].message),
+    ({ text, events }) => isUnhandled(text) || events.some(({ message }) => isUnhandled(message)),
   );
   return unhandled.findLast(({ failure }) => failure?.level === "error") ?? unhandled.at(-1);
 }
