@@ -7,6 +7,7 @@ import {
   forSuite,
   forTest,
   INCIDENTS,
+  REPOSITORY,
   runBuiltBin,
   sealedEnv,
   startWorld,
@@ -37,7 +38,7 @@ function setup(args: string[], env = {}, HOME = folder()) {
 }
 
 const shell = (script: string, env = {}) =>
-  execFileSync("sh", ["-c", script], { env: sealedEnv(env), encoding: "utf8" });
+  execFileSync("sh", ["-c", script], { env: sealedEnv(env), encoding: "utf8", stdio: "pipe" });
 
 function fillIn(server, reference: RegExp, values) {
   const env = Object.entries<string>(server.env ?? {}).map(([name, value]) => [
@@ -57,7 +58,7 @@ const READERS = {
     return fillIn({ command, args, env }, /\$\{(\w+)\}/g, variables);
   },
   "claude-desktop"({ stdout, stderr }, variables) {
-    shell(/^ {2}touch .*/m.exec(stderr)?.[0] ?? "", variables);
+    shell(/^ {2}.* save-secrets .*/m.exec(stderr)?.[0] ?? "", variables);
     return JSON.parse(stdout).mcpServers.faultline;
   },
   codex({ stdout }, variables) {
@@ -87,7 +88,7 @@ async function start({ command, args, env }) {
 async function pasteAndInvestigate(client: string) {
   const home = join(folder(), AWKWARD);
   mkdirSync(home);
-  const variables = sealedEnv(world().env);
+  const variables = { ...sealedEnv(world().env), HOME: home };
   const args = ["--pdb", client, "--brain-path", "team", "--timeout=100", "--no-redact"];
   const printed = await setup(args, variables, home);
 
@@ -169,17 +170,33 @@ describe("setup", FULL, () => {
     expect(stdout).toContain(`\${env:${name}}`);
   });
 
-  it("keeps Claude Desktop's secrets private, and its call log in the home folder", async () => {
-    const home = folder();
-    const file = join(home, ".faultline.env");
-    writeFileSync(file, "KEPT=1");
-    const variables = { FAULTLINE_EMBEDDINGS_KEY: 'a#b "c" $d' };
-    const printed = await setup(["Claude Desktop", "--debug"], { ...NO_KEYS, ...variables }, home);
+  it("saves Claude Desktop's secrets as they were checked, and pins its folders", async () => {
+    const HOME = folder();
+    const own = Buffer.from("\ufeffKEPT=1\r\nLANGSMITH_API_KEY=old", "utf16le");
+    writeFileSync(join(HOME, "own.env"), own);
+    cpSync(join(REPOSITORY, "examples/knowledge-base"), join(HOME, "code_failures"), {
+      recursive: true,
+    });
+    const variables = { HOME, LANGCHAIN_API_KEY: `it's #b "c" $d` };
+    const flags = ["--debug", "--servers=code-failures", "--dotenv=own.env"];
+    const printed = await setup(["Claude Desktop", ...flags], { ...NO_KEYS, ...variables }, HOME);
+    const file = join(HOME, ".faultline/claude-desktop.env");
+    expect(() => READERS["claude-desktop"](printed, { HOME })).toThrow("does not have LANGCHAIN");
+
     const { args } = READERS["claude-desktop"](printed, variables);
-    const log = join(home, ".faultline/debug");
-    expect(args.slice(1)).toEqual(["--debug", `--dotenv=${file}`, `--debug-dir=${log}`]);
-    expect(readFileSync(file, "utf8")).toBe(`KEPT=1\nFAULTLINE_EMBEDDINGS_KEY='a#b "c" $d'\n`);
+    expect(args.slice(3)).toEqual([
+      `--dotenv=${file}`,
+      `--debug-dir=${join(HOME, ".faultline/debug")}`,
+      `--brain-path=${join(HOME, "code_failures")}`,
+    ]);
+    expect(readFileSync(file, "utf8")).toBe(`KEPT='1'\nLANGCHAIN_API_KEY=\`it's #b "c" $d\`\n`);
     expect(statSync(file).mode & 0o777).toBe(0o600);
+    expect(readFileSync(join(HOME, "own.env"))).toEqual(own);
+  });
+
+  it("says when --tools names one that is off", async () => {
+    const { stderr } = await setup(["cursor", "--tools=start_debug"], NO_KEYS);
+    expect(stderr).toContain("--tools names start_debug, which is off. Set --pdb");
   });
 
   it.each([
@@ -271,7 +288,7 @@ describe("on Windows", () => {
         String.raw`'C:\Program Files\nodejs\node.exe' 'C:\Users\O''Neil\new\cli.js' --servers 'jira,pdb'`,
     );
     expect(CLIENTS["claude-desktop"].setUp(launch).steps[0]).toContain(
-      String.raw`'C:\Users\O''Neil\.faultline.env' -Value "", "JIRA_API_TOKEN='$env:JIRA_API_TOKEN'"`,
+      String.raw`& 'C:\Program Files\nodejs\node.exe' 'C:\Users\O''Neil\new\cli.js' --servers`,
     );
   });
 });

@@ -38,6 +38,7 @@ export const pdbServer = defineServer({
   },
   enabledBy: ["pdb"],
   local: true,
+  omitPackageHints: true,
   tools: [
     startDebug,
     sendPdbCommand,

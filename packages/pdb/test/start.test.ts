@@ -117,8 +117,11 @@ os.execv(sys.executable, [sys.executable, *sys.argv[1:]])
   });
 
   it("gives a syntax error as a clue", async () => {
-    const { run } = await workspace("def broken(:\n");
-    expect(await run()).toMatch(/^The program exited with code 1\..*look up `error SyntaxError/s);
+    const { run } = await workspace("def broken(:\n", ["--output", "json"]);
+    expect(JSON.parse(await run())).toMatchObject({
+      exit_code: 1,
+      clues: [{ kind: "error", signature: expect.stringMatching(/^SyntaxError/) }],
+    });
   });
 
   it("gives the library data, with a cause as the first clue", async () => {

@@ -80,7 +80,7 @@ export const findTools = defineTool({
       paragraph(`No tool matches ${code(query)}. Name the service, and what you want from it.`),
     section("The best fit is off", bullets(off, { noun: "tools", line: describeOff })),
     section(
-      off.length > 0 ? "Nearest that are on" : "Best first",
+      off.length > 0 ? "Nearest that are on" : "Nearest matches, best first",
       cards(tools, { noun: "tools", card }),
     ),
   ],

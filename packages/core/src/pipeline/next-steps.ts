@@ -69,9 +69,8 @@ export function nextSteps(
   const onSubject = (
     evidence.subject ? callsFollowing(toolbox, evidence.subject, args.given, evidence.window) : []
   ).filter(({ tool }) => tool !== execution.tool.name);
-  // Work on this machine takes many short calls, each of which would repeat the same hint.
-  const isLocal = toolbox.tools.get(execution.tool.name)?.instance.server.local;
-  const elsewhere = (isLocal ? [] : clues)
+  const { server } = toolbox.find(execution.tool.name).instance;
+  const elsewhere = (server.omitPackageHints ? [] : clues)
     .filter((clue) => callsFollowing(toolbox, clue).length === 0)
     .flatMap((clue) => packageHint(toolbox, clue) ?? []);
   const steps = new Set([

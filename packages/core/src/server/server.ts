@@ -44,6 +44,8 @@ export interface Server<
   local?: boolean;
   /** Its results are the user's own text, which is not masked by shape. */
   ownText?: boolean;
+  /** Its results come in long runs, in which a hint about a package that is off would repeat. */
+  omitPackageHints?: boolean;
   /** Connect soon after a client has listed the tools, rather than on the first call. */
   connectEarly?: boolean;
   /** Its tools are about the other servers, so `--servers` does not turn it off. */

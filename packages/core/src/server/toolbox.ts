@@ -73,6 +73,10 @@ export class Toolbox {
       instance.server.tools.map((tool) => ({ tool, instance })),
     );
     for (const entry of this.known) this.#add(entry, selection.tools);
+    for (const name of selection.tools ?? []) {
+      const why = this.whyOff(name);
+      if (why) warn(`--tools names ${name}, which is off. ${why}`);
+    }
     this.#gateway = servers.find(({ gateway }) => gateway)?.gateway;
     const toolset = umbrella && !selection.tools ? selection.toolset : "named";
     this.list = new ToolList(this.tools, toolset, this.#gateway);

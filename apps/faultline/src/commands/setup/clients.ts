@@ -8,10 +8,10 @@ export interface Launch {
   args: string[];
   env: Record<string, string>;
   secrets: string[];
-  /** The `--dotenv` file that `args` names. */
-  dotenv?: string;
   /** Whether it writes a call log under its working directory. */
   logsInPlace: boolean;
+  /** The notes that it found only because they are in its working directory. */
+  notesInPlace?: string;
   timeoutSeconds: number;
   platform: NodeJS.Platform;
   home: string;
@@ -22,6 +22,9 @@ export interface ClientSetup {
   steps: string[];
   configuration: string;
 }
+
+/** Under the home folder. */
+export const SAVED_SECRETS = [".faultline", "claude-desktop.env"];
 
 const NAME = "faultline";
 /** The client must wait a little longer than the server's deadline, to get its partial result. */
@@ -47,32 +50,24 @@ function claudeCode(launch: Launch): ClientSetup {
 
 /** It has no references, so secrets go in a file. Its working directory may be `/`. */
 function claudeDesktop(launch: Launch): ClientSetup {
-  const { command, env, secrets, dotenv, logsInPlace, home } = launch;
+  const { command, env, secrets, logsInPlace, notesInPlace, home } = launch;
   const { join } = isWindows(launch) ? win32 : posix;
-  const file = dotenv ?? join(home, ".faultline.env");
+  const mustSave = secrets.length > 0;
   const args = [
-    ...launch.args,
-    ...(secrets.length > 0 && dotenv === undefined ? [`--dotenv=${file}`] : []),
+    ...launch.args.filter((arg) => !(mustSave && arg.startsWith("--dotenv="))),
+    ...(mustSave ? [`--dotenv=${join(home, ...SAVED_SECRETS)}`] : []),
     ...(logsInPlace ? [`--debug-dir=${join(home, ".faultline", "debug")}`] : []),
+    ...(notesInPlace ? [`--brain-path=${notesInPlace}`] : []),
   ];
-  const save = `Run this, to save this shell's secrets for it:\n  ${saveSecrets(launch, file)}`;
+  const words = [command, ...launch.args, "save-secrets", ...secrets];
+  const save = `${isWindows(launch) ? "& " : ""}${words.map((word) => shellWord(word, launch)).join(" ")}`;
   return {
     steps: [
-      ...(secrets.length > 0 ? [save] : []),
+      ...(mustSave ? [`Run this in this shell, to save its secrets for the app:\n  ${save}`] : []),
       "Add this to claude_desktop_config.json (Settings > Developer > Edit Config), and restart:",
     ],
     configuration: json({ mcpServers: { [NAME]: { command, args, env: unlessEmpty(env) } } }),
   };
-}
-
-function saveSecrets(launch: Launch, file: string): string {
-  const path = shellWord(file, launch);
-  const prefix = isWindows(launch) ? "$env:" : "$";
-  // The empty line ends a last line that has no line end.
-  const lines = ['""', ...launch.secrets.map((name) => `"${name}='${prefix}${name}'"`)];
-  return isWindows(launch)
-    ? `Add-Content -Encoding utf8 -LiteralPath ${path} -Value ${lines.join(", ")}`
-    : `touch ${path} && chmod 600 ${path} && printf '%s\\n' ${lines.join(" ")} >> ${path}`;
 }
 
 function codex(launch: Launch): ClientSetup {

@@ -1,9 +1,10 @@
+import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { type CommandContext, defineCommand, FaultlineError } from "@faultline-mcp/core";
-import { printLine, runCommandLine } from "@faultline-mcp/core/internal";
+import { isFolder, printLine, runCommandLine } from "@faultline-mcp/core/internal";
 import { kebabCase, omit } from "es-toolkit";
 import { CLIENTS, type Launch } from "./clients.ts";
 import { type GivenSettings, readGiven, settingsOf } from "./given.ts";
@@ -84,20 +85,27 @@ function argsOf({ flags }: GivenSettings): string[] {
   );
 }
 
-function launchOf({ toolbox }: CommandContext, program: Program, given: GivenSettings): Launch {
-  const { debug, debugDir, timeout } = toolbox.settings;
+function launchOf(context: CommandContext, program: Program, given: GivenSettings): Launch {
+  const { debug, debugDir, timeout } = context.toolbox.settings;
   const isLogPlaced = given.flags.has("debug-dir") || "FAULTLINE_DEBUG_DIR" in given.variables;
   return {
     command: program.node,
     args: [program.bin, ...argsOf(given)],
     env: given.variables,
     secrets: given.secrets,
-    dotenv: given.flags.get("dotenv"),
     logsInPlace: debug && !isLogPlaced && !isAbsolute(debugDir),
+    notesInPlace: notesInPlace(context),
     timeoutSeconds: timeout,
     platform: process.platform,
     home: homedir(),
   };
+}
+
+function notesInPlace({ given, terminal }: CommandContext): string | undefined {
+  const isPlaced =
+    given.flags.brainPath || given.settings.brainPath?.env?.some((name) => terminal.env[name]);
+  const folder = resolve("code_failures");
+  return !isPlaced && isFolder(folder) && readdirSync(folder).length > 0 ? folder : undefined;
 }
 
 function describeVariables({ variables, secrets, inFile, flags }: GivenSettings): string[] {
