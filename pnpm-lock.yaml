@@ -750,6 +750,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      es-toolkit:
+        specifier: 'catalog:'
+        version: 1.54.0
 
   packages/testkit:
     dependencies:
