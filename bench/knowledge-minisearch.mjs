@@ -40,6 +40,8 @@ function importSearchSource() {
       resolveDir: inRepository("packages/code-failures/src/search"),
     },
     bundle: true,
+    // It resolves workspace packages to their source.
+    tsconfig: inRepository("tsconfig.json"),
     format: "esm",
     platform: "node",
     write: false,
