@@ -54,7 +54,7 @@ async function agreement(kit, span) {
   const [v4, v3] = await onBoth(kit, data, async (call, api, tools) => {
     const answers = {};
     for (const { name, inputSchema } of tools) {
-      const hasWindow = "from" in (inputSchema.properties ?? {});
+      const hasWindow = "to" in (inputSchema.properties ?? {});
       const answer = await call(name, { ...(hasWindow && window), ...examples[name] });
       // The servers differ in their address, and rightly in what they say of their version.
       const text = JSON.stringify(answer).replaceAll(new URL(api.url).host, "host");

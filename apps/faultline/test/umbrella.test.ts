@@ -7,6 +7,7 @@ import {
   binPath,
   connectToBin,
   describeSuite,
+  FULL,
   forSuite,
   forTest,
   MOTO_START_TIMEOUT_MS,
@@ -81,7 +82,7 @@ it("is a built library that re-exports each server and lets the process exit", a
   expect((await runNode("--input-type=module", "-e", program)).stdout).toBe("ok not_configured\n");
 });
 
-it("runs the demo: the README's investigation, then a crash to its past fix", async () => {
+it("runs the demo: the README's investigation, then a crash to its past fix", FULL, async () => {
   const { stdout } = await runNode(join(REPOSITORY, "examples/demo/demo.mjs"));
   const readme = readFileSync(join(REPOSITORY, "README.md"), "utf8");
   const [, excerpt] = /^````text\n(> investigate[\s\S]+?)^````$/m.exec(readme);

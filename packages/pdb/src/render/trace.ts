@@ -9,12 +9,12 @@ import {
 } from "@faultline-mcp/core";
 import type { NestedCall, RecordedCall, TraceStep, Variable } from "../model.ts";
 import type { CallTrace } from "../report.ts";
-import { MAX_CHANGES_SHOWN } from "../trace/select.ts";
 import { formatLocation } from "./paths.ts";
 import { headlineOf, outputLabel } from "./report.ts";
 import { variableLine } from "./stop.ts";
 
 const LONGEST_CODE = 90;
+export const MAX_CHANGES_SHOWN = 5;
 
 export function renderTrace(trace: CallTrace): Blocks {
   const { calls, outcome, output } = trace;

@@ -1,13 +1,13 @@
 import { sumBy } from "es-toolkit";
 import type { RecordedCall, TraceStep, Variable } from "../model.ts";
 import { readSourceLine } from "../project/files.ts";
+import { MAX_CHANGES_SHOWN } from "../render/trace.ts";
 import { foldSteps, pathOf } from "./fold.ts";
 
 /** The latest call gets this share of the lines, and no other call more than a third. */
 const SHARE_OF_LATEST = 0.6;
 const FEWEST_LINES = 4;
 const CHARACTERS_A_LINE = 50;
-export const MAX_CHANGES_SHOWN = 5;
 /** Of a call's calls of itself, the first and the last are shown. */
 const FIRST_NESTED = 6;
 const LAST_NESTED = 3;

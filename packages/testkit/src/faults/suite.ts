@@ -26,6 +26,8 @@ export interface FaultSuite {
   spared?: string[];
   /** Another API of the same service. It is spared the faults that the shared layer handles alone. */
   isVariant?: boolean;
+  /** Another server takes the same client through the quick run, as aws-logs does for AWS. */
+  sharesClient?: boolean;
 }
 
 const IN_JSON: Applicability = { only: "json" };
@@ -39,7 +41,7 @@ const TIMEOUT_MS = 180_000;
  */
 export function describeFaults(server: Server, suite: FaultSuite): void {
   const tools = server.tools.map(({ name }) => name);
-  const quick = suite.isVariant || suite.among ? 0 : 1;
+  const quick = suite.isVariant || suite.among || suite.sharesClient ? 0 : 1;
   describeFaultsOf(server, tools.slice(0, quick), suite, {});
   describeFaultsOf(server, tools.slice(quick), suite, FULL);
 }
