@@ -28,7 +28,7 @@ export async function measure() {
     {
       measure: "Costs and tokens of a week among 100,000 observations, on v3 and v4",
       target: "equal to independent sums",
-      result: `${right} of ${compared} figures`,
+      result: `${right} of ${compared} figures, and ${sum(sums, "partial")} more in results marked partial`,
       met: right === compared,
     },
     {
@@ -98,19 +98,31 @@ async function compareSums(call, { observations }) {
   const [from, to] = [Date.parse(WEEK.from), Date.parse(WEEK.to)];
   const week = observations.filter(({ start }) => start >= from && start < to);
   const verdicts = [];
+  let isPartial = false;
+  const report = async (tool) => {
+    const result = await call(tool, WEEK);
+    isPartial = Boolean(result.incomplete);
+    return result;
+  };
   const check = (cost, tokens, belongs = () => true) => {
     const own = week.filter(belongs);
     const totals = (field) => own.reduce((total, each) => total + (each[field].total ?? 0), 0);
-    verdicts.push(Math.abs(cost - totals("costDetails")) < 1e-8, tokens === totals("usageDetails"));
+    const areRight = [
+      Math.abs(cost - totals("costDetails")) < 1e-8,
+      tokens === totals("usageDetails"),
+    ];
+    verdicts.push(
+      ...areRight.map((isRight) => (isRight ? "right" : isPartial ? "partial" : "wrong")),
+    );
   };
   const named = (rows) => rows.filter(({ kind }) => !kind);
 
-  const overview = await call("project_overview", WEEK);
+  const overview = await report("project_overview");
   check(overview.totalCostUsd, overview.totalTokens);
   for (const { cost, tokens, environment } of overview.byEnvironment) {
     check(cost, tokens, ({ trace }) => trace.environment === environment);
   }
-  const { byModel, byUser, byDay } = (await call("get_cost_analysis", WEEK)).breakdown;
+  const { byModel, byUser, byDay } = (await report("get_cost_analysis")).breakdown;
   for (const rows of [byModel, byUser, byDay]) check(sum(rows, "cost"), sum(rows, "tokens"));
   for (const row of byModel) check(row.cost, row.tokens, ({ model }) => model === row.model);
   for (const { cost, tokens, userId } of named(byUser)) {
@@ -119,15 +131,16 @@ async function compareSums(call, { observations }) {
   for (const { cost, tokens, date } of byDay) {
     check(cost, tokens, ({ start }) => new Date(start).toISOString().startsWith(date));
   }
-  const { services } = await call("usage_by_service", WEEK);
+  const { services } = await report("usage_by_service");
   check(sum(services, "totalCost"), sum(services, "totalTokens"));
   for (const { totalCost, totalTokens, service } of named(services)) {
     check(totalCost, totalTokens, ({ trace }) => trace.tags.includes(`service:${service}`));
   }
-  for (const row of (await call("top_expensive_traces", WEEK)).traces) {
+  for (const row of (await report("top_expensive_traces")).traces) {
     check(row.totalCost, row.totalTokens, ({ trace }) => trace.id === row.traceId);
   }
-  return { right: verdicts.filter(Boolean).length, compared: verdicts.length };
+  const count = (wanted) => verdicts.filter((verdict) => verdict === wanted).length;
+  return { right: count("right"), partial: count("partial"), compared: verdicts.length };
 }
 
 async function countRequests(call, { requests }) {
