@@ -9,6 +9,7 @@ const WRITTEN = {
   "one-offs": testkit.ONE_OFFS,
   "across-resources": testkit.ACROSS_RESOURCES,
   "on-call": testkit.ON_CALL,
+  everyday: testkit.EVERYDAY,
 };
 
 const LATENCY_MS = 100;

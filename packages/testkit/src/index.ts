@@ -16,6 +16,7 @@ export { describeFaults } from "./faults/suite.ts";
 export { connectOverHttp, serveBinOverHttp, serveOverHttp } from "./http-server.ts";
 export {
   ACROSS_RESOURCES,
+  EVERYDAY,
   generateIncident,
   gradeReport,
   INCIDENTS,
