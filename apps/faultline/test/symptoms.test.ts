@@ -130,6 +130,20 @@ describe("the cause of a symptom", () => {
   });
 
   it.each([
+    ["main", 12, false],
+    ["is anything wrong with main?", 12, false],
+    ["why is main failing?", 12, true],
+    ["main", 97, true],
+    ["is main ok?", 97, true],
+  ])("for %s is an old error in %i of 100 runs: %s", async (clue, failed, isCause) => {
+    const log = [latest("KeyError: 'sku'", "10:05", count(failed))];
+    const gauges = [{ role: "failure", symptom: "errors", summary: "It errs.", ...count(failed) }];
+    const { cause, chain } = await ask({ main: { log, gauges } }, clue);
+    expect(cause?.error).toBe(isCause ? "KeyError: 'sku'" : undefined);
+    expect(chain.some(({ error }) => error === "KeyError: 'sku'")).toBe(true);
+  });
+
+  it.each([
     ["Rate exceeded", "throttles rose."],
     ["KeyError: 'sku'", "It failed."],
   ])("beneath the failure %s is: %s", async (error, summary) => {
@@ -268,6 +282,15 @@ describe("a sentence", () => {
   });
 
   it("takes a ticket's key for no name", () => expect(namesInQuery("PAY-12")).toEqual([]));
+
+  it.each([
+    ["01JGB7Q2M4X8ZK5T9RWCE3NH6D", true],
+    ["req_Xk3Tq9ZpL2mW7v", true],
+    ["s3ToDynamoImporterV2", false],
+    ["ec2-to-s3-sync-v2-prod", false],
+  ])("takes %s for an id: %s", (id, isId) => {
+    expect(idsInQuery(`it failed for ${id}`)).toEqual(isId ? [{ kind: "id", id }] : []);
+  });
 
   it("finds the ids in a response's headers", () => {
     const id = "3f2b1c9e-7a41-4d0b-9c55-0e8d6f1a2b3c";

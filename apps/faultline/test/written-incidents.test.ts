@@ -1,6 +1,7 @@
 import {
   ACROSS_RESOURCES,
   connect,
+  EVERYDAY,
   FULL,
   forTest,
   gradeReport,
@@ -14,13 +15,14 @@ import { expect, it } from "vitest";
 import { servers } from "../src/servers.ts";
 
 const ONCE_MISSED = ONE_OFFS.filter((_, index) => [3, 4, 5, 6, 8, 12].includes(index + 1));
+const WRITTEN = [...ACROSS_RESOURCES, ...ONCE_MISSED, ...ON_CALL, ...EVERYDAY];
 
-it.for([...ACROSS_RESOURCES, ...ONCE_MISSED, ...ON_CALL].map((stage, index) => ({ stage, index })))(
+it.for(WRITTEN.map((stage, index) => ({ stage, index })))(
   "finds the cause, its onset and the change in incident $index",
   { ...FULL, timeout: 120_000 },
   async ({ stage }) => {
     const world = forTest(await startWorld());
-    const { kind, form, clue, truth } = stage(world);
+    const { kind, clue, truth } = stage(world);
     const env = { ...world.env, BRAIN_PATH: forTest(tempFolder()).path };
     useEnv(env);
     const client = forTest(
@@ -28,8 +30,7 @@ it.for([...ACROSS_RESOURCES, ...ONCE_MISSED, ...ON_CALL].map((stage, index) => (
     );
     const json = await client.text("investigate", { clue });
     const grade = gradeReport(json, JSON.stringify(JSON.parse(json).cause), truth);
-    // One request is not dated, so neither is a change from hours before it.
-    const isDated = truth.cause !== null && truth.onset !== undefined && form !== "error body";
+    const isDated = truth.cause !== null && truth.onset !== undefined;
     expect(grade, `${kind}: ${json}`).toMatchObject({
       verdict: "right",
       ...(isDated && { hasOnset: true, hasChange: truth.change && true }),

@@ -2,9 +2,9 @@
 import { kindOf } from "@faultline-mcp/clues";
 import type { Finding, Symptom } from "@faultline-mcp/core";
 import { groupBy, MINUTE } from "@faultline-mcp/core/internal";
-import { sortBy } from "es-toolkit";
-import { asksIfWell, fitOf, isFigure, symptomIn, symptomOf } from "./symptom.ts";
-import { impactOf, isSameError, isSetAside, lineage, type Node } from "./tree.ts";
+import { difference, sortBy } from "es-toolkit";
+import { asksIfWell, fitOf, isBare, isFigure, symptomIn, symptomOf } from "./symptom.ts";
+import { impactOf, isSameError, isSetAside, lineage, type Node, nodesUnder } from "./tree.ts";
 
 /** How far a cause may seem to follow its effect, or an effect's example to precede its onset. */
 const SLACK_MS = 15 * MINUTE;
@@ -12,6 +12,9 @@ const SLACK_MS = 15 * MINUTE;
 const PATTERN = 3;
 /** One failure does not account for so many in its caller. */
 const WIDESPREAD = 20;
+/** An error in this share of the work is trouble, however long it has been there. */
+const PREVAILING_SHARE = 0.5;
+const NOT_NEW = "nothing shows that it is new";
 
 interface Reported {
   text: string;
@@ -35,20 +38,26 @@ export function arrange(nodes: readonly Node[], reported: Reported): void {
     const entry = lineage(figures[0] ?? failures[0]).findLast((node) => place.includes(node));
     if (!entry) continue;
     const above = lineage(entry.edge.parent).find(({ finding }) => isFigure(finding));
-    const head = chooseHead(figures, above, reported.symptom);
+    const isLedTo = lineage(entry.edge.parent).some(({ role }) => role !== "healthy");
+    const isComplaint = !asksIfWell(reported.text) && (isLedTo || !isBare(reported.text));
+    const usual = isComplaint || above ? [] : figures.filter(isUsualErrorRate);
+    const head = chooseHead(difference(figures, usual), above, reported.symptom);
+    for (const node of usual) node.setAside = NOT_NEW;
     if (head) gatherUnder(head, figures, nodes);
     const hasPattern = failures.some(({ finding }) => isPattern(finding));
     const context = {
       head,
       above,
       hasPattern,
-      isComplaint: !asksIfWell(reported.text),
+      isComplaint,
       caller: lineage(entry.edge.parent).find((node) => node.ownOnset && isPattern(node.finding)),
-      isAsUsual: place.some(({ finding }) => worksAsUsual(finding)),
+      isAsUsual: usual.length > 0 || place.some(({ finding }) => worksAsUsual(finding)),
     };
     for (const failure of failures) {
       const isQuoted = reported.errors.some((error) => isSameError(error, failure.finding.error));
-      failure.setAside = isQuoted ? undefined : whyNoAccount(failure, context);
+      // A workflow that catches its step's errors has calm figures, and the step has not.
+      const isAsUsual = context.isAsUsual && !nodesUnder(failure, nodes).some(showsRise);
+      failure.setAside = isQuoted ? undefined : whyNoAccount(failure, { ...context, isAsUsual });
     }
     // A report, such as of the service behind a target group, leads on from the figure too.
     const reports = place.filter((node) => node.role === "report" && isOutermost(node));
@@ -138,8 +147,8 @@ function whyNoAccount(
     if (!(apartMs <= SLACK_MS)) return "it did not begin with its caller's error";
   }
   if (isPattern(failure)) {
-    const isBackground = !ownOnset && !nearest && !isComplaint;
-    return isBackground ? "nothing shows that it is new" : undefined;
+    const isBackground = !ownOnset && !nearest && !isComplaint && isMinority(failure);
+    return isBackground ? NOT_NEW : undefined;
   }
   if (hasPattern) return "it is one run, and another error prevails";
   if (!nearest) return isAsUsual ? "the resource works as usual" : undefined;
@@ -155,6 +164,20 @@ function whyNoAccount(
 
 function isPattern(failure: Finding): boolean {
   return failure.error !== undefined && (impactOf(failure)?.failed ?? 1) >= PATTERN;
+}
+
+/** Whether most of the work is known to be free of it. */
+function isMinority(failure: Finding): boolean {
+  const { failed = 0, total = 0 } = impactOf(failure) ?? {};
+  return failed < total * PREVAILING_SHARE;
+}
+
+function isUsualErrorRate({ role, finding }: Node): boolean {
+  return role === "failure" && symptomOf(finding) === "errors" && isMinority(finding);
+}
+
+function showsRise({ role, finding, ownOnset }: Node): boolean {
+  return role === "signal" || (ownOnset !== undefined && isPattern(finding));
 }
 
 function worksAsUsual(finding: Finding): boolean {

@@ -11,6 +11,7 @@ import {
   isSetAside,
   lineage,
   type Node,
+  nodesUnder,
   showsTrouble,
   timeOf,
   troubleDepth,
@@ -54,7 +55,7 @@ export function findCauses(nodes: readonly Node[], query: Query): Causes {
   if (!deepest) return { quoted: quotes[0], others: independent(troubles, undefined) };
   // What another tool found downstream of the same resource lies beneath its failure too.
   const figure = lineage(deepest).find(({ finding }) => isFigure(finding)) ?? deepest;
-  const beneath = under(figure, troubles).find(
+  const beneath = nodesUnder(figure, troubles).find(
     (node) =>
       isGuess(node.edge) &&
       !isSameError(node.finding.error, deepest.finding.error) &&
@@ -64,7 +65,7 @@ export function findCauses(nodes: readonly Node[], query: Query): Causes {
   // Several resources may fail alike, each under a figure of its own.
   const alike = troubles.filter(({ finding }) => isSameError(finding.error, deepest.finding.error));
   const rest = (facts.length > 0 ? facts : troubles).filter(
-    (node) => !isFigure(node.finding) || under(node, alike).length === 0,
+    (node) => !isFigure(node.finding) || nodesUnder(node, alike).length === 0,
   );
   return { deepest, beneath, others: independent(rest, deepest) };
 }
@@ -79,7 +80,7 @@ function predatesOnset(node: Node): boolean {
 
 /** Goes down from a finding for as long as something beneath it explains more. */
 function descend(node: Node, troubles: readonly Node[]): Node {
-  const below = under(node, troubles).filter((each) => explains(each, node));
+  const below = nodesUnder(node, troubles).filter((each) => explains(each, node));
   const next = below.find(({ edge }) => !isGuess(edge) && !isFigure(node.finding)) ?? below[0];
   return next ? descend(next, troubles) : node;
 }
@@ -118,10 +119,6 @@ function isDownstream(node: Node, other: Node): boolean {
   return lineage(node).some(
     (each) => isFigure(each.finding) && each.finding.about && !way.includes(each),
   );
-}
-
-function under(above: Node, troubles: readonly Node[]): Node[] {
-  return troubles.filter((node) => lineage(node.edge.parent).includes(above));
 }
 
 /** A ticket may also name a failure that was since fixed, and an alarm may have fired for weeks. */

@@ -36,7 +36,9 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
     ...(lead || quoted ? [] : nodes.filter((node) => !isSetAside(node))),
   ]);
   const gaps = gapsOf(walk, deepest !== undefined);
-  const impacts = lineage(deepest).flatMap(({ finding }) => impactOf(finding) ?? []);
+  const impacts = lineage(deepest?.extent ?? deepest).flatMap(
+    ({ finding }) => impactOf(finding) ?? [],
+  );
   const impact = maxBy(impacts, ({ failed, total }) => (total ? failed / total : 0));
   const near = findChanges(nodes, causes);
   const stop = findStop(deepest, near);

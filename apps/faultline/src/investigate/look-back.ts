@@ -10,6 +10,8 @@ import type { Source } from "./tree.ts";
 export const LONG_LOOK_BACK = "28h";
 /** A sparse counter also starts at its onset, but seldom that long ago. */
 const LEAST_SERIES_MS = 3 * HOUR;
+const BEFORE_REQUEST_MS = 3 * HOUR;
+const AFTER_REQUEST_MS = HOUR;
 
 type ReadingOf = (source: Source) => Reading | undefined;
 
@@ -63,6 +65,15 @@ export function callsFromOnset(
       : callsIn({ ...first, start: known.start ?? first.start }, (source) => !earlierOf(source))),
     ...callsIn({ start, end: formatTime(earliestMs + LEAD_IN_MS / 2), onset }, missesChanges),
   ];
+}
+
+/** Where to count a request's error: from some hours before the request until shortly after it. */
+export function windowAround(time: string, known: IncidentWindow): IncidentWindow {
+  const ms = Date.parse(time);
+  return {
+    start: known.start ?? formatTime(ms - BEFORE_REQUEST_MS),
+    end: known.end ?? formatTime(ms + AFTER_REQUEST_MS),
+  };
 }
 
 function evidenceIn(reading: Reading | undefined): Evidence | undefined {

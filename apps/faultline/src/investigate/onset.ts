@@ -8,7 +8,7 @@ import {
   type Signal,
 } from "@faultline-mcp/core";
 import { HOUR, MINUTE } from "@faultline-mcp/core/internal";
-import { minBy, sortBy, uniqWith } from "es-toolkit";
+import { compact, minBy, sortBy, uniqWith } from "es-toolkit";
 import type { Causes } from "./causes.ts";
 import { arnsIn } from "./leads.ts";
 import { isSameError, lineage, type Node } from "./tree.ts";
@@ -58,7 +58,7 @@ function firstSignal(cause: Node | undefined): Signal | undefined {
 /** A rare error takes a while to move a figure, so its own first occurrence may date it better. */
 export function onsetOf(cause: Node | undefined): string | undefined {
   const moved = firstSignal(cause)?.onset;
-  if (!moved) return cause?.onset;
+  if (!moved) return cause?.onset ?? cause?.extent?.ownOnset;
   const began = lineage(cause).find(
     ({ role, finding, ownOnset }) =>
       role === "failure" && ownOnset && isSameError(finding.error, cause?.finding.error),
@@ -82,7 +82,7 @@ export function findChanges(
   const [signal, onset] = [firstSignal(cause), onsetOf(cause)];
   const beganMs = Date.parse(onset ?? cause.finding.time ?? "");
   const roundingMs = signal ? periodMs(signal) : MINUTE;
-  const ends = beneath ? [cause, beneath] : [cause];
+  const ends = compact([cause, cause.extent, beneath]);
   const near = nodes.flatMap((node) => {
     if (node.finding.role !== "change" || !ends.some((end) => isOnChain(node, end))) return [];
     const { when, who, difference = [] } = node.finding.change;

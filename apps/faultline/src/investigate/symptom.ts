@@ -24,12 +24,21 @@ export function symptomIn(text: string | undefined): Symptom | undefined {
   return WORDS.find(([, words]) => words.test(text ?? ""))?.[0];
 }
 
-/** As in "we just shipped it, is it ok?". Any other query takes it that something is wrong. */
+const ASKS_IF_WELL = [
+  /\b(?:ok(?:ay)?|fine|healthy|good|alright|all right|well)\b[^.?]{0,40}\?/i,
+  /\b(?:anything|something) (?:wrong|off|unusual)\b[^.?]{0,120}\?/i,
+  /\bany (?:problem|issue|trouble)s?\b[^.?]{0,120}\?/i,
+  /^(?:how is|how's|check|status of)\b/i,
+];
+
+/** As in "we just shipped it, is it ok?". Any other sentence takes it that something is wrong. */
 export function asksIfWell(text: string): boolean {
-  return (
-    /\b(?:ok(?:ay)?|fine|healthy|good|alright|all right|well)\b[^.?]{0,40}\?/i.test(text) &&
-    !symptomIn(text)
-  );
+  return ASKS_IF_WELL.some((words) => words.test(text)) && !symptomIn(text);
+}
+
+/** A name, an ARN or a link on its own says nothing of how the thing is doing. */
+export function isBare(text: string): boolean {
+  return !/\s/.test(text.trim());
 }
 
 /** Whether it only counts or measures trouble, and so leaves open why. */

@@ -37,6 +37,8 @@ export interface Node {
   onset: string | undefined;
   /** As its own result showed. */
   ownOnset: string | undefined;
+  /** On one request's failure: how often, and since when, its resource has had the same error. */
+  extent?: Node;
   /** Why it does not explain the symptom. */
   setAside?: string;
 }
@@ -44,6 +46,10 @@ export interface Node {
 /** A node and everything that led to it, from the inside out. */
 export function lineage(node: Node | undefined): Node[] {
   return node ? [node, ...lineage(node.edge.parent)] : [];
+}
+
+export function nodesUnder(above: Node, nodes: readonly Node[]): Node[] {
+  return nodes.filter((node) => lineage(node.edge.parent).includes(above));
 }
 
 export function isGuess({ guess, parent }: Edge): boolean {

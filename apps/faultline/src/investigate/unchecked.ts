@@ -10,9 +10,15 @@ import type { Gap, Walk } from "./walk.ts";
 
 /** What was not checked, each once, with what could hide the cause first. */
 export function gapsOf(walk: Walk, hasCause: boolean): Gap[] {
-  const late = walk.wanted.map(
-    (visit): Gap => ({ ...visit, kind: "limit", reason: "The time or the calls allowed ran out." }),
-  );
+  const late = walk.wanted
+    .filter(({ step }) => !step.extentOf)
+    .map(
+      (visit): Gap => ({
+        ...visit,
+        kind: "limit",
+        reason: "The time or the calls allowed ran out.",
+      }),
+    );
   const open = [...walk.gaps, ...late].filter(
     (gap) => bearsOnClue(gap, hasCause) && !isShownElsewhere(walk, gap),
   );

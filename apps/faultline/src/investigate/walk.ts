@@ -7,7 +7,7 @@ import type {
   PrecedentFinding,
 } from "@faultline-mcp/core";
 import { arnsIn, isOnlyOffered, isSearch, leadsOf } from "./leads.ts";
-import { beganEarlier, callsFromOnset, LONG_LOOK_BACK } from "./look-back.ts";
+import { beganEarlier, callsFromOnset, LONG_LOOK_BACK, windowAround } from "./look-back.ts";
 import type { Names } from "./names.ts";
 import { windowAfter } from "./onset.ts";
 import type { Unchecked } from "./report.ts";
@@ -15,7 +15,9 @@ import type { Reading, Sources } from "./sources.ts";
 import {
   doubtIfUnrelated,
   type Edge,
+  impactOf,
   isGuess,
+  isSameError,
   lineage,
   type Node,
   reparentIfBetter,
@@ -48,6 +50,8 @@ export interface Step {
   outrankedBy?: Clue;
   /** Set on the resource of a run that failed, or one that its error names, of which only the changes are wanted. */
   isOwner?: boolean;
+  /** Set on the resource of this failed request, of which only the count of its error is wanted. */
+  extentOf?: Node;
 }
 
 export interface Visit {
@@ -136,7 +140,7 @@ export class Walk {
   #next(): Step | undefined {
     const rank = (step: Step): number => {
       if (isSearch(step.clue)) return 4 + 1 / (1 + troubleDepth(step.edge.parent));
-      if (step.isOwner) return 3;
+      if (step.isOwner || step.extentOf) return 3;
       return isGuess(step.edge) ? 2 : Number(this.#mayBeLedTo(step));
     };
     const ranks = this.#queue.map(rank);
@@ -157,6 +161,10 @@ export class Walk {
     if (lineage(edge.parent).some(({ asked }) => isSameResource(asked, clue))) return;
     if (step.isOwner) {
       this.#askForChanges(step);
+      return;
+    }
+    if (step.extentOf) {
+      this.#askForExtent(step, step.extentOf);
       return;
     }
     if (outrankedBy && this.#unrelated.has(describeClue(outrankedBy))) edge.guess = undefined;
@@ -212,8 +220,59 @@ export class Walk {
     const key = describeClue(step.clue);
     if (this.#followed.has(key)) return;
     this.#followed.add(key);
+    this.#visitChanges(step);
+  }
+
+  #visitChanges(step: Step): void {
     for (const source of this.#sources.following(step.clue, step.window)) {
       if (source.findsChanges) this.#visit({ step, source });
+    }
+  }
+
+  /** The cause is known already, so whatever else the resource shows, or fails to, is left out. */
+  #askForExtent(step: Step, run: Node): void {
+    const { clue, edge, window } = step;
+    for (const source of this.#sources.following(clue, window)) {
+      if (source.findsChanges || this.#spend(step)) continue;
+      const reading = this.#readingOf(source);
+      if (!reading) this.wanted.push({ step, source });
+      if (!reading?.ok || run.extent) continue;
+      const finding = reading.value.findings?.find(
+        (each) => impactOf(each) && isSameError(each.error, run.finding.error),
+      );
+      if (!finding) continue;
+      const onset = reading.value.window?.onset;
+      run.extent = {
+        ...{ finding, role: "failure", subject: clue, asked: clue, source, window },
+        ...{ edge: { ...edge, guess: "matched by its error" }, onset, ownOnset: onset },
+      };
+      this.nodes.push(run.extent);
+      if (onset) this.#askWhatBeganIt(step, run.extent);
+    }
+  }
+
+  #askWhatBeganIt({ clue, depth }: Step, extent: Node): void {
+    const edge = { parent: extent, why: "its resource", guess: undefined };
+    const window = windowAfter({}, { window: { onset: extent.onset } });
+    const named = (extent.finding.leads ?? []).filter((lead) => lead.isSameIncident);
+    for (const changed of [clue, ...named.map((lead) => lead.clue)]) {
+      this.#visitChanges({ clue: changed, edge, depth, window, isOwner: true });
+    }
+  }
+
+  /** A resource that looked well may lead to a figure that moved, as a service does to its log. */
+  #askAgainFromOnset(
+    { edge: { parent }, depth }: Step,
+    figure: Node,
+    window: IncidentWindow,
+  ): void {
+    if (parent?.role !== "healthy") return;
+    const { asked: clue } = parent;
+    const tools = this.#sources.following(clue, parent.window).map(({ call }) => call.tool);
+    const edge = { parent: figure, why: "read from that onset", guess: undefined };
+    for (const source of this.#sources.following(clue, window)) {
+      if (!tools.includes(source.call.tool))
+        this.#visit({ step: { clue, edge, depth, window }, source });
     }
   }
 
@@ -304,6 +363,9 @@ export class Walk {
         ownOnset: evidence.window?.onset,
       });
       if (role === "failure") this.#enqueueOwner(node, step.depth, window);
+      if (finding === innermost && !window.onset) this.#enqueueExtent(node, step.depth, window);
+      if (role === "signal" && !outer && !readWith.onset)
+        this.#askAgainFromOnset(step, node, window);
       this.#enqueue(leadsOf(finding, finding === innermost), node, step.depth + 1, window);
       // A change says nothing of its resource's health, and nothing lies beneath it.
       if (role === "change") continue;
@@ -323,6 +385,20 @@ export class Walk {
     };
     if (clue) ask(clue, "its resource");
     for (const arn of arnsIn(node.finding.error)) ask(arn, "its error names it");
+  }
+
+  /** One request shows neither since when its error has come, nor how often. */
+  #enqueueExtent(run: Node, depth: number, known: IncidentWindow): void {
+    const { role, error, time, about } = run.finding;
+    const isOfOneRequest = !lineage(run).some(
+      ({ asked, finding }) => kindOf(asked).isResource || impactOf(finding),
+    );
+    if (role !== "failure" || !error || !time || isGuess(run.edge) || !isOfOneRequest) return;
+    const { owner, isPerRequest, isResource } = kindOf(run.subject);
+    const clue = isPerRequest ? owner?.(run.subject) : isResource && about;
+    if (!clue) return;
+    const edge = { parent: run, why: "for how often it fails so", guess: undefined };
+    this.#queue.push({ clue, edge, depth, window: windowAround(time, known), extentOf: run });
   }
 
   #markRead(key: string, node: Node, guess: string | undefined): void {

@@ -26,6 +26,10 @@ const FOLLOWED = ["lambda_request", "trace", "execution", "error"];
 const FEWEST_IN_PATTERN = 3;
 /** An error that was as frequent before is background, unless it is in this share of the work. */
 const FREQUENT_SHARE = 0.05;
+/** Work logs several records, so an error in a larger share of them may be in all of it. */
+const MINOR_SHARE = 0.3;
+/** As one invocation's log names it. */
+const TIMED_OUT = "Task timed out";
 const TELLS_OF_FAILURE =
   /fail|\berr(?:or)?\b|exception|exceed|time[ds]? ?out|denied|refused|reject|throttl|unable|cannot|could not|status\W{1,3}[45]\d\d\b/i;
 
@@ -123,7 +127,7 @@ function showPattern(
   const last = template === FAULT_TITLES.timeout && analysis.lambda?.logged_before_timeout;
   const impact: Impact = invocations?.failed
     ? { ...invocations, noun: "invocations" }
-    : { failed: count, noun: "log events" };
+    : { failed: count, ...totalIfDwarfed(pattern, analysis), noun: "log events" };
   const amount = invocations?.failed
     ? `in ${formatNumber(invocations.failed)} of ${countOf(invocations.total, "invocation")}`
     : countOf(count, "time");
@@ -145,7 +149,8 @@ function showPattern(
     summary: `${place} logged ${sort} ${amount}${since}${onVersion(pattern)}.${lastWords}`,
     via: "in the same log",
     guess: `the group's leading ${level}, found by time alone${before}`,
-    error: keyLines([error?.signature ?? template])[0],
+    error:
+      template === FAULT_TITLES.timeout ? TIMED_OUT : keyLines([error?.signature ?? template])[0],
     impact,
     lines: [...(error ? errorKeyLines(error) : keyLines([example.message])), ...keyLines(also)],
     time: onset ?? example.timestamp,
@@ -157,6 +162,14 @@ function showPattern(
       ...serviceOf(pattern, analysis),
     ],
   };
+}
+
+/** The size of the log, where it shows that a standing error is in little of the work. */
+function totalIfDwarfed(pattern: LogPattern, { window }: LogAnalysis): Pick<Impact, "total"> {
+  const { events: total = 0 } = window;
+  const { count, example } = pattern;
+  const traceLines = count * (example.message.trim().split("\n").length - 1);
+  return isStanding(pattern) && count < (total - traceLines) * MINOR_SHARE ? { total } : {};
 }
 
 /** ECS names a task's stream by its id, and the group is mostly named after the service. */

@@ -57,6 +57,8 @@ export function evidenceInSearch(result: SearchResult, text = "the text"): Evide
       role: "failure",
       summary: `${code(match.log_group)} logged an error with that id.`,
       via: "by the same id",
+      // An invocation stands for its function. Any other error is known only by its group.
+      ...(error === deepest && onward.length === 0 && { about: groupOf(match.log_group, result) }),
       error: lines[0],
       lines,
       time: match.timestamp,
@@ -64,6 +66,10 @@ export function evidenceInSearch(result: SearchResult, text = "the text"): Evide
     };
   });
   return { findings: [overview, ...failures.reverse()], gaps };
+}
+
+function groupOf(group: string, result: SearchResult): Finding["about"] {
+  return { kind: "log_group", ...placeOfGroup(group, result) };
 }
 
 /** Whether it is the error's own service, or one that was reached later and logged none. */

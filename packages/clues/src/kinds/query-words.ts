@@ -55,6 +55,8 @@ const REGION = /^[a-z]{2}(?:-[a-z]{3,9}){1,2}-\d$/;
 const ID_LABEL = `(?:x-)?(?:amzn?-)?(?:request|correlation|transaction|apigw|req)[ _-]?id|apigw-requestid`;
 const LABELLED_ID = labelled(`(?:${ID_LABEL})`, String.raw`(?=[\w=-]{0,127}[\d=])\w[\w=-]{5,127}`);
 const ID_SHAPE = /^(?=.{0,199}\d)(?=.{0,192}[0-9a-f]{8})(?!\d{1,13}$)[\w-]{8,200}$/i;
+/** Such as a ULID, or the id in Stripe's `req_…`: one long run in which letters and digits alternate. */
+const RANDOM_TOKEN = /^(?:[a-z]{2,8}_)?(?=(?:[a-z]{0,40}\d{1,40}[a-z]){3})[a-z\d]{14,40}$/i;
 
 /** The likeliest first: tags, what is quoted, words shaped like names, the line, then plain words. */
 export function namesInQuery(query: string): NameClue[] {
@@ -103,7 +105,9 @@ export function namesInQuery(query: string): NameClue[] {
 export function idsInQuery(query: string): IdClue[] {
   const text = proseOf(query);
   const named = [...text.matchAll(LABELLED_ID)].map(([, id = ""]) => id);
-  const shaped = text.includes("\n") ? [] : wordsIn(text).filter((word) => ID_SHAPE.test(word));
+  const shaped = text.includes("\n")
+    ? []
+    : wordsIn(text).filter((word) => ID_SHAPE.test(word) || RANDOM_TOKEN.test(word));
   return [...new Set([...named, ...shaped])].slice(0, MOST_IDS).map((id) => ({ kind: "id", id }));
 }
 

@@ -73,7 +73,11 @@ const SCRIPTS: Record<string, OneOff> = {
     const StateMachineArn = `arn:aws:states:us-east-1:${ACCOUNT}:stateMachine:${machine}`;
     addMachineMetrics(account, StateMachineArn, step, false);
     const metric = { namespace: "AWS/States", name: "ExecutionsFailed" };
-    const alarm = account.alarm("Orders stuck", { ...metric, dimensions: { StateMachineArn } }, onset);
+    const alarm = account.alarm(
+      "Orders stuck",
+      { ...metric, dimensions: { StateMachineArn } },
+      onset,
+    );
     return {
       ...{ form: "mail", clue: ALARM_CLUES.mail?.(alarm) ?? "", change: /DetachRolePolicy/ },
       ...{ cause: [/not authorized|AccessDenied/], symptom: /executions? ?failed/i },
@@ -143,7 +147,10 @@ const SCRIPTS: Record<string, OneOff> = {
     const type = "AWS::ECS::Fargate";
     account.world.xray.addService({ name, type, load: calls.load, calls: callees });
     return {
-      ...{ form: "sentence", clue: `${team} finder has been crawling for a while, pages take ages` },
+      ...{
+        form: "sentence",
+        clue: `${team} finder has been crawling for a while, pages take ages`,
+      },
       ...{ cause: [/product-index/], symptom: /slow|response ?time/i },
     };
   },
@@ -252,7 +259,12 @@ const SCRIPTS: Record<string, OneOff> = {
   "a function fails because the service it calls was deployed": (stage) => {
     const { account, onset } = stage;
     const caller = addFunction(stage, "quote-builder", { runtime: "python" });
-    const rates = new EcsService(account, "fx-rates", { runtime: "java" }, { time: onset - MINUTE });
+    const rates = new EcsService(
+      account,
+      "fx-rates",
+      { runtime: "java" },
+      { time: onset - MINUTE },
+    );
     caller.deploy(onset - 400 * MINUTE);
     const message = "No enum constant com.shop.fx.Currency.eur";
     const failure = { type: "java.lang.IllegalArgumentException", message };
