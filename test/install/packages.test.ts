@@ -108,10 +108,10 @@ describe.each([...manifests.values()])("$name, installed", ({ name, bin, depende
     const code = filesUnder(join(project().path, "node_modules")).filter((it) => /\.js$/.test(it));
     // Each client's list of endpoints names its host, which minifying leaves alone.
     const hosts = matchesIn(code, /https:\/\/([a-z-]+)-fips\./g);
-    const carried = Object.entries(CHECKS[UMBRELLA].awsClients).filter(([, host]) =>
-      hosts.includes(host),
-    );
-    expect(carried.map(([client]) => client).sort()).toEqual(expected);
+    const hostsOf = (each: string) => new Set(Object.values(CHECKS[each].awsClients ?? {}));
+    const carried = [...hostsOf(UMBRELLA)].filter((host) => hosts.includes(host));
+    expect(new Set(carried)).toEqual(hostsOf(name));
+    // API Gateway's two clients share a host, and only the notices tell them apart.
     const notices = [installed("dist/bin/THIRD-PARTY-NOTICES.txt")];
     expect(matchesIn(notices, /^@aws-sdk\/client-(\S+)/gm)).toEqual(expected);
     expect(readFileSync(notices[0], "utf8")).toMatch(/^@modelcontextprotocol\/server /m);

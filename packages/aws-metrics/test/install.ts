@@ -14,6 +14,7 @@ export const checks: InstallChecks = {
   awsClients: {
     cloudwatch: "monitoring",
     "api-gateway": "apigateway",
+    apigatewayv2: "apigateway",
     "cloudwatch-logs": "logs",
     sts: "sts",
   },
