@@ -1,3 +1,4 @@
+/** @module-tag full */
 import { cpSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {

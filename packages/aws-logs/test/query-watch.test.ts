@@ -1,3 +1,4 @@
+/** @module-tag full */
 import { connectToBin } from "@faultline-mcp/testkit";
 import { describe, expect, it, vi } from "vitest";
 import { createAwsLogs } from "../src/index.ts";
