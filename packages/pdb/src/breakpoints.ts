@@ -32,6 +32,17 @@ export function parseBreakpoint(text: string, files: SourceFiles): NewBreakpoint
   };
 }
 
+/** Those that a session starts with. Exceptions come last, so the others keep the first ids. */
+export function requestedBreakpoints(
+  request: { breakpoints: readonly string[]; break_on: readonly string[] },
+  files: SourceFiles,
+): NewBreakpoint[] {
+  return [
+    ...request.breakpoints.map((text) => parseBreakpoint(text, files)),
+    ...request.break_on.map((exception) => ({ exception })),
+  ];
+}
+
 /** Checks that a location is a line or a function, and makes its file absolute. */
 export function resolveLocation(location: NewBreakpoint, files: SourceFiles): NewBreakpoint {
   if ((location.line === undefined) === (location.function === undefined)) {

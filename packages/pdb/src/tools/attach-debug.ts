@@ -1,6 +1,6 @@
 import { defineTool, FaultlineError, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
-import { parseBreakpoint } from "../breakpoints.ts";
+import { requestedBreakpoints } from "../breakpoints.ts";
 import { inspectProcess, isPython } from "../local/running-process.ts";
 import { projectRootOf } from "../project/files.ts";
 import { findInterpreter } from "../project/interpreter.ts";
@@ -42,10 +42,7 @@ export const attachDebug = defineTool({
     });
     await requireUnattached(context, target.name);
     const files = { current: undefined, resolve: target.resolveFile };
-    const breakpoints = [
-      ...args.breakpoints.map((text) => parseBreakpoint(text, files)),
-      ...args.break_on.map((exception) => ({ exception })),
-    ];
+    const breakpoints = requestedBreakpoints(args, files);
     return service.start(context, target, breakpoints, {
       stopOnEntry: breakpoints.length === 0,
       cavemanMode: args.caveman_mode,

@@ -1,6 +1,6 @@
 import { defineTool, type ToolContext } from "@faultline-mcp/core";
 import * as z from "zod";
-import { parseBreakpoint } from "../breakpoints.ts";
+import { requestedBreakpoints } from "../breakpoints.ts";
 import { resolveProgram, runsTests } from "../project/program.ts";
 import { renderIntroduction } from "../render/report.ts";
 import { type DebugReport, errorClues, nextCalls } from "../report.ts";
@@ -37,10 +37,7 @@ export const startDebug = defineTool({
     );
     const target = localTarget(program);
     const files = { current: target.mainFile, resolve: target.resolveFile };
-    const breakpoints = [
-      ...args.breakpoints.map((text) => parseBreakpoint(text, files)),
-      ...args.break_on.map((exception) => ({ exception })),
-    ];
+    const breakpoints = requestedBreakpoints(args, files);
     const report = await service.start(context, target, breakpoints, {
       stopOnEntry: args.stop_on_entry ?? (!runsTests(program) && breakpoints.length === 0),
       cavemanMode: args.caveman_mode,

@@ -4,8 +4,8 @@ import { isAbsolute, resolve } from "node:path";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { type CommandContext, defineCommand, FaultlineError } from "@faultline-mcp/core";
-import { isFolder, printLine, runCommandLine } from "@faultline-mcp/core/internal";
-import { kebabCase, omit } from "es-toolkit";
+import { flagOf, isFolder, printLine, runCommandLine } from "@faultline-mcp/core/internal";
+import { omit } from "es-toolkit";
 import { CLIENTS, type Launch } from "./clients.ts";
 import { type GivenSettings, readGiven, settingsOf } from "./given.ts";
 import { findProgram, type Program } from "./program.ts";
@@ -62,7 +62,7 @@ async function chooseValues(context: CommandContext, given: GivenSettings): Prom
     const users = toolbox.instances.filter(({ server }) => key in server.settings);
     const choices = users.length > 0 ? ((await setting.choices?.()) ?? []) : [];
     if (choices.length === 0) continue;
-    const flag = kebabCase(key);
+    const flag = flagOf(key, setting);
     const listed = choices.map(({ value, detail }) => `${value} (${detail})`);
     lines.push(`For --${flag}: ${listed.join(", ")}.`);
     // Credentials in the shell may be for another account than the default one.

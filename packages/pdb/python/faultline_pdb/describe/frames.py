@@ -7,6 +7,7 @@ import os
 import types
 from itertools import groupby
 
+from .trust import is_in_a_package
 from .values import Reprs, shorten
 
 TYPE_CHECKING = False
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     Entry = tuple[types.FrameType, int]
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
-_PACKAGE_FOLDERS = (f"{os.sep}site-packages{os.sep}", f"{os.sep}dist-packages{os.sep}")
 _DEFINITIONS = (types.ModuleType, types.FunctionType, types.BuiltinFunctionType, type)
 _LINE_WIDTH = 200
 _LONGEST_CYCLE = 6
@@ -30,7 +30,7 @@ MAX_NAMES = 200
 def is_library(file: str) -> bool:
     if file.startswith((_STANDARD_LIBRARY, "<frozen ")):
         return True
-    return any(folder in file for folder in _PACKAGE_FOLDERS)
+    return is_in_a_package(file)
 
 
 def source_lines(frame: types.FrameType, first: int, last: int) -> list[Json]:

@@ -45,6 +45,10 @@ _VALUES = {
 }
 
 
+def is_in_a_package(file: str) -> bool:
+    return any(folder in file for folder in _PACKAGE_FOLDERS)
+
+
 def is_standard(kind: type) -> bool:
     module = module_of(kind)
     if module == "builtins":  # Also the default for a class from an extension or from `exec`.
@@ -72,7 +76,7 @@ def _origin(module: str) -> str:
     file = file or instance_dict(sys.modules.get(module)).get("__file__")
     if type(file) is not str:
         return "project"
-    if any(folder in file for folder in _PACKAGE_FOLDERS):
+    if is_in_a_package(file):
         return "installed"
     return "standard" if file.startswith(_STANDARD_FOLDERS) else "project"
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from types import CodeType, FrameType
 
+from .catching import ENDS_OF_ITERATION
 from .stacks import is_ours, is_project_code
 
 _NEVER = 1 << 62
 #: How loops, awaits and programs end in the ordinary way.
-_CONTROL_FLOW = (StopIteration, StopAsyncIteration, GeneratorExit, SystemExit)
+_CONTROL_FLOW = (*ENDS_OF_ITERATION, SystemExit)
 
 
 def has_source(code: CodeType) -> bool:
