@@ -10,6 +10,7 @@ const WRITTEN = {
   "across-resources": testkit.ACROSS_RESOURCES,
   "on-call": testkit.ON_CALL,
   everyday: testkit.EVERYDAY,
+  "false-alarms": testkit.FALSE_ALARMS,
 };
 
 const LATENCY_MS = 100;

@@ -14,6 +14,7 @@ export const INCIDENTS: Record<string, Incident> = {
 export { ACROSS_RESOURCES } from "./across-resources.ts";
 export { stageBadDeploy } from "./bad-deploy.ts";
 export { EVERYDAY } from "./everyday.ts";
+export { FALSE_ALARMS } from "./false-alarms.ts";
 export { generateIncident } from "./generated/generate.ts";
 export { gradeReport } from "./generated/grade.ts";
 export { mistakesInReport } from "./judge.ts";
