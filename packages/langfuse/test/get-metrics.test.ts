@@ -61,6 +61,26 @@ describe.each(VERSIONS)("get_metrics on %s", (version) => {
     expect(metrics.map(({ value }) => value)).toEqual([1400, 1000, 200, 3000]);
   });
 
+  it("leaves spans and unpriced models out of the usual cost and size of a call", async () => {
+    const { read } = await withTraces(version);
+    const args = {
+      view: "observations",
+      metrics: [
+        { measure: "totalCost", aggregation: "avg" },
+        { measure: "totalCost", aggregation: "min" },
+        { measure: "inputCost", aggregation: "sum" },
+        { measure: "totalTokens", aggregation: "p50" },
+        { measure: "totalTokens", aggregation: "avg" },
+      ],
+    };
+    const { metrics, rows } = await read({ ...args, dimensions: [{ field: "providedModelName" }] });
+    expect(metrics.map(({ value }) => value)).toEqual([1.25, 1, 0, 10, 46]);
+    expect(rows.find(({ labels }) => labels.providedModelName === "llama")).toMatchObject({
+      values: { avg_totalCost: null, avg_totalTokens: 100 },
+      unpriced: true,
+    });
+  });
+
   it.each([
     [{ filters: [{ column: "userId", operator: "equals", value: "ada", type: "string" }] }, 4],
     [{ filters: [{ column: "name", operator: "=", value: "chat" }] }, 1],

@@ -10,7 +10,8 @@ import {
 } from "@faultline-mcp/core";
 import { uniqBy } from "es-toolkit";
 import * as z from "zod";
-import { filterInput, type LangfuseMetricsRow, readCustom, toFilter } from "../metrics/custom.ts";
+import { type LangfuseMetricsRow, readCustom } from "../metrics/custom.ts";
+import { filterInput, toFilter } from "../metrics/given-filter.ts";
 import {
   COST,
   COUNT,
