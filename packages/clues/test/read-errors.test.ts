@@ -279,12 +279,18 @@ describe("other forms", () => {
     ],
     ['10.0.0.1 - - "GET /a HTTP/1.1" 502 12', '10.0.0.1 - - "GET /a HTTP/1.1" 502 12'],
     ['"GET /a HTTP/1.1" 500 12\nKeyError: 1', "KeyError: 1"],
+    ["AssertionError: 0.93", "AssertionError: 0.93"],
+    ["KeyError: 0", "KeyError: 0"],
+    ["KeyError: None", "KeyError: None"],
+    ["ValueError: 0.5 is not a valid Size", "ValueError: 0.5 is not a valid Size"],
   ])("%j", (text, signature) => expect(signatures(text)).toEqual([signature]));
 
   it.each([
     '{"status":"200","errorType":"-","errorMessage":"-"}',
     "LastError: none",
     "hasError: true",
+    "MeanSquaredError: 0.0231",
+    "Epoch 3/10 - RootMeanSquaredError: 1.5e-03 - val_loss: 0.2",
     "except ValueError: pass",
     "com.acme.OrderService: started",
     "INFO retrying after connection refused",

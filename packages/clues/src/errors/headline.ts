@@ -25,6 +25,8 @@ const COMPOUND_NAME = /[a-z\d][A-Z]|[.$:\\][A-Z]/;
 /** Each runtime's own headline holds one of these, so most lines are spared those patterns. */
 const OWN_FORM = /panic|error: |:\d|\):?$/;
 const NO_VALUE = /^(?:none|null|<?nil>?|undefined|false|0|-|""|''|n\/a)[,.;]?$/i;
+/** As in `MeanSquaredError: 0.0231`. An error's code has no fraction. */
+const MEASUREMENT = /^-?\d{1,20}\.\d{1,20}(?:e[+-]?\d{1,3})?%?(?:$|,| [-|±] | \w{1,40}[:=])/;
 const BEFORE_UNCAUGHT = /(?:^|^\[|" |[Uu]ncaught |Unhandled [Ee]xception[.:] )$/;
 /** What ends an error that is quoted inside a line, by what stands before it. */
 const CLOSERS: Partial<Record<string, string>> = {
@@ -43,6 +45,14 @@ export function readHeadline(line: string): Headline | undefined {
 /** Whether a field for an error says that there was none, as `-` and `null` do. */
 export function isNoValue(text: string): boolean {
   return text === "" || NO_VALUE.test(text);
+}
+
+/** Whether a name and its message report a failure, as `LastError: none` and a model's score do not. */
+export function reportsFailure({ type = "", message }: Thrown): boolean {
+  // A KeyError's message is the key, which may be any value.
+  if (type === "KeyError") return message !== "";
+  const isScore = MEASUREMENT.test(message) && !/^(?:Value|Assertion)Error$/.test(type);
+  return !isNoValue(message) && !isScore;
 }
 
 /** Whether a name alone shows that it is an error's class. */

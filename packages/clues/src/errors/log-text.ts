@@ -1,4 +1,4 @@
-import { isNoValue, readHeadline } from "./headline.ts";
+import { readHeadline, reportsFailure } from "./headline.ts";
 import {
   failedRequest,
   LEVEL_NAMES,
@@ -78,8 +78,7 @@ function isException(text: string): boolean {
   if (UNCAUGHT.test(text)) return true;
   const [first = ""] = text.slice(0, LONGEST_HEADLINE).split(/[\r\n]/, 1);
   const { certainty, syntax, thrown } = readHeadline(first) ?? {};
-  if (certainty !== "sure" || !thrown || (thrown.message && isNoValue(thrown.message)))
-    return false;
+  if (certainty !== "sure" || !thrown || (thrown.message && !reportsFailure(thrown))) return false;
   return syntax !== undefined || first.startsWith(thrown.type ?? "");
 }
 

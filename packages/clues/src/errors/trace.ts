@@ -1,7 +1,7 @@
 // Every runtime but Python prints a headline, then its frames, then the next error of the chain.
 import { type Frame, indentOf, type Line, type Thrown, type Trace } from "./error.ts";
 import { addFrame, readFrame } from "./frames.ts";
-import { type Headline, isNoValue, readHeadline } from "./headline.ts";
+import { type Headline, readHeadline, reportsFailure } from "./headline.ts";
 import { GO, PYTHON, RUNTIMES, type Syntax } from "./runtimes.ts";
 
 /** How many lines of message may stand between a headline and its frames. */
@@ -31,7 +31,7 @@ export function traceAt(lines: readonly Line[], start: number): Trace | undefine
   // Without frames or a message, a class's name is as likely to be prose or source code.
   const isLoneError =
     headline.certainty === "sure" &&
-    !isNoValue(headline.thrown.message) &&
+    reportsFailure(headline.thrown) &&
     !isInDocstring(lines, start);
   const hasCause = headline.certainty !== "possible" && reader.chain.length > 1;
   return reader.hasFrames || hasCause || isLoneError
