@@ -210,6 +210,16 @@ it("masks a configured credential however it is escaped, as one value", () => {
   expect([plain(data), masked]).toEqual([String.raw`§, §, §, § \n`, 1]);
 });
 
+it.each([
+  ["NFC", "NFD"],
+  ["NFD", "NFC"],
+])("masks a credential that is configured in %s and quoted in %s", (configured, quoted) => {
+  const secrets = new Secrets();
+  secrets.add("crème-brûlée-42".normalize(configured));
+  const text = "typed crème-brûlée-42 twice".normalize(quoted);
+  expect(plain(new Redactor(secrets, { byShape: false }).text(text))).toBe("typed § twice");
+});
+
 describe("a private key with one line in each event", () => {
   const body = ["a", "b", "c"].map((letter) => `Zq7${letter}+K/9`.repeat(8));
   const key = ["-----BEGIN PRIVATE KEY-----", ...body, "Zq7xW1Ab", "-----END PRIVATE KEY-----"];

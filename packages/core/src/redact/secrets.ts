@@ -16,11 +16,15 @@ export class Secrets {
   add(secret: string): void {
     if (secret.length < SHORTEST_SECRET) return;
     if (this.#spellings.some(({ spelling }) => spelling === secret)) return;
-    const spellings = new Set([
-      secret,
-      encodeURIComponent(secret.toWellFormed()),
-      JSON.stringify(secret).slice(1, -1),
-    ]);
+    // macOS and some password managers store `é` as two characters.
+    const forms = [secret, secret.normalize("NFC"), secret.normalize("NFD")];
+    const spellings = new Set(
+      forms.flatMap((form) => [
+        form,
+        encodeURIComponent(form.toWellFormed()),
+        JSON.stringify(form).slice(1, -1),
+      ]),
+    );
     this.#spellings.push(...Array.from(spellings, (spelling) => ({ spelling, secret })));
     this.#spellings.sort((a, b) => b.spelling.length - a.spelling.length);
     const longestWord = maxBy(secret.split(/[^a-z\d]/i), ({ length }) => length) ?? "";
