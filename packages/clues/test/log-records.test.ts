@@ -106,6 +106,12 @@ it.each([
   ],
   ["dial tcp 10.0.0.9:5432: connect: connection refused", "error"],
   ["INFO retrying after connection refused", "info"],
+  [
+    "2026-03-02T10:11:12.000Z\tundefined\tERROR\t(node:2) [DEP0040] DeprecationWarning: x",
+    "warning",
+  ],
+  ['{"level":"ERROR","message":"/app/db.py:12: UserWarning: no index"}', "warning"],
+  ["ERROR (node:2) UnhandledPromiseRejectionWarning: Error: no db", "error"],
 ])("the level of %s is %s", (message, level) => {
   expect(readLogLine(message).level ?? "info").toBe(level);
   if (level === "error") expect(message).toMatch(MAY_BE_FAILURE);

@@ -70,7 +70,9 @@ function dominantOf(errors: readonly LogPattern[], analysis: LogAnalysis): LogPa
       each.level === "warning" &&
       each.onset &&
       isFrequent(each) &&
-      TELLS_OF_FAILURE.test(each.example.message),
+      TELLS_OF_FAILURE.test(each.example.message) &&
+      // A runtime's own, such as a DeprecationWarning, may be logged under the word ERROR.
+      !/\wWarning: /.test(each.template),
   );
   const rivals = [
     grown.filter((each) => excessOf(each) >= FEWEST_IN_PATTERN),

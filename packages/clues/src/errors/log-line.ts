@@ -8,7 +8,7 @@ import {
   levelNamed,
   levelNumbered,
 } from "./log-level.ts";
-import { logfmtFields, readLogText } from "./log-text.ts";
+import { logfmtFields, readLogText, WARNING } from "./log-text.ts";
 import { lambdaFaultIn } from "./untraced.ts";
 
 type Fields = Record<string, unknown>;
@@ -50,6 +50,14 @@ const RELAY_PREFIX = new RegExp(
 
 /** Reads an event in any format: JSON, logfmt or text. */
 export function readLogLine(event: string): LogLine {
+  const line = readAsLogged(event);
+  // Runtimes print their warnings to stderr, all of which Lambda and others log as errors.
+  const isWarning =
+    line.level === "error" && WARNING.test(line.text) && !line.text.includes("Unhandled");
+  return isWarning ? { ...line, level: "warning" } : line;
+}
+
+function readAsLogged(event: string): LogLine {
   const message = event.replace(RELAY_PREFIX, "");
   const json = parseRecord(message);
   if (json) return readFields(json, message) ?? readWrapped(json, message);

@@ -55,7 +55,7 @@ const FAILURE =
 export const SYSTEM_FAILURE =
   /connection (?:refused|reset by peer|timed out)|context deadline exceeded|(?:i\/o|TLS handshake) timeout|Client\.Timeout exceeded|rpc error: code = |no such host|no route to host|could not resolve host|CrashLoopBackOff|Back-off restarting failed|no space left on device|too many open files|segmentation fault|exec format error|heap out of memory|out of memory: kill|\bOOMKilled\b(?!"?: ?false)|is not authorized to perform|error occurred \(\w{1,80}\) when calling|x509: certificate|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|ADDRINUSE|AI_AGAIN)\b/i;
 /** As Python's `warnings`, Node's `emitWarning` and PHP write them. */
-const WARNING = /^(?:\S+:\d+: |\(node:\d+\) (?:\[\w+\] )?|PHP )\w*Warning: /;
+export const WARNING = /^(?:\S+:\d+: |\(node:\d+\) (?:\[\w+\] )?|PHP )\w*Warning: /;
 
 /** Reads a line by its level marker. A level's name in the message itself counts for nothing. */
 export function readLogText(message: string): LogLine {
