@@ -1,5 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { deploying, history, rolledBack, SCENARIOS, settled, stage, starts } from "./scenarios.ts";
+import {
+  deploying,
+  history,
+  rolledBack,
+  SCENARIOS,
+  SPOT,
+  settled,
+  stage,
+  starts,
+} from "./scenarios.ts";
 import { ago, exited, PRIVATE, SCALED_IN, setUp } from "./support.ts";
 
 const TOOL = "diagnose_ecs_service";
@@ -30,6 +39,20 @@ describe("a diagnosis", () => {
       expect.objectContaining({ kind: "ecs_task", taskId: newest.name }),
     );
     expect(aws.calls("DescribeTaskDefinition")).toHaveLength(2);
+  });
+
+  it.each([
+    [5, "healthy"],
+    [3, "unstable"],
+  ])("of a Spot task whose successor started %i minutes ago is %s", async (minutes, status) => {
+    const { store, addTask, data } = await setUp();
+    store.addService("web", settled({ desiredCount: 1, runningCount: 1 }));
+    addTask({ ...SPOT, startedAt: ago(900), stoppedAt: ago(4) });
+    addTask({ lastStatus: "RUNNING", startedAt: ago(minutes), stoppedAt: undefined });
+    expect(await data.json(TOOL, web)).toMatchObject({
+      status,
+      failures: [{ cause: "spot_interruption" }],
+    });
   });
 
   it("does not call a service healthy from some of its stopped tasks", async () => {

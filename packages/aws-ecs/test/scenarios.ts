@@ -83,7 +83,7 @@ export const history = [
   },
 ];
 
-const SPOT = stoppedBy("Your Spot Task was interrupted.", "SpotInterruption");
+export const SPOT = stoppedBy("Your Spot Task was interrupted.", "SpotInterruption");
 
 const deployingForHours = (more = {}) => ({
   taskDefinition: "web:7",

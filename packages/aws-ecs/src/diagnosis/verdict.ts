@@ -67,9 +67,9 @@ function isOutranked({ cause }: EcsStopGroup, service: Service): boolean {
 function judgeStatus(observed: Observations, failures: EcsStopGroup[]): EcsServiceStatus {
   const { service, rollback, stopped, running, now } = observed;
   const isUnsure = stopped.failure !== undefined || stopped.has_more;
-  // A task that loses its host during a rollout is simply replaced, so the rollout is not failing.
-  const isExcused = ({ cause }: EcsStopGroup): boolean =>
-    isExternal(cause) && isMidDeployment(service);
+  // A task that loses its host does no harm during a rollout, or if its successor was already up.
+  const isExcused = (group: EcsStopGroup): boolean =>
+    isExternal(group.cause) && (isMidDeployment(service) || wasReplacedInTime(group, observed));
   const hasFailures =
     failures.some((group) => group.is_current && !isExcused(group)) ||
     running.tasks.some((task) => task.health === "UNHEALTHY" && isCurrent(service, task)) ||
@@ -81,6 +81,22 @@ function judgeStatus(observed: Observations, failures: EcsStopGroup[]): EcsServi
     now,
     isUnsure: isUnsure || Boolean(running.failure),
   });
+}
+
+/** Whether the service still had all its tasks after each stop in the group's time. */
+function wasReplacedInTime(
+  { first_at, last_at }: EcsStopGroup,
+  { service, stopped, running }: Observations,
+): boolean {
+  const [first, last] = [Date.parse(first_at ?? ""), Date.parse(last_at ?? "")];
+  const lives = [...running.tasks, ...stopped.tasks].map(({ started_at = "", stopped_at }) => ({
+    start: Date.parse(started_at),
+    end: stopped_at ? Date.parse(stopped_at) : Infinity,
+  }));
+  const runningAt = (time: number): number =>
+    lives.filter(({ start, end }) => start <= time && time < end).length;
+  const stops = lives.filter(({ end }) => end >= first && end <= last);
+  return stops.length > 0 && stops.every(({ end }) => runningAt(end) >= service.desiredCount);
 }
 
 function causeInEvents(
