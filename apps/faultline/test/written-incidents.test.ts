@@ -2,6 +2,7 @@ import {
   ACROSS_RESOURCES,
   connect,
   EVERYDAY,
+  FALSE_ALARMS,
   FULL,
   forTest,
   gradeReport,
@@ -15,7 +16,7 @@ import { expect, it } from "vitest";
 import { servers } from "../src/servers.ts";
 
 const ONCE_MISSED = ONE_OFFS.filter((_, index) => [3, 4, 5, 6, 8, 12].includes(index + 1));
-const WRITTEN = [...ACROSS_RESOURCES, ...ONCE_MISSED, ...ON_CALL, ...EVERYDAY];
+const WRITTEN = [...ACROSS_RESOURCES, ...ONCE_MISSED, ...ON_CALL, ...EVERYDAY, ...FALSE_ALARMS];
 
 it.for(WRITTEN.map((stage, index) => ({ stage, index })))(
   "finds the cause, its onset and the change in incident $index",

@@ -46,6 +46,12 @@ it.each([
     { onset: iso(60) },
   ],
   [
+    "a job that now fails each of its rare runs",
+    (t) => Number(t === ago(150) || (t >= ago(42) && (NOW - t) % (6 * MINUTE) === 0)),
+    ERRORS,
+    { onset: iso(42) },
+  ],
+  [
     "a step after a stray error",
     (t) => (t >= ago(30) ? 40 : Number(t === ago(33))),
     ERRORS,
@@ -87,6 +93,11 @@ it("dates a ramp from its foot", async () => {
 it.each([
   ["a daily peak", (t) => wobble(t) * ((NOW - t) % DAY < 40 * MINUTE ? 900 : 100), LATENCY],
   ["a daily job that ran late", (t) => (t === ago(30) || t === ago(1440 + 38) ? 50 : 0), ERRORS],
+  [
+    "rare errors that come at this time every day",
+    (t) => Number((NOW - t) % DAY <= 42 * MINUTE && (NOW - t) % (6 * MINUTE) === 0),
+    ERRORS,
+  ],
   ["one stray error", (t) => Number(t === ago(39)), ERRORS],
   ["one slow minute", (t) => wobble(t) * (t === ago(39) ? 900 : 100), LATENCY],
   ["yesterday's trouble", (t) => (between(1700, 1500)(t) ? 50 : 1), ERRORS],

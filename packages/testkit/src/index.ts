@@ -17,6 +17,7 @@ export { connectOverHttp, serveBinOverHttp, serveOverHttp } from "./http-server.
 export {
   ACROSS_RESOURCES,
   EVERYDAY,
+  FALSE_ALARMS,
   generateIncident,
   gradeReport,
   INCIDENTS,

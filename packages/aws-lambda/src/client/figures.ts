@@ -21,7 +21,7 @@ type Dimensions = Record<string, string>;
 export type Watched = Omit<WatchedMetric, "namespace" | "dimensions">;
 
 /** One metric over the range. AWS publishes nothing while there is no traffic, which reads as 0. */
-export interface Figure extends Pick<Trend, "symptom" | "unit" | "series"> {
+export interface Figure extends Pick<Trend, "symptom" | "unit" | "series" | "day_before_span"> {
   sum: number;
   peak: number;
   moved?: Movement;
@@ -45,10 +45,19 @@ export function readFigures<Key extends string>(
     requireWhole(trends.day_before_failure);
     return mapValues(wanted, (each): Figure => {
       const trend: Partial<Trend> = trends.metrics[list.indexOf(each)] ?? {};
-      const { total = 0, peak = 0, series = [], moved, symptom, unit, failure } = trend;
+      const {
+        total = 0,
+        peak = 0,
+        series = [],
+        moved,
+        symptom,
+        unit,
+        day_before_span,
+        failure,
+      } = trend;
       requireWhole(failure);
       const points = series.filter(({ time }) => time >= trends.range.start);
-      return { sum: total, peak, moved, symptom, unit, series, points };
+      return { sum: total, peak, moved, symptom, unit, series, points, day_before_span };
     });
   });
 }

@@ -61,6 +61,8 @@ export interface QueueDiagnosis extends Diagnosis {
 const RISEN_WAIT_MS = MINUTE;
 const STEADY_WAIT_MS = 15 * MINUTE;
 const NEAR_EXPIRY = 0.8;
+const DAILY_MARGIN = 1.5;
+const RECENT_PERIODS = 5;
 
 export async function queueDiagnosis(
   reading: Reading,
@@ -101,7 +103,11 @@ function problemsOf(around: Surroundings, range: TimeRange): QueueProblem[] {
   const causes = causesOfRedelivery(queue);
   // A dead-letter queue may be shared, and hold old messages: neither is this queue's trouble.
   const losing = lost && (lost.signal || causes.length > 0) ? [lost] : [];
-  if (waiting) return [waiting, ...causesOfBacklog(queue, range), ...losing];
+  if (waiting) {
+    const reasons = causesOfBacklog(queue, range);
+    const isRoutine = !waiting.signal && reasons.length === 0 && drainsAsEveryDay(queue);
+    return isRoutine ? losing : [waiting, ...reasons, ...losing];
+  }
   const triggers = (queue.consumers ?? []).flatMap(({ trigger }) => trigger ?? []);
   const stranded = queue.settings.visible > 0 ? triggersOff(triggers, range).map(triggerOff) : [];
   return [...stranded, ...losing, ...causes];
@@ -151,6 +157,18 @@ function backlog({ settings, figures }: MeasuredQueue): Problem | undefined {
   if (oldestMs < (rise.signal ? RISEN_WAIT_MS : steadyMs)) return undefined;
   const summary = `SQS queue ${code(name)} backed up${since(rise)}: up to ${countOf(figures.depth.peak, "message")} waited, the oldest for ${formatDuration(oldestMs)}. It has ${formatNumber(visible)} now.`;
   return { kind: "backlog", summary, ...rise };
+}
+
+/** A daily batch: the queue went from clear to about as long a wait yesterday, and still moves. */
+function drainsAsEveryDay({ settings, figures }: MeasuredQueue): boolean {
+  const yesterday = figures?.age.day_before_span;
+  if (!figures || !yesterday) return false;
+  const isMoving = figures.deleted.points.slice(-RECENT_PERIODS).some(({ value }) => value > 0);
+  return (
+    yesterday.lowest * SECOND < RISEN_WAIT_MS &&
+    figures.age.peak <= DAILY_MARGIN * yesterday.peak &&
+    (isMoving || settings.visible === 0)
+  );
 }
 
 function nearExpiry({ settings: { name, retention_s }, figures }: MeasuredQueue): string[] {

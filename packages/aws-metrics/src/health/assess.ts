@@ -115,8 +115,9 @@ async function assess(
   };
 }
 
-/** These follow a failure that another metric has already counted. */
-function isOfWork({ name }: HealthMetric): boolean {
+function isOfWork({ name, moved }: HealthMetric): boolean {
+  if (name === "ExecutionsAborted") return moved !== undefined;
+  // These follow a failure that another metric has already counted.
   return !/DeadLetter|Destination|Connection/.test(name);
 }
 

@@ -108,7 +108,9 @@ export const DEFINITIONS: Record<ResourceKind, Definition> = {
     work: "execution",
     metrics: () => [
       ...counts("traffic", "ExecutionsStarted"),
-      ...counts("errors", "ExecutionsFailed", "ExecutionsTimedOut", "ExecutionsAborted"),
+      ...counts("errors", "ExecutionsFailed", "ExecutionsTimedOut"),
+      // Some workflows are meant to be cancelled, so only a rise in aborts is trouble.
+      { name: "ExecutionsAborted", statistic: "Sum", symptom: "errors", limit: Infinity },
       ...counts("throttles", "ExecutionThrottled"),
       gauge("ExecutionTime", "p99", "latency", "ms", 200),
     ],

@@ -44,6 +44,8 @@ const DAILY_SLACK_PERIODS = 15;
 const HIGHEST_SCORE = 3;
 /** A shift is over once this many periods after it are usual. */
 const CALM_PERIODS = 5;
+const FEWEST_SPARSE_PERIODS = 5;
+const LEAST_SPARSE_RATIO = 10;
 
 export function findShift(search: ShiftSearch): Shift | undefined {
   if (present(search.values).length <= FEWEST_BASELINE_POINTS) return undefined;
@@ -103,6 +105,32 @@ export function findStandingRise(search: ShiftSearch): Shift | undefined {
   ];
   if (ends.some((points) => median(points) <= bar)) return undefined;
   return { ...whole, from, to: levelOf(today, isCount), dayBefore: from };
+}
+
+/** For events too rare to raise any period much, such as each run of a six-minute job failing. */
+export function findSparseRise({ values, dayBefore, firstAsked }: ShiftSearch): Shift | undefined {
+  const end = values.length;
+  // Periods are counted, not events, since one failure and its retries come together.
+  const busyIn = (series: Values, part: Run): number =>
+    present(series, part).filter((value) => value > 0).length;
+  const rises = range(Math.max(firstAsked, BASELINE_PERIODS), end, 1).flatMap((start) => {
+    if (!values[start]) return [];
+    const busy = busyIn(values, { start, end });
+    const ratio = busy / (end - start) / ((busyIn(values, { start: 0, end: start }) + 1) / start);
+    const isDaily = 4 * busyIn(dayBefore, { start: start - DAILY_SLACK_PERIODS, end }) > busy;
+    const isRise = busy >= FEWEST_SPARSE_PERIODS && ratio >= LEAST_SPARSE_RATIO && !isDaily;
+    return isRise ? { start, weight: busy * Math.log(ratio) } : [];
+  });
+  const { start } = maxBy(rises, ({ weight }) => weight) ?? {};
+  if (start === undefined) return undefined;
+  const earlier = present(dayBefore, { start, end });
+  return {
+    start,
+    end,
+    from: mean(present(values, { start: 0, end: start })),
+    to: mean(present(values, { start, end })),
+    dayBefore: earlier.length > 0 ? mean(earlier) : undefined,
+  };
 }
 
 /** How far each point is beyond both baselines, and how far chance could take it. */

@@ -20,7 +20,14 @@ import {
   type Values,
 } from "./series.ts";
 import type { CloudWatchClient } from "./service.ts";
-import { findShift, findStandingRise, hasEnded, present, type Shift } from "./shift.ts";
+import {
+  findShift,
+  findSparseRise,
+  findStandingRise,
+  hasEnded,
+  present,
+  type Shift,
+} from "./shift.ts";
 
 /** A metric to read, and how to judge it. */
 export interface WatchedMetric extends Metric {
@@ -58,6 +65,8 @@ export interface Trend extends Omit<WatchedMetric, "leastChange" | "isHeadroom">
   moved?: Movement;
   /** Whether the day before has data to compare with. */
   has_day_before: boolean;
+  /** For a `backlog`: how far it ranged in the same hours a day earlier. */
+  day_before_span?: { lowest: number; peak: number };
   /** With the baseline before the range. Periods without data are left out. */
   series: { time: string; value: number }[];
   failure?: Failure;
@@ -141,6 +150,7 @@ function trendOf(
   const isCount = metric.statistic === "Sum" && metric.unit === undefined;
   const scaled = (value: number): number => (isCount ? (value * MINUTE) / grid.periodMs : value);
   const dayBefore = earlier && !earlier.failure ? earlier.values : [];
+  const earlierPoints = present(dayBefore);
   const inRange = present(values.slice(firstAsked));
   const search = (countsGaps: boolean) =>
     shiftIn(metric, values, dayBefore, { ...frame, isCount, countsGaps });
@@ -167,7 +177,11 @@ function trendOf(
       day_before: shift.dayBefore === undefined ? undefined : scaled(shift.dayBefore),
       began_earlier: shift.start === 0 || undefined,
     },
-    has_day_before: present(dayBefore).length > 0,
+    has_day_before: earlierPoints.length > 0,
+    ...(metric.symptom === "backlog" &&
+      earlierPoints.length > 0 && {
+        day_before_span: { lowest: Math.min(...earlierPoints), peak: Math.max(...earlierPoints) },
+      }),
     series: values.flatMap((value, at) =>
       value === null ? [] : { time: timeAt(at), value: scaled(value) },
     ),
@@ -212,6 +226,7 @@ function shiftIn(
   const found = shifts.filter((each) => each !== undefined);
   const shift =
     maxBy(found, ({ start, end }) => end - start) ??
-    (isTrouble && !isHeadroom ? findStandingRise(rise) : undefined);
+    (isTrouble && !isHeadroom ? findStandingRise(rise) : undefined) ??
+    (isTrouble && countsGaps ? findSparseRise(rise) : undefined);
   return shift && { ...shift, hasEnded: hasEnded(values, shift.end) };
 }
