@@ -18,6 +18,8 @@ export function pnpm(...args) {
 }
 
 if (process.argv[1] === import.meta.filename) {
-  pnpm("install", "--frozen-lockfile");
-  pnpm(...process.argv.slice(2));
+  const args = process.argv.slice(2);
+  // A frozen install would refuse the very change that `install` is run to record.
+  if (args[0] !== "install") pnpm("install", "--frozen-lockfile");
+  pnpm(...args);
 }
