@@ -18,8 +18,27 @@ import { openFixture } from "./fixture.ts";
 // The gateway's tools send no request of their own.
 const tools = faultlineServer.tools.filter((tool) => !faultlineServer.gateway.tools.includes(tool));
 
+// Named one by one, so that a new server changes no snapshot.
+const SNAPSHOT_SERVERS = [
+  "code-failures",
+  "aws-logs",
+  "aws-sfn",
+  "aws-ecs",
+  "aws-xray",
+  "aws-metrics",
+  "aws-lambda",
+  "aws-changes",
+  "langsmith",
+  "langfuse",
+  "jira",
+  "pdb",
+];
+const inSnapshots = servers.filter(
+  ({ name, builtIn }) => builtIn || SNAPSHOT_SERVERS.includes(name),
+);
+
 describeFaults({ ...faultlineServer, tools }, { open: openFixture, among: servers });
-describeReplies(faultlineServer, { open: openFixture, among: servers });
+describeReplies(faultlineServer, { open: openFixture, among: inSnapshots });
 describeStopping("faultline", openFixture);
 describeBinOnNewestNode(faultlineServer, openFixture);
 

@@ -72,7 +72,8 @@ describe("the list", () => {
     [["--toolset", "all"], {}],
     [[], { FAULTLINE_TOOLSET: "all" }],
   ])("is whole with %j %j", async (args, env) => {
-    expect(await (await open(["--pdb", ...args], { env })).toolNames()).toEqual(namesOf(TOOLS));
+    const client = await open(["--servers", namesOf(servers).join(), ...args], { env });
+    expect(await client.toolNames()).toEqual(namesOf(TOOLS));
   });
 
   it("is exactly what --tools names", async () => {
