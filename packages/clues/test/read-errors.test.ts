@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { findErrors, readErrors, rootCause, shortenMessage } from "../src/index.ts";
+import { findErrors, readErrors, readFrame, rootCause, shortenMessage } from "../src/index.ts";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}.txt`, import.meta.url), "utf8");
 const signatures = (text) => findErrors(text).map((error) => error.signature);
@@ -212,6 +212,18 @@ describe("a trace gives the same signature", () => {
 });
 
 describe("other forms", () => {
+  it.each([
+    ["a traceback", '  File "/srv/my shop/pay.py", line 12, in <module>'],
+    ["faulthandler", '  File "/srv/my shop/pay.py", line 12 in <module>'],
+  ])("reads a Python frame as %s prints it", (_printer, line) => {
+    expect(readFrame(line)).toMatchObject({
+      runtime: "python",
+      file: "/srv/my shop/pay.py",
+      line: 12,
+      function: "<module>",
+    });
+  });
+
   const lambda = {
     errorType: "KeyError",
     errorMessage: "'sku'",

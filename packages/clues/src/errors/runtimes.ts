@@ -21,7 +21,8 @@ export interface Syntax {
 export const PYTHON: Syntax = {
   runtime: "python",
   frames: [
-    /^File "(?<file>[^"]+)", line (?<line>\d+)(?:, in (?<name>\S+))?/,
+    // faulthandler leaves out the comma before `in`.
+    /^File "(?<file>[^"]+)", line (?<line>\d+)(?:,? in (?<name>\S+))?/,
     /^File (?<file>\S+\.py):(?<line>\d+)(?:, in (?<name>[^\s(]+)|$)/,
   ],
   filler:

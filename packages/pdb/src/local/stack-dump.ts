@@ -1,3 +1,4 @@
+import { readFrame } from "@faultline-mcp/clues";
 import type { Call } from "@faultline-mcp/core";
 import { sleep } from "@faultline-mcp/core/internal";
 import type { Frame, Thread } from "../model.ts";
@@ -9,7 +10,6 @@ const POLL_MS = 20;
 const MAX_POLLS = 25;
 const THREAD =
   /^(?:Current thread|Thread) (0x[\da-f]+)\b(?: \[(.*)\])?[^\]\n]*\n((?: {2}.*(?:\n|$))*)/gm;
-const FRAME = /^ {2}File "(.*)", line (\d+) in (.*)$/gm;
 
 /** Has faulthandler write every stack, which it can do while a C call holds the GIL. */
 export async function dumpStacks(
@@ -42,9 +42,10 @@ function threadsIn(dump: string): Thread[] {
 }
 
 function framesIn(text: string): Frame[] {
-  const frames = [...text.matchAll(FRAME)].reverse().map(([, file = "", line, name = ""]) => ({
+  const printed = text.split("\n").flatMap((line) => readFrame(line) ?? []);
+  const frames = printed.reverse().map(({ file = "", line = 0, function: name = "" }) => ({
     file: withoutEscapes(file),
-    line: Number(line),
+    line,
     function: withoutEscapes(name),
   }));
   const isOurs = ({ file }: { file: string }): boolean =>
