@@ -63,7 +63,7 @@ async function learnAccount(client: SignedClient, call: Call): Promise<string | 
     await service.loadSdk();
     const patience = { timeoutMs: LONGEST_ASK_MS, signal: call.signal };
     await attempt(() =>
-      withDeadline(patience, (brief) => listOne(client.withService(service), brief)),
+      withDeadline(patience, (timedCall) => listOne(client.withService(service), timedCall)),
     );
   }
   return client.target.account;

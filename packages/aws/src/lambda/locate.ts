@@ -120,7 +120,7 @@ export async function locateLogs(aws: Aws, call: Call, place: LambdaChoice): Pro
   const patience = { signal: call.signal, timeoutMs: call.remainingMs() / 3 };
   const [configured, usual] = await Promise.all([
     attempt(() =>
-      withDeadline(patience, (brief) => readConfiguration(aws, brief, logs.target, named)),
+      withDeadline(patience, (timedCall) => readConfiguration(aws, timedCall, logs.target, named)),
     ),
     groupNamed(defaultGroupOf(named.name)),
   ]);
