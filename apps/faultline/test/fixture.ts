@@ -1,4 +1,4 @@
-import { INCIDENTS, startWorld, tempFolder } from "@faultline-mcp/testkit";
+import { INCIDENTS, signInToAws, startWorld, tempFolder } from "@faultline-mcp/testkit";
 
 const AWS_SECRET_ACCESS_KEY = "made-up-secret-key-0123456789";
 
@@ -6,7 +6,8 @@ export async function openFixture(incident = "a ticket's key") {
   const world = await startWorld();
   const notes = tempFolder();
   const { clue } = INCIDENTS[incident](world);
-  const env = { ...world.env, AWS_SECRET_ACCESS_KEY, BRAIN_PATH: notes.path };
+  const aws = signInToAws(world.aws, AWS_SECRET_ACCESS_KEY);
+  const env = { ...world.env, ...aws.env, BRAIN_PATH: notes.path };
   return {
     env,
     upstream: world.services,
@@ -24,6 +25,7 @@ export async function openFixture(incident = "a ticket's key") {
     },
     async close() {
       notes.close();
+      await aws.close();
       await world.close();
     },
   };
