@@ -11,6 +11,7 @@ const WRITTEN = {
   "on-call": testkit.ON_CALL,
   everyday: testkit.EVERYDAY,
   "false-alarms": testkit.FALSE_ALARMS,
+  "pager-week": testkit.PAGER_WEEK,
 };
 
 const LATENCY_MS = 100;

@@ -24,6 +24,7 @@ export {
   mistakesInReport,
   ON_CALL,
   ONE_OFFS,
+  PAGER_WEEK,
   stageBadDeploy,
   startWorld,
 } from "./incidents/index.ts";

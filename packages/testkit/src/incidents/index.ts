@@ -20,4 +20,5 @@ export { gradeReport } from "./generated/grade.ts";
 export { mistakesInReport } from "./judge.ts";
 export { ON_CALL } from "./on-call.ts";
 export { ONE_OFFS } from "./one-offs.ts";
+export { PAGER_WEEK } from "./pager-week.ts";
 export { startWorld } from "./world.ts";
