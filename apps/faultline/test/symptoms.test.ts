@@ -206,6 +206,19 @@ it("blames a silence on a change only if that switched something off", async () 
   ).toBe(true);
 });
 
+it("blames slowness on the change just before it, as a guess", async () => {
+  const gauges = [moved("latency", "10:00")];
+  const { cause, trigger } = await fromSiren("latency", { gauges, history: [deploy("09:58")] });
+  expect(cause).toEqual({
+    certainty: "guess",
+    link: 2,
+    summary: expect.stringContaining("was changed just before"),
+  });
+  expect(trigger.summary).toBe("Deployed.");
+  const earlier = await fromSiren("latency", { gauges, history: [deploy("07:00")] });
+  expect(earlier.cause.is_symptom).toBe(true);
+});
+
 describe("a sentence", () => {
   const things = { "prod-export-fn": {}, "test-export-fn": {}, "export-errors": { siren: [] } };
 

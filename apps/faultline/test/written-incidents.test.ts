@@ -8,6 +8,7 @@ import {
   gradeReport,
   ON_CALL,
   ONE_OFFS,
+  PAGER_WEEK,
   startWorld,
   tempFolder,
   useEnv,
@@ -16,7 +17,18 @@ import { expect, it } from "vitest";
 import { servers } from "../src/servers.ts";
 
 const ONCE_MISSED = ONE_OFFS.filter((_, index) => [3, 4, 5, 6, 8, 12].includes(index + 1));
-const WRITTEN = [...ACROSS_RESOURCES, ...ONCE_MISSED, ...ON_CALL, ...EVERYDAY, ...FALSE_ALARMS];
+// The others still lack their cause, onset or change. `npm run bench -- incidents=pager-week` has all.
+const SOLVED_PAGES = PAGER_WEEK.filter(
+  (_, index) => index >= 12 || [3, 4, 5, 8].includes(index + 1),
+);
+const WRITTEN = [
+  ...ACROSS_RESOURCES,
+  ...ONCE_MISSED,
+  ...ON_CALL,
+  ...EVERYDAY,
+  ...FALSE_ALARMS,
+  ...SOLVED_PAGES,
+];
 
 it.for(WRITTEN.map((stage, index) => ({ stage, index })))(
   "finds the cause, its onset and the change in incident $index",

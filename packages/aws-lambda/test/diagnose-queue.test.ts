@@ -90,6 +90,15 @@ it.each([
   ]);
 });
 
+it("says that the consumer was not read when no trigger names it", async () => {
+  const { queueEvidence, sqs, ofQueue } = await setUp();
+  sqs.add("jobs", { ApproximateNumberOfMessages: 40 });
+  ofQueue("jobs", { ApproximateAgeOfOldestMessage: step(0, 1800) });
+  expect((await queueEvidence("jobs")).gaps).toEqual([
+    expect.stringContaining("its consumer was not read"),
+  ]);
+});
+
 it("does not blame a trigger that another has replaced", async () => {
   const { queueText, backUp, lambda, orders } = await setUp({ State: "Disabled" });
   backUp();

@@ -85,6 +85,15 @@ it.each([
   expect((await trendOf(at, how)).moved).toMatchObject(moved);
 });
 
+it("does not say that a silence ended when a quiet hour came", async () => {
+  const usual = (t) => ((NOW - t) % DAY < 50 * MINUTE ? 1 : 6);
+  const { moved } = await trendOf((t) => (t < ago(110) ? usual(t) : undefined), {
+    statistic: "Sum",
+    symptom: "traffic",
+  });
+  expect(moved).toMatchObject({ onset: iso(110), ended: undefined });
+});
+
 it("dates a ramp from its foot", async () => {
   const { moved } = await trendOf((t) => Math.max(0, (t - ago(41)) / 1000), LATENCY);
   expect([iso(40), iso(39), iso(38)]).toContain(moved.onset);

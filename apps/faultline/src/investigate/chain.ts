@@ -98,7 +98,9 @@ function figuresOf(
 }
 
 export function formatFigure(value: number): string {
-  return Math.abs(value) < 100 ? String(Number(value.toPrecision(3))) : formatNumber(value);
+  return Math.abs(value) < 100
+    ? String(Number(value.toPrecision(3)))
+    : formatNumber(Math.round(value));
 }
 
 /** The way to the cause, the ways to other failed steps, then the shallowest of the rest. */

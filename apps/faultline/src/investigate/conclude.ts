@@ -2,6 +2,7 @@ import type { ToolCall } from "@faultline-mcp/core";
 import { groupBy, withoutStackTrace } from "@faultline-mcp/core/internal";
 import { maxBy, pick, uniqBy } from "es-toolkit";
 import { arrange } from "./arrange.ts";
+import { type BlamedChange, blameChange } from "./blamed-change.ts";
 import { type Causes, findCauses, isOnlySymptom } from "./causes.ts";
 import { chainOf, stepsOf, timelineOf } from "./chain.ts";
 import { clipSummary, shortSummaryAndError } from "./excerpt.ts";
@@ -11,10 +12,9 @@ import { precedentsOf, rankMatches } from "./precedents.ts";
 import type { Query } from "./query.ts";
 import type { Cause, Investigation, NearbyChange } from "./report.ts";
 import type { Sources } from "./sources.ts";
-import { findStop, type Stop } from "./stop.ts";
 import { impactOf, isGuess, isSetAside, lineage, type Node, readingOrder } from "./tree.ts";
 import { emptySearches, gapsOf, toUnchecked } from "./unchecked.ts";
-import { caveats, outcome, STOPPED_BY_CHANGE } from "./verdict.ts";
+import { BLAMED_ON_CHANGE, caveats, outcome } from "./verdict.ts";
 import type { Match, Walk } from "./walk.ts";
 
 const MAX_NEXT_CALLS = 3;
@@ -41,9 +41,9 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
   );
   const impact = maxBy(impacts, ({ failed, total }) => (total ? failed / total : 0));
   const near = findChanges(nodes, causes);
-  const stop = findStop(deepest, near);
+  const blamed = blameChange(deepest, near);
   const changes = describeChanges(
-    uniqBy(stop ? [stop, ...near] : near, ({ node }) => node),
+    uniqBy(blamed ? [blamed, ...near] : near, ({ node }) => node),
     idOf,
   );
   const [trigger] = changes;
@@ -54,10 +54,10 @@ export function conclude(query: Query, walk: Walk, sources: Sources): Investigat
     recognised: query.recognised,
     ...(query.candidates.length > 0 && !deepest && { candidates: query.candidates }),
     verdict: [
-      stop ? STOPPED_BY_CHANGE : outcome(causes, query, walk),
+      blamed ? BLAMED_ON_CHANGE : outcome(causes, query, walk),
       ...caveats(causes, gaps, idOf),
     ].join(" "),
-    cause: deepest ? causeAt(deepest, idOf, stop) : reportedCause(causes, idOf),
+    cause: deepest ? causeAt(deepest, idOf, blamed) : reportedCause(causes, idOf),
     ...(onset && { onset }),
     ...(impact && { impact }),
     changes,
@@ -102,9 +102,13 @@ function describeChanges(
   });
 }
 
-function causeAt(node: Node, idOf: (node: Node) => number, stop?: Stop): Cause {
-  if (stop) {
-    const summary = `${clipSummary(node.finding.summary)} Something that it depends on was ${stop.how} just before.`;
+function causeAt(node: Node, idOf: (node: Node) => number, blamed?: BlamedChange): Cause {
+  if (blamed) {
+    const what =
+      blamed.how === "changed"
+        ? "It, or something on the way to it,"
+        : "Something that it depends on";
+    const summary = `${clipSummary(node.finding.summary)} ${what} was ${blamed.how} just before.`;
     return { certainty: "guess", link: idOf(node), summary };
   }
   return {

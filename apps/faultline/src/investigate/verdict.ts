@@ -9,7 +9,7 @@ import type { Gap, Walk } from "./walk.ts";
 
 const MOST_NAMED = 3;
 
-export const STOPPED_BY_CHANGE = "No error was found, and only its time ties the change to this.";
+export const BLAMED_ON_CHANGE = "No error was found, and only its time ties the change to this.";
 
 export function outcome({ deepest, quoted }: Causes, query: Query, walk: Walk): string {
   if (deepest) return certaintyOf(deepest);
@@ -33,7 +33,7 @@ export function outcome({ deepest, quoted }: Causes, query: Query, walk: Walk): 
 function certaintyOf(cause: Node): string {
   const guess = lineage(cause).findLast(({ edge }) => edge.guess)?.edge.guess;
   const doubt = guess ? `Not confirmed: ${abbreviate(guess, 160).replace(/\.$/, "")}.` : "";
-  if (isOnlySymptom(cause)) return `Nothing that was read explains this figure. ${doubt}`.trim();
+  if (isOnlySymptom(cause)) return `No error that was read explains this figure. ${doubt}`.trim();
   if (doubt) return doubt;
   return isFigure(cause.finding)
     ? "No failure was found beneath this figure."

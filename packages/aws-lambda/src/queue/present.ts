@@ -136,6 +136,11 @@ export function evidenceInQueue(diagnosis: QueueDiagnosis): Evidence {
       ...(guess ? { guess } : { isSameIncident: true }),
     }),
   );
+  if (symptom.kind === "backlog" && diagnosis.queue.consumers?.length === 0) {
+    gaps.push(
+      "No Lambda trigger reads this queue, so its consumer was not read. Investigate that by its name.",
+    );
+  }
   const ending = { lines: keyLines(lesser), leads };
   const outer = toFinding(symptom, diagnosis);
   // The function's own diagnosis will show what is wrong in its code, so that is not said twice.

@@ -44,6 +44,7 @@ const DAILY_SLACK_PERIODS = 15;
 const HIGHEST_SCORE = 3;
 /** A shift is over once this many periods after it are usual. */
 const CALM_PERIODS = 5;
+const RECENT_PERIODS = 15;
 const FEWEST_SPARSE_PERIODS = 5;
 const LEAST_SPARSE_RATIO = 10;
 
@@ -57,14 +58,18 @@ export function findShift(search: ShiftSearch): Shift | undefined {
     if (shift) values.fill(null, shift.start, shift.end);
     return shift && shift.end > search.firstAsked ? shift : [];
   });
-  const ongoing = shifts.find(({ end }) => !hasEnded(search.values, end));
+  const ongoing = shifts.find(({ end }) => present(search.values.slice(end)).length < CALM_PERIODS);
   return (
     ongoing ?? maxBy(shifts, ({ from, to, start, end }) => Math.abs(to - from) * (end - start))
   );
 }
 
-export function hasEnded(values: Values, end: number): boolean {
-  return present(values.slice(end)).length >= CALM_PERIODS;
+/** A run also breaks off where chance could explain it, as silence does at a quiet hour. */
+export function hasEnded(values: Values, { end, from, to }: Shift): boolean {
+  const after = present(values.slice(end));
+  if (after.length < CALM_PERIODS) return false;
+  const level = median(after.slice(-RECENT_PERIODS));
+  return Math.abs(level - from) < Math.abs(level - to);
 }
 
 /**

@@ -228,5 +228,5 @@ function shiftIn(
     maxBy(found, ({ start, end }) => end - start) ??
     (isTrouble && !isHeadroom ? findStandingRise(rise) : undefined) ??
     (isTrouble && countsGaps ? findSparseRise(rise) : undefined);
-  return shift && { ...shift, hasEnded: hasEnded(values, shift.end) };
+  return shift && { ...shift, hasEnded: hasEnded(values, shift) };
 }
