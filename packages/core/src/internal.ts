@@ -43,7 +43,7 @@ export type { Gateway, Prompt } from "./server/server.ts";
 export type { Toolbox, ToolEntry } from "./server/toolbox.ts";
 export { flagOf } from "./settings/setting.ts";
 export { decodeText } from "./text/decode.ts";
-export { formatBytes, oneLine } from "./text/format.ts";
+export { formatBytes, formatRounded, oneLine } from "./text/format.ts";
 export { isRecord, parseJson, parseRecord } from "./text/json.ts";
 export { codeSpan, fence } from "./text/markdown.ts";
 export { nearNames } from "./text/near-names.ts";

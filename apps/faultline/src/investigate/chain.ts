@@ -1,7 +1,7 @@
 import { describeClue } from "@faultline-mcp/clues";
 import type { Finding, TimedStep } from "@faultline-mcp/core";
-import { abbreviate, formatNumber } from "@faultline-mcp/core";
-import { MINUTE } from "@faultline-mcp/core/internal";
+import { abbreviate } from "@faultline-mcp/core";
+import { formatRounded, MINUTE } from "@faultline-mcp/core/internal";
 import { uniq } from "es-toolkit";
 import { clipSummary, excerpt, shortSummaryAndError } from "./excerpt.ts";
 import type { ChainLink, LinkSteps, TimelineEntry } from "./report.ts";
@@ -79,7 +79,7 @@ function figuresOf(
     case "signal": {
       const { series: _series, ...signal } = finding.signal;
       const { what, from, to, unit, onset } = signal;
-      const moved = `${what}: ${formatFigure(from)} -> ${formatFigure(to)}${unit ? ` ${unit}` : ""}`;
+      const moved = `${what}: ${formatRounded(from)} -> ${formatRounded(to)}${unit ? ` ${unit}` : ""}`;
       const { impact } = finding;
       return { signal, time: onset, keyLines: [moved], ...(impact && { impact }) };
     }
@@ -95,12 +95,6 @@ function figuresOf(
     default:
       return {};
   }
-}
-
-export function formatFigure(value: number): string {
-  return Math.abs(value) < 100
-    ? String(Number(value.toPrecision(3)))
-    : formatNumber(Math.round(value));
 }
 
 /** The way to the cause, the ways to other failed steps, then the shallowest of the rest. */

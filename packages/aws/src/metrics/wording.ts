@@ -1,5 +1,5 @@
-import { formatNumber, type SignalFinding } from "@faultline-mcp/core";
-import { formatBytes } from "@faultline-mcp/core/internal";
+import type { SignalFinding } from "@faultline-mcp/core";
+import { formatBytes, formatRounded } from "@faultline-mcp/core/internal";
 import { chunk } from "es-toolkit";
 import type { Values } from "./series.ts";
 import { present } from "./shift.ts";
@@ -8,7 +8,7 @@ import type { Movement, Trend } from "./trends.ts";
 /** `1,204`, `12.5`, `0.0312`, `45%`, `830 ms`. */
 export function formatFigure(value: number, unit?: string): string {
   if (unit === "bytes") return formatBytes(value);
-  const figure = formatNumber(Math.abs(value) >= 100 ? Math.round(value) : +value.toPrecision(3));
+  const figure = formatRounded(value);
   if (!unit) return figure;
   return unit === "%" ? `${figure}%` : `${figure} ${unit}`;
 }

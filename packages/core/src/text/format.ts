@@ -10,6 +10,11 @@ export function formatNumber(value: number): string {
   return numbers.format(value);
 }
 
+/** `1,204`, `12.5`, `0.0312`: three digits, or the whole number if that has more. */
+export function formatRounded(value: number): string {
+  return formatNumber(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+}
+
 /** `1 event`, `1,234 events`. */
 export function countOf(count: number, noun: string, plural = `${noun}s`): string {
   return `${formatNumber(count)} ${count === 1 ? noun : plural}`;

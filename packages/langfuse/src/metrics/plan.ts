@@ -19,7 +19,7 @@ import {
   TRACE_FIELDS,
 } from "./query.ts";
 import type { Reader } from "./source.ts";
-import { isUnpriced } from "./usage.ts";
+import { isUnpriced, usageIn } from "./usage.ts";
 
 /** One group's row of each reply, where that has one. */
 export type GroupRows = (Row | undefined)[];
@@ -85,7 +85,7 @@ async function withoutUnpricedModels(
     dimensions: [MODEL],
   });
   const value = rows
-    .filter((row) => isUnpriced({ cost: amountIn(row, COST), tokens: amountIn(row, TOKENS) }))
+    .filter((row) => isUnpriced(usageIn(row)))
     .flatMap((row) => labelIn(row, MODEL) ?? []);
   return value.length > 0
     ? [{ column: MODEL, operator: "none of", type: "stringOptions", value }]

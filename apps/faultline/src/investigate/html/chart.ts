@@ -1,8 +1,7 @@
 // The symptom over time, with its onset and the changes marked.
 import { formatTime } from "@faultline-mcp/core";
-import { DAY } from "@faultline-mcp/core/internal";
+import { DAY, formatRounded } from "@faultline-mcp/core/internal";
 import { round } from "es-toolkit";
-import { formatFigure } from "../chain.ts";
 import type { Investigation } from "../report.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { moment, prose } from "./parts.ts";
@@ -32,7 +31,7 @@ export function chart({ chain, cause, onset, changes }: Investigation): Content 
       : formatTime(time).slice(11, 16);
   return html`<section><h2>Symptom</h2><figure class="chart">
 <figcaption><b>${signal.what}</b>${signal.unit && ` (${signal.unit})`}</figcaption>
-<div class="scale"><span>${formatFigure(top)}</span><span>${formatFigure(bottom)}</span></div>
+<div class="scale"><span>${formatRounded(top)}</span><span>${formatRounded(bottom)}</span></div>
 <svg class="plot" aria-hidden="true">
 <svg viewBox="0 0 ${SIZE} ${SIZE}" preserveAspectRatio="none"><polyline points="${points}"/></svg>
 ${changes.map(({ when }) => mark(when, html`change`))}${mark(began, html`onset`)}</svg>
