@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { BUNDLE_OPTIONS } from "../build/bundle.mjs";
 import { ROOT } from "../workspace.mjs";
 
 /** `files` holds the texts to add, by path. */
@@ -27,12 +28,8 @@ export async function importContents() {
     const outfile = join(folder, "contents.mjs");
     await build({
       entryPoints: [join(import.meta.dirname, "contents.mjs")],
-      bundle: true,
-      format: "esm",
-      platform: "node",
-      tsconfig: join(ROOT, "tsconfig.json"),
-      mainFields: ["module", "main"],
-      banner: { js: DEFINE_REQUIRE },
+      ...BUNDLE_OPTIONS,
+      splitting: false,
       outfile,
     });
     return await import(pathToFileURL(outfile).href);
@@ -40,6 +37,3 @@ export async function importContents() {
     rmSync(folder, { recursive: true, force: true });
   }
 }
-
-const DEFINE_REQUIRE =
-  'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';
